@@ -1,0 +1,23 @@
+# Helpers for weir's own build.
+
+# Gives one of weir's own targets the private headers, the POSIX interfaces and the warnings.
+function(weir_own_code target)
+  target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}/runtime")
+  target_compile_definitions(${target} PRIVATE _XOPEN_SOURCE=700 WEIR_VERSION="${PROJECT_VERSION}")
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes
+                                           -Wmissing-prototypes $<$<BOOL:${WEIR_WARNINGS_AS_ERRORS}>:-Werror>)
+endfunction()
+
+# Adds the lexer.l and parser.y of a directory to a target. The parser's header is <prefix>_parser.h.
+function(weir_add_grammar target directory prefix)
+  set(parser "${CMAKE_CURRENT_BINARY_DIR}/${prefix}_parser")
+  set(lexer "${CMAKE_CURRENT_BINARY_DIR}/${prefix}_lexer")
+  bison_target(${prefix}_parser "${directory}/parser.y" "${parser}.c" DEFINES_FILE "${parser}.h" COMPILE_FLAGS -Wall)
+  flex_target(${prefix}_lexer "${directory}/lexer.l" "${lexer}.c")
+  add_flex_bison_dependency(${prefix}_lexer ${prefix}_parser)
+  target_sources(${target} PRIVATE "${parser}.c" "${lexer}.c")
+  target_include_directories(${target} PRIVATE "${directory}" "${CMAKE_CURRENT_BINARY_DIR}")
+  # The skeletons of flex and bison do not meet these warnings.
+  set_source_files_properties("${parser}.c" "${lexer}.c" PROPERTIES COMPILE_OPTIONS
+    "-Wno-conversion;-Wno-sign-conversion;-Wno-missing-prototypes;-Wno-unused-parameter;-Wno-unused-function;-Wno-implicit-fallthrough")
+endfunction()

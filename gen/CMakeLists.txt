@@ -1,0 +1,12 @@
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+list(FILTER sources EXCLUDE REGEX "/main\\.c$")
+add_library(weir_generator STATIC ${sources})
+weir_own_code(weir_generator)
+weir_add_grammar(weir_generator "${CMAKE_CURRENT_SOURCE_DIR}" wtd)
+target_link_libraries(weir_generator PUBLIC weir_text)
+
+add_executable(weir-gen main.c)
+add_executable(weir::gen ALIAS weir-gen)
+weir_own_code(weir-gen)
+target_link_libraries(weir-gen PRIVATE weir_generator)
+set_target_properties(weir-gen PROPERTIES WEIR_LIBRARY_DIRECTORY "${PROJECT_SOURCE_DIR}/targets")

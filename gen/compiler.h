@@ -1,0 +1,104 @@
+// The rule compiler: checks the kinds in an expanded rule or function, and turns it into code for the interpreter.
+#ifndef WEIR_GEN_COMPILER_H
+#define WEIR_GEN_COMPILER_H
+
+#include "model.h"
+
+// Where an expression's value is at run time.
+typedef struct Item {
+  Kind kind;
+  uint16_t source;
+  bool is_root;
+  const Node *known;  // its value if that is known now; or, for an opcode, one that it may be; else NULL
+} Item;
+
+typedef struct Items {
+  uint32_t count;
+  Item items[MAX_RESULTS];
+} Items;
+
+typedef struct Variable {
+  const char *name;
+  Item item;
+  bool is_assignable;
+  const struct Variable *outer;
+} Variable;
+
+// The places in the code that jump to a point that is still to come.
+typedef Numbers Label;
+
+typedef struct Compiler {
+  Model *model;
+  Generator *generator;
+  ProgramBuilder *program;
+  ARRAY(uint16_t) code;
+  const Variable *variables;
+  uint32_t top, slots;      // the first free slot, and the most that were in use
+  Rule *rule;               // NULL in a function
+  const Signature *root;    // NULL in a function
+  Subroutine *subroutine;   // NULL in a rule
+  const Scope *paths;       // each of the root pattern's variables, named by its place
+  Label rejection;
+  bool is_testing;          // in a guard or a qualifier, which must have no effects
+  bool has_effects;
+} Compiler;
+
+// ---- assembler.c
+
+void put_words(Compiler *compiler, const uint32_t *words, size_t count);
+#define PUT(compiler, ...) put_words(compiler, (const uint32_t[]){__VA_ARGS__}, COUNT_OF(((const uint32_t[]){__VA_ARGS__})))
+// Ends the operation that is being put with a jump to the label.
+void put_jump(Compiler *compiler, Label *label);
+void place_label(Compiler *compiler, const Label *label, Location location);
+void put_repeat(Compiler *compiler, uint32_t target, Location location);
+Item new_slot(Compiler *compiler, Kind kind, Location location);
+Item constant_item(Compiler *compiler, Kind kind, uint64_t bits, Location location);
+Item call_builtin(Compiler *compiler, uint32_t builtin, const Item *arguments, Location location);
+void note_effect(Compiler *compiler, Location location);
+void define_variable(Compiler *compiler, const char *name, Item item, bool is_assignable);
+// Adds the code to the program, unless it is there already, and returns where it starts.
+uint32_t finish_code(Compiler *compiler, Location location);
+
+// ---- expressions.c
+
+const char *kind_name(Kind kind);
+Item coerce(Compiler *compiler, Item item, Kind kind, Location location);
+// All the results of a call or of an instruction.
+Items compile_results(Compiler *compiler, Node *node);
+// The first of them.
+Item compile_value(Compiler *compiler, Node *node);
+Item compile_as(Compiler *compiler, Node *node, Kind kind);
+// Jumps to the label if the condition's truth is `when`, and falls through otherwise.
+void compile_branch(Compiler *compiler, Node *node, bool when, Label *label);
+// A scalar, or a vector of equal elements.
+Item make_constant(Compiler *compiler, Item number, Item type, Location location);
+Item append_item(Compiler *compiler, Item list, Item item, Location location);
+
+// ---- emission.c
+
+// Builds an instruction. Its first results go to the `destinations` where that is sound; the rest are fresh.
+Items compile_dag(Compiler *compiler, const Node *dag, const Items *destinations);
+
+// Fails unless the second is an instruction whose operands are given as those of the first are.
+void require_same_form(Compiler *compiler, const Node *first, const Node *second);
+
+// ---- patterns.c
+
+// Jumps to `mismatch` unless the subject fits the pattern, and binds the pattern's variables.
+void compile_match(Compiler *compiler, Item subject, Node *pattern, Label *mismatch);
+// The same for a rule's root. What a decision tree can test becomes a test of the rule instead of code.
+void compile_root_pattern(Compiler *compiler, const Node *pattern);
+void add_type_test(Compiler *compiler, uint32_t operand, Node *types);
+void compile_guard(Compiler *compiler, Node *guard);
+// Where the root's declared operand is.
+Item root_operand(const Compiler *compiler, uint32_t operand);
+
+// ---- statements.c
+
+void compile_rule_body(Compiler *compiler, Node *body);
+const Subroutine *compile_subroutine(Model *model, ProgramBuilder *program, const Record *instance);
+Kind parameter_kind(Generator *generator, const Node *parameter);
+// A function that the runtime calls by itself, with this many integers. Returns its index.
+uint32_t compile_hook(Model *model, ProgramBuilder *program, const Node *function, uint32_t argument_count);
+
+#endif

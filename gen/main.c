@@ -1,0 +1,113 @@
+// weir-gen's command line.
+#include <signal.h>
+#include <stdio.h>
+
+#include "model.h"
+
+enum { EXIT_OK, EXIT_BAD_INPUT, EXIT_BAD_USAGE };
+
+static const char usage[] =
+    "usage: weir-gen [-I DIR]... TARGET.wtd -o OUT.c [-d OUT.d]\n"
+    "\n"
+    "Compiles a target description to C tables.\n"
+    "\n"
+    "  -I DIR      look for included files in DIR, after the including file's directory\n"
+    "  -o OUT.c    where the tables go; - for standard output\n"
+    "  -d OUT.d    also write the files that were read, as a rule for make or ninja\n"
+    "  --version   print the version\n"
+    "\n"
+    "Example: weir-gen -I targets targets/toy/toy.wtd -o toy.c\n";
+
+typedef struct Options {
+  const char *input, *output, *dependencies;
+} Options;
+
+static int bad_usage(const char *problem, const char *argument) {
+  (void)fprintf(stderr, "weir-gen: error: %s%s\nTry 'weir-gen --help'.\n", problem, argument);
+  return EXIT_BAD_USAGE;
+}
+
+static int print_and_stop(const char *text) { return fputs(text, stdout) < 0 || fflush(stdout) ? EXIT_BAD_INPUT : EXIT_OK; }
+
+// Returns an exit status, or -1 to go on.
+static int read_options(Generator *generator, Options *options, char **arguments) {
+  for (const char *argument; (argument = *arguments++) != NULL;) {
+    if (weir_is_one_of(weir_text(argument), "--help -help -h")) return print_and_stop(usage);
+    if (weir_is_one_of(weir_text(argument), "--version -version")) return print_and_stop("weir-gen " WEIR_VERSION "\n");
+    if (argument[0] != '-' || !argument[1]) {
+      if (options->input) return bad_usage("a second description: ", argument);
+      options->input = argument;
+      continue;
+    }
+    if (!strchr("Iod", argument[1]) || (argument[2] && argument[1] != 'I')) return bad_usage("unknown option ", argument);
+    const char *value = argument[2] ? argument + 2 : *arguments++;
+    if (!value) return bad_usage("a value must follow ", argument);
+    if (argument[1] == 'I') PUSH(&generator->arena, generator->include_directories, value);
+    if (argument[1] != 'I') *(argument[1] == 'o' ? &options->output : &options->dependencies) = value;
+  }
+  if (!options->input) return bad_usage("no description is given", "");
+  return options->output ? -1 : bad_usage("no output is given; use -o", "");
+}
+
+static void put_make_path(Buffer *out, const char *path) {
+  for (; *path; path++) {
+    if (strchr(" #\\\t", *path)) put(out, "\\");
+    if (*path == '$') put(out, "$");
+    put_text(out, (Text){*path == '\n' ? "?" : path, 1});
+  }
+}
+
+static bool write_output(Generator *generator, const char *path, const Buffer *contents) {
+  const char *problem = weir_write_file(&generator->arena, path, buffer_text(contents));
+  if (problem) weir_put_format(&generator->diagnostics, "weir-gen: error: cannot write '%s': %s\n", path, problem);
+  return !problem;
+}
+
+static bool write_dependencies(Generator *generator, const Options *options) {
+  Buffer rule = {.arena = &generator->arena};
+  put_make_path(&rule, options->output);
+  put(&rule, ":");
+  FOR_EACH_ITEM(const Source *, source, generator->sources) {
+    put(&rule, " \\\n  ");
+    put_make_path(&rule, (*source)->path);
+  }
+  put(&rule, "\n");
+  return write_output(generator, options->dependencies, &rule);
+}
+
+static bool generate(Generator *generator, const Options *options) {
+  Source *root = NEW(&generator->arena, Source);
+  const char *problem = weir_read_source(&generator->arena, options->input, root);
+  if (problem) {
+    weir_put_format(&generator->diagnostics, "weir-gen: error: cannot read '%s': %s\n", options->input, problem);
+    return false;
+  }
+  expand_source(generator, root);
+  const Model *model = build_model(generator, root);
+  if (!model) return false;
+  Buffer tables = {.arena = &generator->arena};
+  write_tables(model, &tables);
+  return (!options->dependencies || write_dependencies(generator, options)) && write_output(generator, options->output, &tables);
+}
+
+static int run(Generator *generator, char **arguments) {
+  jmp_buf escape;
+  generator->arena.escape = &escape;
+  if (setjmp(escape)) {
+    (void)fputs("weir-gen: error: out of memory\n", stderr);
+    return EXIT_BAD_INPUT;
+  }
+  Options options = {0};
+  int status = read_options(generator, &options, arguments);
+  if (status < 0) status = generate(generator, &options) ? EXIT_OK : EXIT_BAD_INPUT;
+  (void)fputs(weir_buffer_string(&generator->diagnostics), stderr);
+  return status;
+}
+
+int main(int count, char **arguments) {
+  Generator generator = {.diagnostics.arena = &generator.arena};
+  (void)signal(SIGPIPE, SIG_IGN);
+  int status = run(&generator, arguments + (count > 0));
+  weir_arena_free(&generator.arena);
+  return status;
+}

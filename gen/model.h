@@ -1,0 +1,150 @@
+// The target's tables while they are built from records and clauses.
+#ifndef WEIR_GEN_MODEL_H
+#define WEIR_GEN_MODEL_H
+
+#include "generator.h"
+
+typedef struct DeclaredOperand {
+  const char *name;
+  WeirOperandRole role;
+  uint32_t detail;
+  Node *initial;  // an input's default value, or the type of a result or a literal that nothing else decides; or NULL
+} DeclaredOperand;
+
+typedef struct Signature {
+  Record *record;
+  uint32_t opcode, properties, result_count;
+  ARRAY(DeclaredOperand) operands;  // results first
+} Signature;
+
+// What the rule compiler knows of an expression's value. The letters are those of the built-ins' table.
+typedef enum Kind {
+  KIND_INTEGER = 'i',
+  KIND_FLOAT = 'f',
+  KIND_TYPE = 't',
+  KIND_VALUE = 'v',
+  KIND_INSTRUCTION = 'n',
+  KIND_LIST = 'l',
+  KIND_MEMORY = 'm',
+  KIND_STRING = 's',
+} Kind;
+
+enum { MAX_RESULTS = 8 };
+
+typedef struct Subroutine {
+  const Record *instance;
+  uint32_t index, slots;  // the slots include those of its callees
+  bool has_effects, has_returned;
+  uint32_t result_count;
+  Kind results[MAX_RESULTS];
+} Subroutine;
+
+// A test that a decision tree can make: the key at a place is one of these.
+typedef struct Test {
+  uint32_t node, place;
+  Numbers keys;
+} Test;
+
+// A rule for one opcode.
+typedef struct Rule {
+  const Clause *clause;
+  Location location;
+  uint32_t set, opcode, sequence;
+  uint32_t index;  // in the program
+  int64_t answer;  // negative unless the rule is its tests and an answer, with no code
+  bool may_reject;
+  bool is_step;  // of a `legalize` block
+  uint32_t action;  // the rule set that a step applies, or 0
+  ARRAY(Test) tests;
+  ARRAY(const char *) conditions;  // what its code tests besides, as interned text
+} Rule;
+
+typedef ARRAY(Rule *) Rules;
+
+// A hash table of runs of words in a growing table, so that equal runs are stored once.
+typedef struct Span {
+  uint32_t start, length, hash;
+} Span;
+
+typedef struct SpanSet {
+  Span *spans;
+  uint32_t count, capacity;
+} SpanSet;
+
+typedef struct ProgramBuilder {
+  ARRAY(WeirRuleSet) sets;
+  Numbers roots, tree, functions;
+  ARRAY(WeirRule) rules;
+  ARRAY(uint16_t) code;
+  ARRAY(uint64_t) constants;
+  ARRAY(Subroutine *) subroutines;
+  ARRAY(Location) code_origins;  // of each piece of code, with the piece's start as the offset
+  SpanSet code_spans, tree_spans, rule_spans, constant_spans;
+  Rules candidates;  // by set, opcode and precedence, once the trees are built
+} ProgramBuilder;
+
+#define DECLARE_GROWING_TABLE(Record, name) ARRAY(Record) name;
+
+typedef struct Model {
+  Generator *generator;
+  Arena *arena;
+  Record *record;  // the `target` declaration
+  Buffer strings;
+  WEIR_TABLES(DECLARE_GROWING_TABLE)
+  ARRAY(Signature) signatures;
+  ARRAY(WeirSpaceInfo) spaces;
+  ProgramBuilder program, meaning_program;
+  ARRAY(Numbers) class_members;
+  SpanSet operand_spans, number_spans, entry_spans, mapping_spans;
+  WeirTarget target;  // complete once build_model succeeds
+  WeirMeanings meanings;
+} Model;
+
+// ---- model.c
+
+// Returns NULL if there were errors.
+Model *build_model(Generator *generator, const Source *root);
+// Runs the action on each record of a kind. An error in one does not stop the next.
+void for_each_record(Model *model, RecordKind kind, void (*action)(Model *, Record *));
+uint32_t add_string(Model *model, const char *text);
+uint32_t type_index(Model *model, const Node *type);
+Node *required_field(Model *model, const Record *record, const char *name);
+uint32_t number_field(Model *model, const Record *record, const char *name, uint32_t otherwise, uint32_t largest);
+// Reads a number, or `!if(feature, a, b)` of two, with `read`.
+WeirSetting read_setting(Model *model, const Node *node, uint32_t (*read)(Model *, const Node *));
+// Where an earlier copy of the table's last `length` items starts; `start` itself if they are the first such.
+uint32_t find_span(Arena *arena, SpanSet *set, const void *table, size_t size, uint32_t start, uint32_t length);
+
+// Drops the items from `first` on if the table has them already, and gives their start either way.
+#define SHARE_TAIL(arena, set, table, first, result)                                                       \
+  do {                                                                                                     \
+    uint32_t tail_start = (first);                                                                         \
+    (result) = find_span(arena, set, (table).items, sizeof *(table).items, tail_start, (table).count - tail_start); \
+    if ((result) != tail_start) (table).count = tail_start;                                                \
+  } while (0)
+
+// ---- registers.c, instructions.c, rules.c, trees.c, writer.c
+
+void build_registers(Model *model);
+// The bank's bit, and that of its uniform form.
+uint32_t bank_mask(Model *model, const Node *bank);
+// The index of the first of a mapping or a list of them.
+uint32_t add_mappings(Model *model, Node *mappings);
+void add_crossing(Model *model, const Node *crossing);
+void complete_crossings(Model *model);
+
+void build_instructions(Model *model);
+const Signature *signature_of(Model *model, const Node *instruction);
+
+void build_rules(Model *model);
+// A file and its directory, so that the tables do not depend on where the description was built.
+const char *short_path(const Source *source);
+const char *rule_set_name(const Model *model, uint32_t set);
+// Whether every instruction that `a` fits is one that `b` fits too, as far as their texts show.
+bool is_within(const Rule *a, const Rule *b);
+bool has_key(const Test *test, uint32_t key);
+void build_trees(Model *model, ProgramBuilder *program);
+
+void write_tables(const Model *model, Buffer *out);
+
+#endif

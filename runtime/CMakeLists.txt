@@ -1,0 +1,26 @@
+# A library of all the C files in a directory.
+function(weir_add_library name directory)
+  file(GLOB sources CONFIGURE_DEPENDS ${directory}/*.c)
+  list(FILTER sources EXCLUDE REGEX "_main\\.c$")
+  add_library(${name} STATIC ${sources})
+  weir_own_code(${name})
+  target_link_libraries(${name} PUBLIC ${ARGN})
+endfunction()
+
+weir_add_library(weir_core core)
+add_library(weir::weir ALIAS weir_core)
+set_target_properties(weir_core PROPERTIES OUTPUT_NAME weir)
+target_include_directories(weir_core PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
+
+weir_add_library(weir_text text weir_core)
+
+weir_add_library(weir_mir mir weir_text PkgConfig::YAML)
+weir_add_grammar(weir_mir "${CMAKE_CURRENT_SOURCE_DIR}/mir" mir)
+
+weir_add_library(weir_cli cli weir_mir)
+
+# The main functions. weir_add_tools() links each with a list of targets.
+add_library(weir_select_main STATIC cli/select_main.c)
+add_library(weir::select_main ALIAS weir_select_main)
+weir_own_code(weir_select_main)
+target_link_libraries(weir_select_main PUBLIC weir_cli)

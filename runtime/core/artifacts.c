@@ -1,0 +1,428 @@
+#include "core/artifacts.h"
+
+// Some bits of a value. A width of 0 means that all are undefined.
+typedef struct Place {
+  Operand value;
+  uint32_t offset, width;
+} Place;
+
+typedef struct Resolver {
+  Builder builder;
+  Function *function;
+  const Instruction *unmerge;  // the last one made for the artifact in hand
+} Resolver;
+
+static uint32_t bits_of(const Function *function, Operand value) { return weir_bits(type_of(function, value)); }
+
+static const Instruction *definition_of(const Function *function, Operand value) {
+  return value_of(function, value)->definition;
+}
+
+static bool is_defined_by(const Function *function, Operand value, uint32_t opcode) {
+  return definition_of(function, value) && definition_of(function, value)->opcode == opcode;
+}
+
+static bool is_join(uint32_t opcode) { return opcode >= G_MERGE_VALUES && opcode <= G_JOIN; }
+static bool is_cast(uint32_t opcode) { return opcode >= G_BITCAST && opcode <= G_PTRTOINT; }
+
+// Extensions and truncations of vectors work on each element, and a pointer cast may change the width.
+static bool only_moves_bits(const Function *function, const Instruction *instruction) {
+  uint32_t opcode = instruction->opcode;
+  if (opcode == G_ANYEXT || opcode == G_TRUNC) return !weir_is_vector(type_of(function, instruction->operands[0]));
+  if (is_cast(opcode)) return bits_of(function, instruction->operands[0]) == bits_of(function, instruction->operands[1]);
+  return opcode >= G_MERGE_VALUES && opcode <= G_SLICE;
+}
+
+// ---- Tracing bits back
+
+static uint32_t result_number(const Instruction *instruction, Operand value) {
+  uint32_t index = operand_index(value) - operand_index(instruction->operands[0]);
+  if (index < instruction->result_count && operand_index(instruction->operands[index]) == operand_index(value)) {
+    return index;
+  }
+  for (index = 0; operand_index(instruction->operands[index]) != operand_index(value);) index++;
+  return index;
+}
+
+// The input of a join that holds bit `offset`, with the width that it has left from there.
+static Place piece_at(const Function *function, const Instruction *join, uint32_t offset) {
+  const Operand *pieces = inputs_of(join);
+  uint32_t index = 0;
+  if (join->opcode != G_JOIN) {
+    index = offset / bits_of(function, pieces[0]);
+    offset %= bits_of(function, pieces[0]);
+  }
+  while (index < input_count(join) && offset >= bits_of(function, pieces[index])) {
+    offset -= bits_of(function, pieces[index++]);
+  }
+  if (index >= input_count(join)) return (Place){pieces[0], 0, 0};
+  return (Place){resolve(function, pieces[index]), offset, bits_of(function, pieces[index]) - offset};
+}
+
+static bool is_last_piece(const Function *function, const Instruction *join, uint32_t offset, const Place *piece) {
+  return join->opcode == G_JOIN && !piece_at(function, join, offset + piece->width).width;
+}
+
+// Steps to the one operand that holds all of the place. Where uniform values may differ between lanes after a loop, an
+// artifact in another block is not looked through: its operands may have changed since it ran for these lanes.
+static bool descend(const Function *function, uint32_t block, Place *place) {
+  const Instruction *definition = definition_of(function, place->value);
+  if (!definition || !place->width || !only_moves_bits(function, definition)) return false;
+  if (function->has_temporal_divergence && definition->block != block) return false;
+  Place next = {resolve(function, inputs_of(definition)[0]), place->offset, 0};
+  if (is_join(definition->opcode)) {
+    next = piece_at(function, definition, place->offset);
+    if (next.width && next.width < place->width && !is_last_piece(function, definition, place->offset, &next)) return false;
+  } else {
+    if (definition->opcode == G_SLICE) next.offset += (uint32_t)integer_of(function, inputs_of(definition)[1]);
+    if (definition->opcode == G_UNMERGE_VALUES) {
+      next.offset += result_number(definition, place->value) * bits_of(function, place->value);
+    }
+    next.width = bits_of(function, next.value) - smaller(next.offset, bits_of(function, next.value));
+  }
+  *place = (Place){as_use(next.value), next.offset, smaller(next.width, place->width)};
+  return true;
+}
+
+// Follows the place as far as it goes. Returns the deepest value on the way that is just what is wanted, or 0.
+static Operand trace(const Function *function, uint32_t block, Place *place, WeirType wanted) {
+  Operand exact = 0;
+  while (descend(function, block, place)) {
+    if (place->width && !place->offset && type_of(function, place->value) == wanted) exact = place->value;
+  }
+  return exact;
+}
+
+// ---- Building artifacts
+
+static Operand constant_slice(const Builder *builder, Place place, WeirType type, uint32_t bank) {
+  const Function *function = builder->function;
+  if (!place.width || is_defined_by(function, place.value, G_IMPLICIT_DEF)) {
+    return weir_emit_value(builder, G_IMPLICIT_DEF, type, bank, 0, 0);
+  }
+  if (!is_defined_by(function, place.value, G_CONSTANT) || weir_is_vector(type) || weir_bits(type) > 64) return 0;
+  uint64_t number = weir_immediate_bits(function, definition_of(function, place.value)->operands[1], place.offset);
+  return weir_emit_constant(builder, type, bank, sign_extend(number, place.width));
+}
+
+// The slice, if it exists already or is a constant; else 0.
+static Operand ready_slice(const Builder *builder, Operand value, uint32_t offset, WeirType type) {
+  const Function *function = builder->function;
+  uint32_t bits = bits_of(function, value);
+  if (!offset && type_of(function, value) == type) return value;
+  Place place = {value, offset, smaller(weir_bits(type), bits - smaller(offset, bits))};
+  Operand exact = trace(function, builder->before->block, &place, type);
+  return exact ? exact : constant_slice(builder, place, type, bank_of(function, value));
+}
+
+static Instruction *emit_unmerge(const Builder *builder, Operand value, WeirType type) {
+  Function *function = builder->function;
+  uint32_t count = bits_of(function, value) / weir_bits(type);
+  Instruction *unmerge = weir_instruction_new(function, G_UNMERGE_VALUES, count, count + 1);
+  for (uint32_t index = 0; index < count; index++) {
+    unmerge->operands[index] = value_operand(weir_value_new(function, type, bank_of(function, value))) | OPERAND_DEFINES;
+  }
+  unmerge->operands[count] = value;
+  weir_insert(builder, unmerge);
+  return unmerge;
+}
+
+static bool divides(uint32_t part, uint32_t whole) { return whole > part && whole % part == 0; }
+
+// The plainest opcode that takes the low bits of one type to another.
+static uint32_t conversion_opcode(WeirType from, WeirType to) {
+  if (weir_bits(from) != weir_bits(to)) {
+    if (!weir_is_scalar(from) || !weir_is_scalar(to)) return G_SLICE;
+    return weir_bits(from) < weir_bits(to) ? G_ANYEXT : G_TRUNC;
+  }
+  if (weir_is_scalar(from) && weir_is_pointer(to)) return G_INTTOPTR;
+  return weir_is_pointer(from) && weir_is_scalar(to) ? G_PTRTOINT : G_BITCAST;
+}
+
+static Operand emit_slice(const Builder *builder, Operand value, uint32_t offset, WeirType type) {
+  const Function *function = builder->function;
+  uint32_t bank = bank_of(function, value), bits = weir_bits(type);
+  bool is_past_legalizing = function->stage >= STAGE_BANKED;
+  if (is_past_legalizing && divides(bits, bits_of(function, value)) && offset % bits == 0) {
+    return as_use(emit_unmerge(builder, value, type)->operands[offset / bits]);
+  }
+  uint32_t opcode = offset ? G_SLICE : conversion_opcode(type_of(function, value), type);
+  return weir_emit_value(builder, opcode, type, bank, value, opcode == G_SLICE ? small_immediate(offset) : 0);
+}
+
+Operand weir_slice(const Builder *builder, Operand value, uint32_t offset, WeirType type) {
+  Operand ready = ready_slice(builder, value, offset, type);
+  return ready ? ready : emit_slice(builder, value, offset, type);
+}
+
+void weir_split(const Builder *builder, Operand value, WeirType type, Operand *parts, uint32_t count) {
+  const Instruction *unmerge = NULL;
+  uint32_t bits = weir_bits(type);
+  for (uint32_t index = 0; index < count; index++) {
+    parts[index] = ready_slice(builder, value, index * bits, type);
+    if (parts[index]) continue;
+    if (!unmerge && divides(bits, bits_of(builder->function, value))) unmerge = emit_unmerge(builder, value, type);
+    parts[index] = unmerge ? as_use(unmerge->operands[index]) : emit_slice(builder, value, index * bits, type);
+  }
+}
+
+static uint32_t join_opcode(const Function *function, WeirType type, const Operand *parts, uint32_t count) {
+  WeirType part = type_of(function, parts[0]);
+  for (uint32_t index = 1; index < count; index++) {
+    if (type_of(function, parts[index]) != part) return G_JOIN;
+  }
+  if (weir_bits(part) * count != weir_bits(type)) return G_JOIN;
+  if (!weir_is_vector(type) || weir_element(part) != weir_element(type)) return G_MERGE_VALUES;
+  return weir_is_vector(part) ? G_CONCAT_VECTORS : G_BUILD_VECTOR;
+}
+
+Operand weir_join(const Builder *builder, WeirType type, uint32_t bank, const Operand *parts, uint32_t count) {
+  Function *function = builder->function;
+  if (!count) return weir_emit_value(builder, G_IMPLICIT_DEF, type, bank, 0, 0);
+  if (count == 1) return weir_slice(builder, as_use(parts[0]), 0, type);
+  Instruction *join = weir_instruction_new(function, join_opcode(function, type, parts, count), 1, count + 1);
+  for (uint32_t index = 0; index < count; index++) join->operands[1 + index] = as_use(parts[index]);
+  join->operands[0] = value_operand(weir_value_new(function, type, bank)) | OPERAND_DEFINES;
+  weir_insert(builder, join);
+  return as_use(join->operands[0]);
+}
+
+// ---- Fetching bits into a register
+
+// Marks a new artifact as one that is not to be traced again.
+static Operand settled(const Resolver *resolver, Operand value) {
+  value_of(resolver->function, value)->definition->state |= STATE_FINAL;
+  return value;
+}
+
+static Operand convert_once(const Resolver *resolver, Operand value, WeirType type) {
+  WeirType from = type_of(resolver->function, value);
+  if (from == type) return value;
+  return settled(resolver, weir_emit_value(&resolver->builder, conversion_opcode(from, type), type, 0, value, 0));
+}
+
+// Between register types of one size, or of a word at most.
+static Operand convert(const Resolver *resolver, Operand value, WeirType type) {
+  uint32_t bits = bits_of(resolver->function, value);
+  if (bits != weir_bits(type)) {
+    value = convert_once(resolver, convert_once(resolver, value, weir_scalar(bits)), weir_scalar(weir_bits(type)));
+  }
+  return convert_once(resolver, value, type);
+}
+
+static WeirType working_type(const WeirTarget *target, uint32_t bits) {
+  return bits <= 32 && is_register_type(target, weir_scalar(32)) ? weir_scalar(32) : weir_scalar(target->word_bits);
+}
+
+static Operand shifted(const Resolver *resolver, uint32_t opcode, Operand value, uint32_t amount) {
+  WeirType type = type_of(resolver->function, value);
+  if (!amount) return value;
+  Operand distance = weir_emit_constant(&resolver->builder, type, 0, amount);
+  return weir_emit_value(&resolver->builder, opcode, type, 0, value, distance);
+}
+
+static bool unmerges(const Function *function, const Instruction *unmerge, Operand value, WeirType type) {
+  return unmerge && unmerge->opcode == G_UNMERGE_VALUES && type_of(function, unmerge->operands[0]) == type &&
+         operand_index(inputs_of(unmerge)[0]) == operand_index(value);
+}
+
+// An unmerge of the value that the walk has passed in this block, or NULL.
+static const Instruction *earlier_unmerge(const Function *function, uint32_t block, Operand value, WeirType type) {
+  const Instruction *unmerge = function->values.items[value_of(function, value)->derived].definition;
+  return unmerges(function, unmerge, value, type) && unmerge->block == block ? unmerge : NULL;
+}
+
+static Operand unmerged_part(Resolver *resolver, Operand value, WeirType type, uint32_t index) {
+  const Instruction *unmerge = earlier_unmerge(resolver->function, resolver->builder.before->block, value, type);
+  if (!unmerge && !unmerges(resolver->function, resolver->unmerge, value, type)) {
+    Instruction *fresh = emit_unmerge(&resolver->builder, value, type);
+    fresh->state |= STATE_FINAL;
+    resolver->unmerge = fresh;
+  }
+  return as_use((unmerge ? unmerge : resolver->unmerge)->operands[index]);
+}
+
+// Whether a target is expected to merge and unmerge between these register types.
+static bool is_plain_part(const WeirTarget *target, WeirType part, WeirType whole) {
+  bool is_element = weir_is_vector(whole) && weir_element(whole) == part;
+  bool is_words = weir_bits(part) % target->word_bits == 0 && divides(weir_bits(part), weir_bits(whole));
+  return (is_element || is_words) && is_register_type(target, part);
+}
+
+// Builds a result no wider than a word from pieces: a join's inputs, or a register's words.
+static Operand combine_pieces(Resolver *resolver, Place place, WeirType type, const Instruction *join) {
+  const Builder *builder = &resolver->builder;
+  uint32_t word = resolver->function->target->word_bits;
+  WeirType working = working_type(resolver->function->target, weir_bits(type));
+  Operand combined = 0;
+  for (uint32_t done = 0, width; done < place.width; done += width) {
+    uint32_t offset = place.offset + done;
+    width = smaller(place.width - done, join ? piece_at(resolver->function, join, offset).width : word - offset % word);
+    if (!width) break;
+    Operand piece = weir_slice(builder, place.value, offset, weir_scalar(width));
+    piece = weir_emit_value(builder, done + width < place.width ? G_ZEXT : G_ANYEXT, working, 0, piece, 0);
+    piece = shifted(resolver, G_SHL, piece, done);
+    combined = combined ? weir_emit_value(builder, G_OR, working, 0, combined, piece) : piece;
+  }
+  return convert(resolver, combined, type);
+}
+
+// Builds the result from equal parts, each of which is resolved in its turn.
+static Operand merge_parts(Resolver *resolver, Place place, WeirType type, WeirType part) {
+  const Builder *builder = &resolver->builder;
+  uint32_t bits = weir_bits(part), count = weir_bits(type) / bits;
+  Operand *parts = arena_allocate(resolver->function->arena, count * sizeof(Operand));
+  for (uint32_t index = 0; index < count; index++) {
+    uint32_t done = index * bits, width = smaller(bits, place.width - smaller(done, place.width));
+    parts[index] = width ? weir_slice(builder, place.value, place.offset + done, width < bits ? weir_scalar(width) : part)
+                         : weir_emit_value(builder, G_IMPLICIT_DEF, part, 0, 0, 0);
+    if (width && width < bits) parts[index] = weir_slice(builder, parts[index], 0, part);
+  }
+  return settled(resolver, weir_join(builder, type, 0, parts, count));
+}
+
+static Operand gather_from_join(Resolver *resolver, Place place, WeirType type, const Instruction *join) {
+  const WeirTarget *target = resolver->function->target;
+  WeirType piece = type_of(resolver->function, piece_at(resolver->function, join, place.offset).value);
+  bool is_wide = weir_bits(type) > target->word_bits;
+  bool suits_elements = is_wide ? weir_bits(piece) <= weir_element_bits(type) : weir_bits(piece) == weir_element_bits(type);
+  if (suits_elements && is_plain_part(target, weir_element(type), type) && weir_is_vector(type)) {
+    return merge_parts(resolver, place, type, weir_element(type));
+  }
+  if (!is_wide) return combine_pieces(resolver, place, type, join);
+  bool suits_pieces = join->opcode != G_JOIN && is_plain_part(target, piece, type) && place.offset % weir_bits(piece) == 0;
+  return merge_parts(resolver, place, type, suits_pieces ? piece : weir_scalar(target->word_bits));
+}
+
+static Operand extract_from_register(Resolver *resolver, Place place, WeirType type) {
+  const WeirTarget *target = resolver->function->target;
+  WeirType from = type_of(resolver->function, place.value), word = weir_scalar(target->word_bits);
+  uint32_t bits = weir_bits(type), element_bits = weir_element_bits(from);
+  if (!place.offset && bits == weir_bits(from)) return convert(resolver, place.value, type);
+  if (place.offset % bits == 0 && is_plain_part(target, type, from)) {
+    return unmerged_part(resolver, place.value, type, place.offset / bits);
+  }
+  if (bits > target->word_bits) return merge_parts(resolver, place, type, word);
+  if (weir_bits(from) > target->word_bits) {
+    bool is_in_element = place.offset % element_bits + place.width <= element_bits && element_bits <= target->word_bits;
+    WeirType part = is_in_element && is_plain_part(target, weir_element(from), from) ? weir_element(from) : word;
+    if (place.offset % weir_bits(part) + place.width > weir_bits(part)) return combine_pieces(resolver, place, type, NULL);
+    place.value = unmerged_part(resolver, place.value, part, place.offset / weir_bits(part));
+    place.offset %= weir_bits(part);
+  }
+  if (!place.offset) return convert(resolver, place.value, type);
+  Operand whole = convert(resolver, place.value, working_type(target, bits_of(resolver->function, place.value)));
+  return convert(resolver, shifted(resolver, G_LSHR, whole, place.offset), type);
+}
+
+static Operand fetch_constant(Resolver *resolver, Place place, WeirType type) {
+  uint32_t word = resolver->function->target->word_bits;
+  if (weir_bits(type) > word) return merge_parts(resolver, place, type, weir_scalar(word));
+  return convert(resolver, constant_slice(&resolver->builder, place, weir_scalar(weir_bits(type)), 0), type);
+}
+
+// The join that the place spans, if its pieces are a better source than the register that it fills.
+static const Instruction *join_to_gather(const Function *function, const Instruction *artifact, Place place) {
+  const Instruction *join = definition_of(function, place.value);
+  if (!join || !is_join(join->opcode)) return NULL;
+  if (join == artifact || !is_register_type(function->target, type_of(function, place.value))) return join;
+  if (function->has_temporal_divergence && join->block != artifact->block) return NULL;
+  return bits_of(function, inputs_of(join)[0]) >= function->target->word_bits ? join : NULL;
+}
+
+static Operand fetch(Resolver *resolver, const Instruction *artifact, Operand result) {
+  Function *function = resolver->function;
+  WeirType type = type_of(function, result);
+  Place place = {as_use(result), 0, weir_bits(type)};
+  Operand ready = trace(function, artifact->block, &place, type);
+  if (ready || (ready = constant_slice(&resolver->builder, place, type, 0)) != 0) return ready;
+  if (is_defined_by(function, place.value, G_CONSTANT)) return fetch_constant(resolver, place, type);
+  const Instruction *join = join_to_gather(function, artifact, place);
+  if (join) return gather_from_join(resolver, place, type, join);
+  if (!is_register_type(function->target, type_of(function, place.value))) {
+    weir_fail(function, artifact, "this takes bits from a value whose type fits no register");
+  }
+  return extract_from_register(resolver, place, type);
+}
+
+// ---- Deciding
+
+// Whether tracing the value back would find nothing better than the value itself.
+static bool is_source(const Function *function, const Instruction *artifact, Operand value) {
+  const Instruction *definition = definition_of(function, value);
+  if (!is_register_type(function->target, type_of(function, value))) return false;
+  if (!definition || !is_artifact_opcode(definition->opcode)) return true;
+  return function->has_temporal_divergence && definition->block != artifact->block && definition->opcode < G_IMPLICIT_DEF;
+}
+
+static bool is_in_final_form(const Function *function, const Instruction *artifact) {
+  const WeirTarget *target = function->target;
+  WeirType type = type_of(function, artifact->operands[0]);
+  if (artifact->opcode == G_IMPLICIT_DEF) return true;
+  if (artifact->opcode == G_CONSTANT) return weir_bits(type) <= 64;
+  Operand input = inputs_of(artifact)[0];
+  if (artifact->opcode == G_JOIN || artifact->opcode == G_SLICE) return false;
+  if (is_join(artifact->opcode)) return is_plain_part(target, type_of(function, input), type);
+  if (!is_source(function, artifact, input)) return false;
+  if (artifact->opcode == G_UNMERGE_VALUES) return is_plain_part(target, type, type_of(function, input));
+  return is_cast(artifact->opcode) || larger(weir_bits(type), bits_of(function, input)) <= target->word_bits;
+}
+
+// The value that a join puts together again from the results of one unmerge, or 0.
+static Operand rejoined_value(const Function *function, const Instruction *join) {
+  const Instruction *unmerge = definition_of(function, inputs_of(join)[0]);
+  if (!unmerge || unmerge->opcode != G_UNMERGE_VALUES || unmerge->result_count != input_count(join)) return 0;
+  if (function->has_temporal_divergence && unmerge->block != join->block) return 0;
+  for (uint32_t index = 0; index < unmerge->result_count; index++) {
+    if (operand_index(unmerge->operands[index]) != operand_index(inputs_of(join)[index])) return 0;
+  }
+  return resolve(function, inputs_of(unmerge)[0]);
+}
+
+static void replace_result(const Resolver *resolver, Operand result, Operand replacement) {
+  if (value_of(resolver->function, result)->register_class) {
+    weir_emit(&resolver->builder, COPY, 1, (Operand[]){result, replacement}, 2);
+  } else {
+    weir_value_forward(resolver->function, operand_index(result), operand_index(replacement));
+  }
+}
+
+// An artifact in final form may still repeat an unmerge, or undo one.
+static bool replace_if_redundant(const Resolver *resolver, const Instruction *artifact) {
+  Function *function = resolver->function;
+  WeirType type = type_of(function, artifact->operands[0]);
+  if (is_join(artifact->opcode)) {
+    Operand whole = rejoined_value(function, artifact);
+    if (whole) replace_result(resolver, artifact->operands[0], convert(resolver, whole, type));
+    return whole != 0;
+  }
+  if (artifact->opcode != G_UNMERGE_VALUES) return false;
+  const Instruction *earlier = earlier_unmerge(function, artifact->block, inputs_of(artifact)[0], type);
+  if (!earlier || earlier == artifact) {
+    value_of(function, inputs_of(artifact)[0])->derived = operand_index(artifact->operands[0]);
+    return false;
+  }
+  for (uint32_t index = 0; index < artifact->result_count; index++) {
+    replace_result(resolver, artifact->operands[index], as_use(earlier->operands[index]));
+  }
+  return true;
+}
+
+Resolution weir_resolve_artifact(Function *function, Instruction *artifact) {
+  if (artifact->opcode == G_FCONSTANT) artifact->opcode = G_CONSTANT;
+  if (artifact->opcode < G_IMPLICIT_DEF && !only_moves_bits(function, artifact)) return ARTIFACT_STAYS;
+  if (value_of(function, artifact->operands[0])->type_index - 1U >= function->target->register_type_count) {
+    return ARTIFACT_WAITS;
+  }
+  Resolver resolver = {builder_before(function, artifact, artifact), function, NULL};
+  if (artifact->state & STATE_FINAL || is_in_final_form(function, artifact)) {
+    if (!replace_if_redundant(&resolver, artifact)) return ARTIFACT_STAYS;
+  } else {
+    for (uint32_t index = 0; index < artifact->result_count; index++) {
+      Operand result = artifact->operands[index];
+      if (value_of(function, result)->uses) replace_result(&resolver, result, fetch(&resolver, artifact, result));
+    }
+  }
+  weir_erase(function, artifact);
+  return ARTIFACT_REPLACED;
+}

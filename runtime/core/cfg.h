@@ -1,0 +1,21 @@
+// Facts about control flow, kept in the blocks. Each analysis needs weir_order_blocks first, and none recurses.
+#ifndef WEIR_CORE_CFG_H
+#define WEIR_CORE_CFG_H
+
+#include "core/ir.h"
+
+// Sets the function's `order`, and each block's position, reachability and predecessors.
+void weir_order_blocks(Function *function);
+// Sets the immediate dominator of each reachable block. The entry's is itself.
+void weir_find_dominators(Function *function);
+// Sets each block's loop, and the function's `is_irreducible`.
+void weir_find_loops(Function *function);
+
+// Whether the loop with this header holds the block. NO_BLOCK stands for the whole function.
+static inline bool loop_contains(const Function *function, uint32_t header, uint32_t block) {
+  uint32_t loop = block_at(function, block)->loop;
+  while (loop != header && loop != NO_BLOCK) loop = block_at(function, loop)->outer_loop;
+  return loop == header;
+}
+
+#endif

@@ -1,0 +1,177 @@
+// Gives the operands of a target instruction what its declaration asks for. No rule sets a class by hand.
+#include "core/banks.h"
+#include "core/passes.h"
+
+typedef struct Constrainer {
+  Rewriter *rewriter;
+  Function *function;
+  const WeirTarget *target;
+  Instruction *instruction;
+  uint32_t budget;  // a byte for each limit
+} Constrainer;
+
+uint32_t weir_default_class(const Function *function, const Value *value) {
+  const WeirTarget *target = function->target;
+  const WeirBankInfo *bank = &target->banks[value->bank];
+  for (uint32_t index = 0; index < bank->class_count; index++) {
+    uint32_t candidate = function->subtarget->classes[target->numbers[bank->first_class + index]];
+    if (target->classes[candidate].bits >= weir_bits(value->type)) return candidate;
+  }
+  return 0;
+}
+
+// Narrows the value's class to lie within the wanted one, if there is such a class.
+static bool narrow_class(const Constrainer *constrainer, Operand operand, uint32_t wanted) {
+  const WeirTarget *target = constrainer->target;
+  Value *value = value_of(constrainer->function, operand);
+  if (operand_detail(operand)) return false;
+  if (value->register_class == wanted) return true;
+  if (value->bank && target->banks[value->bank].storage != target->classes[wanted].bank) return false;
+  uint32_t current = value->register_class ? value->register_class : weir_default_class(constrainer->function, value);
+  if (current && value->type && target->classes[current].bits != target->classes[wanted].bits) {
+    weir_fail(constrainer->function, constrainer->instruction, "a value of %u bits cannot be in class %s",
+              weir_bits(value->type), target_string(target, target->classes[wanted].name));
+  }
+  uint32_t common = value->register_class ? target->common_classes[current * target->count.classes + wanted] : wanted;
+  if (common) value->register_class = (uint8_t)common;
+  return common != 0;
+}
+
+static Operand value_in_class(const Constrainer *constrainer, uint32_t register_class) {
+  const WeirClassInfo *info = &constrainer->target->classes[register_class];
+  Operand value = value_operand(weir_value_new(constrainer->function, weir_scalar(info->bits), info->bank));
+  value_of(constrainer->function, value)->register_class = (uint8_t)register_class;
+  return value;
+}
+
+static void constrain_result(const Constrainer *constrainer, Operand *result, uint32_t wanted) {
+  Instruction *instruction = constrainer->instruction;
+  if (!is_value(*result) || narrow_class(constrainer, *result, wanted)) return;
+  uint32_t from = constrainer->target->classes[wanted].bank, to = bank_of(constrainer->function, *result);
+  to = constrainer->target->banks[to].storage;
+  if (has_property(constrainer->function, instruction, WEIR_IS_TERMINATOR) ||
+      crossing_between(constrainer->target, from, to)->kind != WEIR_BY_COPY) {
+    weir_fail(constrainer->function, instruction, "a result of class %s cannot be copied to where its users need it",
+              target_string(constrainer->target, constrainer->target->classes[wanted].name));
+  }
+  Operand fresh = value_in_class(constrainer, wanted);
+  Builder after = builder_before(constrainer->function, instruction->next, instruction);
+  weir_emit(&after, COPY, 1, (Operand[]){*result, fresh}, 2)->state |= STATE_FINAL;
+  *result = fresh | OPERAND_DEFINES;
+  value_of(constrainer->function, fresh)->definition = instruction;
+}
+
+// Nothing but terminators may follow a terminator.
+static Builder builder_for_inputs(const Constrainer *constrainer) {
+  Instruction *place = constrainer->instruction;
+  if (has_property(constrainer->function, place, WEIR_IS_TERMINATOR)) place = weir_first_terminator(constrainer->function, place->block);
+  return builder_before(constrainer->function, place, constrainer->instruction);
+}
+
+static void constrain_input(const Constrainer *constrainer, Operand *input, uint32_t wanted) {
+  Function *function = constrainer->function;
+  Operand value = *input;
+  if (is_value(value) && operand_detail(value)) return;  // A rule that names a sub-register means just that one.
+  if (is_value(value) ? narrow_class(constrainer, value, wanted) : operand_kind(value) != OPERAND_IMMEDIATE && operand_kind(value) != OPERAND_WIDE) {
+    return;
+  }
+  const WeirClassInfo *info = &constrainer->target->classes[wanted];
+  Builder builder = builder_for_inputs(constrainer);
+  if (!is_value(value)) {
+    value = weir_emit_constant(&builder, weir_scalar(info->bits), info->bank, integer_of(function, value));
+  } else if (constrainer->target->banks[bank_of(function, value)].storage != info->bank) {
+    value = weir_cross(&builder, value, info->bank);
+  }
+  if (!narrow_class(constrainer, value, wanted)) {
+    Operand copy = value_in_class(constrainer, wanted);
+    weir_emit(&builder, COPY, 1, (Operand[]){copy, value}, 2)->state |= STATE_FINAL;
+    value = copy;
+  }
+  weir_set_use(function, input, value);
+}
+
+// ---- Operands with alternatives
+
+static bool can_afford(const Constrainer *constrainer, uint32_t needs) {
+  const uint32_t guards = 0x80808080;
+  return (((constrainer->budget | guards) - needs) & guards) == guards;
+}
+
+static bool is_number(const Constrainer *constrainer, Operand operand, int64_t *number) {
+  if (operand_kind(operand) == OPERAND_IMMEDIATE || operand_kind(operand) == OPERAND_WIDE) {
+    *number = integer_of(constrainer->function, operand);
+    return true;
+  }
+  if (operand_detail(operand) || !is_constant(constrainer->function, operand, number)) return false;
+  if (constrainer->target->banks[bank_of(constrainer->function, operand)].holds == WEIR_HOLDS_ZERO_OR_ONE) *number &= 1;
+  return true;
+}
+
+static bool try_immediate(Constrainer *constrainer, Operand *input, const WeirAlternative *alternative, int64_t number) {
+  for (;; alternative++) {
+    if (!alternative->register_class && can_afford(constrainer, alternative->needs) &&
+        (!alternative->function || weir_call(constrainer->rewriter, alternative->function - 1, (uint64_t)number))) {
+      constrainer->budget -= alternative->needs;
+      weir_set_use(constrainer->function, input, weir_immediate(constrainer->function, number));
+      return true;
+    }
+    if (alternative->is_last) return false;
+  }
+}
+
+// A register that the instruction reads twice is paid for once.
+static bool is_read_earlier(const Constrainer *constrainer, const Operand *input) {
+  for (const Operand *earlier = inputs_of(constrainer->instruction); earlier < input; earlier++) {
+    if (*earlier == *input) return true;
+  }
+  return false;
+}
+
+// The alternative for the bank that the operand is in, or failing that the first register that can be afforded. A
+// constant has no bank to keep, so it takes the last.
+static const WeirAlternative *choose_register(Constrainer *constrainer, const Operand *input, const WeirAlternative *alternative) {
+  const WeirAlternative *fallback = NULL;
+  uint32_t bank = constrainer->target->banks[bank_of(constrainer->function, *input)].storage;
+  for (;; alternative++) {
+    bool is_home = alternative->register_class && constrainer->target->classes[alternative->register_class].bank == bank;
+    if (is_home && alternative->needs && is_read_earlier(constrainer, input)) return alternative;
+    if (alternative->register_class && can_afford(constrainer, alternative->needs) && (is_home || !fallback || !bank)) {
+      fallback = alternative;
+      if (is_home) break;
+    }
+    if (alternative->is_last) break;
+  }
+  if (!fallback) weir_fail(constrainer->function, constrainer->instruction, "the operands exceed a limit in every form");
+  constrainer->budget -= fallback->needs;
+  return fallback;
+}
+
+static void constrain_choice(Constrainer *constrainer, Operand *input, const WeirAlternative *alternatives) {
+  int64_t number = 0;
+  if (is_number(constrainer, *input, &number)) {
+    if (try_immediate(constrainer, input, alternatives, number)) return;
+  } else if (!is_any_register(*input)) {
+    return;
+  }
+  const WeirAlternative *chosen = choose_register(constrainer, input, alternatives);
+  constrain_input(constrainer, input, constrainer->function->subtarget->classes[chosen->register_class]);
+}
+
+void weir_constrain(Rewriter *rewriter, Instruction *instruction) {
+  Function *function = rewriter->function;
+  const WeirTarget *target = function->target;
+  const WeirInstructionInfo *info = info_of(function, instruction);
+  Constrainer constrainer = {rewriter, function, target, instruction, function->subtarget->limits - info->reserves};
+  const WeirOperandInfo *declared = &target->operands[info->first_operand];
+  rewriter->root = instruction;
+  for (uint32_t index = 0, count = smaller(info->operand_count, instruction->operand_count); index < count; index++) {
+    Operand *operand = &instruction->operands[index];
+    if (declared[index].role == WEIR_ROLE_CHOICE) {
+      constrain_choice(&constrainer, operand, &target->alternatives[declared[index].detail]);
+    } else if (declared[index].role == WEIR_ROLE_CLASS && index < info->result_count) {
+      constrain_result(&constrainer, operand, function->subtarget->classes[declared[index].detail]);
+    } else if (declared[index].role == WEIR_ROLE_CLASS) {
+      constrain_input(&constrainer, operand, function->subtarget->classes[declared[index].detail]);
+    }
+  }
+}

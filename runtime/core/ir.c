@@ -1,0 +1,275 @@
+#include "core/ir.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+_Noreturn void weir_fail(Function *function, const Instruction *instruction, const char *format, ...) {
+  Failure *failure = &function->context->failure;
+  va_list arguments;
+  va_start(arguments, format);
+  (void)vsnprintf(failure->message, sizeof failure->message, format, arguments);
+  va_end(arguments);
+  failure->instruction = instruction;
+  longjmp(*function->arena->escape, ESCAPE_FAILED);
+}
+
+Function *weir_function_new(Context *context, const Subtarget *subtarget) {
+  Arena *arena = &context->arena;
+  const WeirTarget *target = subtarget->target;
+  weir_arena_reset(arena);
+  context->failure = (Failure){.rule_set = NOT_FOUND};
+  Function *function = NEW(arena, Function);
+  *function = (Function){.context = context, .arena = arena, .subtarget = subtarget, .target = target};
+  function->last_in_layout = NO_BLOCK;
+  PUSH(arena, function->values, (Value){0});
+  PUSH(arena, function->memories, (Memory){0});
+  PUSH(arena, function->texts, (Text){"", 0});
+  function->facts = NEW_ARRAY(arena, Fact, target->count.facts);
+  for (uint32_t index = 0; index < target->count.facts; index++) {
+    function->facts[index].number = (uint64_t)(int64_t)(int32_t)target->facts[index].initial;
+  }
+  return function;
+}
+
+// ---- Blocks
+
+uint32_t weir_block_new(Function *function, uint32_t previous) {
+  uint32_t index = function->blocks.count;
+  Instruction *sentinel = NEW(function->arena, Instruction);
+  sentinel->next = sentinel->previous = sentinel;
+  sentinel->opcode = SENTINEL;
+  sentinel->block = index;
+  Block block = {.sentinel = sentinel, .next_in_layout = NO_BLOCK, .number = function->next_block_number++};
+  if (previous == NO_BLOCK) previous = function->last_in_layout;
+  if (previous == function->last_in_layout) function->last_in_layout = index;
+  if (previous != NO_BLOCK) {
+    block.next_in_layout = block_at(function, previous)->next_in_layout;
+    block_at(function, previous)->next_in_layout = index;
+  }
+  PUSH(function->arena, function->blocks, block);
+  return index;
+}
+
+void weir_add_successor(Function *function, uint32_t from, uint32_t to, uint32_t probability) {
+  PUSH(function->arena, block_at(function, from)->successors, (Edge){to, probability});
+}
+
+static void rename_predecessor(Function *function, uint32_t block, uint32_t old, uint32_t replacement) {
+  for (Instruction *phi = block_at(function, block)->sentinel->next; is_phi(phi); phi = phi->next) {
+    for (uint32_t index = 2; index < phi->operand_count; index += 2) {
+      if (operand_index(phi->operands[index]) == old) phi->operands[index] = make_operand(OPERAND_BLOCK, replacement);
+    }
+  }
+}
+
+uint32_t weir_block_split(Function *function, Instruction *first) {
+  uint32_t old = first->block, fresh = weir_block_new(function, old);
+  Block *head = block_at(function, old), *tail = block_at(function, fresh);
+  for (Instruction *next; first->opcode != SENTINEL; first = next) {
+    next = first->next;
+    weir_move_before(first, tail->sentinel);
+  }
+  tail->successors = head->successors;
+  memset(&head->successors, 0, sizeof head->successors);
+  for (uint32_t index = 0; index < tail->successors.count; index++) {
+    rename_predecessor(function, tail->successors.items[index].block, old, fresh);
+  }
+  return fresh;
+}
+
+Instruction *weir_first_terminator(const Function *function, uint32_t block) {
+  Instruction *first = block_at(function, block)->sentinel;
+  while (first->previous->opcode != SENTINEL && has_property(function, first->previous, WEIR_IS_TERMINATOR)) {
+    first = first->previous;
+  }
+  return first;
+}
+
+Instruction *weir_after_phis(const Function *function, uint32_t block) {
+  Instruction *instruction = block_at(function, block)->sentinel->next;
+  while (is_phi(instruction)) instruction = instruction->next;
+  return instruction;
+}
+
+// ---- Values and other operands
+
+uint32_t weir_value_new(Function *function, WeirType type, uint32_t bank) {
+  uint8_t type_index = (uint8_t)named_type_index(function->target, type);
+  PUSH(function->arena, function->values, (Value){.type = type, .bank = (uint8_t)bank, .type_index = type_index});
+  return function->values.count - 1;
+}
+
+void weir_value_set_type(Function *function, uint32_t value, WeirType type) {
+  function->values.items[value].type = type;
+  function->values.items[value].type_index = (uint8_t)named_type_index(function->target, type);
+}
+
+void weir_value_forward(Function *function, uint32_t old, uint32_t replacement) {
+  Value *values = function->values.items;
+  values[replacement].uses += values[old].uses;
+  values[old].uses = 0;
+  values[old].forward = replacement;
+}
+
+uint32_t weir_text_new(Function *function, Text text) {
+  if (!text.length) return 0;
+  PUSH(function->arena, function->texts, text);
+  return function->texts.count - 1;
+}
+
+Operand weir_wide(Function *function, OperandKind kind, const uint64_t *words, uint32_t count) {
+  uint32_t start = function->words.count;
+  PUSH(function->arena, function->words, count);
+  for (uint32_t index = 0; index < count; index++) PUSH(function->arena, function->words, words[index]);
+  return make_operand(kind, start);
+}
+
+Operand weir_immediate(Function *function, int64_t number) {
+  uint64_t word = (uint64_t)number;
+  return fits_immediate(number) ? small_immediate(number) : weir_wide(function, OPERAND_WIDE, &word, 1);
+}
+
+static uint64_t immediate_word(const Function *function, Operand operand, uint32_t index) {
+  if (operand_kind(operand) == OPERAND_IMMEDIATE) return (uint64_t)((int64_t)operand >> (index ? 63 : 4));
+  if (operand_kind(operand) != OPERAND_WIDE) return operand_index(operand);
+  const uint64_t *words = &function->words.items[operand_index(operand)];
+  return index < words[0] ? words[1 + index] : (uint64_t)((int64_t)words[words[0]] >> 63);
+}
+
+uint64_t weir_immediate_bits(const Function *function, Operand operand, uint32_t offset) {
+  uint64_t low = immediate_word(function, operand, offset / 64);
+  if (offset % 64 == 0) return low;
+  return low >> offset % 64 | immediate_word(function, operand, offset / 64 + 1) << (64 - offset % 64);
+}
+
+uint32_t weir_symbol_new(Function *function, Text name) {
+  PUSH(function->arena, function->symbols, (Symbol){.name = name, .align = 1, .note = -1});
+  return function->symbols.count - 1;
+}
+
+Operand weir_reference(Function *function, uint32_t symbol, int64_t offset) {
+  PUSH(function->arena, function->references, (Reference){symbol, offset});
+  return make_operand(OPERAND_SYMBOL, function->references.count - 1);
+}
+
+uint32_t weir_memory_align(const Memory *memory) {
+  return 1U << smaller(smaller(memory->base_align_log2, 31), trailing_zeros((uint64_t)memory->offset));
+}
+
+// ---- Instructions
+
+Instruction *weir_instruction_new(Function *function, uint32_t opcode, uint32_t result_count, uint32_t operand_count) {
+  if (operand_count > MAX_OPERANDS) weir_fail(function, NULL, "an instruction has over %d operands", MAX_OPERANDS);
+  Instruction *instruction = arena_allocate(function->arena, sizeof(Instruction) + operand_count * sizeof(Operand));
+  const WeirInstructionInfo *info = &function->target->instructions[opcode];
+  bool is_pinned = info->properties & (WEIR_IS_SIDE_EFFECTS | WEIR_IS_STORES | WEIR_IS_TERMINATOR);
+  instruction->opcode = (uint16_t)opcode;
+  instruction->operand_count = (uint16_t)operand_count;
+  instruction->result_count = (uint16_t)result_count;
+  instruction->state = is_pinned ? STATE_PINNED : 0;
+  instruction->flags = instruction->memory = 0;
+  return instruction;
+}
+
+static inline void link_before(Instruction *instruction, Instruction *place) {
+  instruction->block = place->block;
+  instruction->next = place;
+  instruction->previous = place->previous;
+  place->previous->next = instruction;
+  place->previous = instruction;
+}
+
+static inline void unlink_instruction(Instruction *instruction) {
+  instruction->previous->next = instruction->next;
+  instruction->next->previous = instruction->previous;
+}
+
+void weir_move_before(Instruction *instruction, Instruction *place) {
+  unlink_instruction(instruction);
+  link_before(instruction, place);
+}
+
+static inline void record_operand(Value *values, Instruction *instruction, Operand operand) {
+  if (is_value_use(operand)) {
+    values[operand_index(operand)].uses++;
+  } else if (is_value_definition(operand)) {
+    values[operand_index(operand)].definition = instruction;
+  } else if (is_any_register(operand) && (operand & (OPERAND_DEFINES | OPERAND_DEAD)) == OPERAND_DEFINES) {
+    instruction->state |= STATE_PINNED;
+  }
+}
+
+void weir_insert(const Builder *builder, Instruction *instruction) {
+  Value *values = builder->function->values.items;
+  for (uint32_t index = 0; index < instruction->operand_count; index++) {
+    record_operand(values, instruction, instruction->operands[index]);
+    if (index < instruction->result_count && !is_value(instruction->operands[index])) instruction->state |= STATE_PINNED;
+  }
+  instruction->origin = builder->origin;
+  instruction->depth = builder->depth;
+  link_before(instruction, builder->before);
+}
+
+static inline Operand implicit_operand(uint32_t entry) {
+  Operand operand = make_operand(OPERAND_REGISTER, entry & 0xffff) | OPERAND_IMPLICIT;
+  if (entry & WEIR_IMPLICIT_DEFINED) operand |= OPERAND_DEFINES;
+  return entry & WEIR_IMPLICIT_DEAD ? operand | OPERAND_DEAD : operand;
+}
+
+Instruction *weir_emit(const Builder *builder, uint32_t opcode, uint32_t result_count, const Operand *operands,
+                       uint32_t operand_count) {
+  Function *function = builder->function;
+  const WeirInstructionInfo *info = &function->target->instructions[opcode];
+  Instruction *instruction = weir_instruction_new(function, opcode, result_count, operand_count + info->implicit_count);
+  uint32_t index = 0;
+  for (; index < result_count; index++) instruction->operands[index] = as_use(operands[index]) | OPERAND_DEFINES;
+  for (; index < operand_count; index++) {
+    Operand operand = operands[index];
+    bool is_explicit_register = is_any_register(operand) && !(operand & OPERAND_IMPLICIT);
+    instruction->operands[index] = is_explicit_register ? as_use(operand) : operand;
+  }
+  for (const uint32_t *entry = &function->target->numbers[info->first_implicit]; index < instruction->operand_count;) {
+    instruction->operands[index++] = implicit_operand(*entry++);
+  }
+  instruction->flags = info->flags;
+  weir_insert(builder, instruction);
+  return instruction;
+}
+
+Operand weir_emit_value(const Builder *builder, uint32_t opcode, WeirType type, uint32_t bank, Operand first,
+                        Operand second) {
+  Operand operands[] = {value_operand(weir_value_new(builder->function, type, bank)), first, second};
+  weir_emit(builder, opcode, 1, operands, 1U + (first != 0) + (second != 0));
+  return operands[0];
+}
+
+Operand weir_emit_constant(const Builder *builder, WeirType type, uint32_t bank, int64_t number) {
+  Operand immediate = weir_immediate(builder->function, sign_extend((uint64_t)number, weir_bits(type)));
+  return weir_emit_value(builder, G_CONSTANT, type, bank, immediate, 0);
+}
+
+void weir_set_memory(Function *function, Instruction *instruction, uint32_t memory) {
+  const Memory *access = &function->memories.items[memory];
+  instruction->memory = memory;
+  if (access->flags & WEIR_MEMORY_VOLATILE || access->ordering) instruction->state |= STATE_PINNED;
+}
+
+void weir_erase(Function *function, Instruction *instruction) {
+  for (uint32_t index = 0; index < instruction->operand_count; index++) {
+    Operand operand = instruction->operands[index];
+    if (is_value_use(operand)) {
+      value_of(function, resolve(function, operand))->uses--;
+    } else if (is_value_definition(operand) && value_of(function, operand)->definition == instruction) {
+      value_of(function, operand)->definition = NULL;
+    }
+  }
+  unlink_instruction(instruction);
+  instruction->state |= STATE_ERASED;
+}
+
+void weir_set_use(Function *function, Operand *operand, Operand replacement) {
+  if (is_value_use(*operand)) value_of(function, resolve(function, *operand))->uses--;
+  if (is_value_use(replacement)) value_of(function, replacement)->uses++;
+  *operand = replacement;
+}

@@ -1,0 +1,304 @@
+// Machine IR in SSA form: functions, blocks, instructions and values, at every stage from generic to selected.
+//
+// Everything lives in the context's arena. Values know their definition and how many uses they have, but not where
+// those are: a value is replaced by leaving a forwarding address, which each user follows when a pass reaches it.
+#ifndef WEIR_CORE_IR_H
+#define WEIR_CORE_IR_H
+
+#include "core/arena.h"
+#include "core/numbers.h"
+#include "core/operand.h"
+#include "core/subtarget.h"
+#include "weir/opcodes.h"
+
+#define DECLARE_SHORT_OPCODE(name) name = WEIR_##name,
+enum { WEIR_KNOWN_OPCODES(DECLARE_SHORT_OPCODE) };
+
+typedef enum Stage { STAGE_INPUT, STAGE_LEGALIZED, STAGE_BANKED, STAGE_SELECTED } Stage;
+
+enum { MAX_OPERANDS = UINT16_MAX, SENTINEL = UINT16_MAX };
+
+enum {
+  STATE_PINNED = 1 << 0,  // stays although nothing uses its results
+  STATE_LEGAL = 1 << 1,
+  STATE_ERASED = 1 << 2,
+  STATE_FINAL = 1 << 3,       // a COPY that a selection rule asked for, and that is no repair
+  STATE_SPELLED = 1 << 4,     // an intrinsic whose input said whether it has the next two properties
+  STATE_CONVERGENT = 1 << 5,
+  STATE_SIDE_EFFECTS = 1 << 6,
+};
+
+typedef struct Instruction {
+  struct Instruction *next, *previous;  // a ring through the block's sentinel
+  uint16_t opcode, operand_count, result_count;
+  uint8_t state;
+  uint8_t depth;  // how many rewrites lie between the input and this
+  uint32_t flags, block;
+  uint32_t memory;     // 0 for none
+  uint32_t origin;     // the builder's mark, which is handed down to whatever replaces the instruction
+  Operand operands[];  // results first
+} Instruction;
+
+enum {
+  VALUE_DIVERGENT = 1 << 0,
+  VALUE_ALWAYS_UNIFORM = 1 << 1,
+  VALUE_WHOLE_WAVE = 1 << 2,  // belongs to the wave, so it stays uniform even where lanes leave a loop
+  VALUE_ANALYSED = 1 << 3,
+};
+
+typedef struct Value {
+  Instruction *definition;
+  WeirType type;
+  uint32_t uses;
+  uint32_t forward;  // the value that replaced this one, or 0
+  uint32_t derived;  // a pass's note of a value that it made from this one
+  uint32_t foreign_class;  // the text of a class that the target does not declare
+  uint8_t bank, register_class, type_index, flags;
+} Value;
+
+typedef struct Edge {
+  uint32_t block, probability;
+} Edge;
+
+enum { NO_BLOCK = UINT32_MAX, UNKNOWN_PROBABILITY = UINT32_MAX };
+
+typedef struct Block {
+  Instruction *sentinel;
+  ARRAY(Edge) successors;
+  ARRAY(Operand) live_ins;
+  uint32_t next_in_layout, number;
+  Text suffix;  // the name and attributes that follow the number in its label
+  // Kept by cfg.c:
+  uint32_t *predecessors, predecessor_count;
+  uint32_t position;  // in reverse post-order
+  uint32_t dominator;
+  uint32_t loop;  // the header of the innermost loop that holds it
+  uint32_t outer_loop;  // of a header
+  bool is_reachable;
+  bool is_divergent_join;  // lanes that took different paths meet here
+  bool needs_revisit;
+} Block;
+
+// Orderings as C11 numbers them in LLVM: 0 is not atomic, 7 sequentially consistent.
+typedef struct Memory {
+  WeirType type;  // WEIR_NO_TYPE where the size is unknown
+  uint32_t space, flags;
+  uint8_t base_align_log2, ordering, failure_ordering;
+  bool has_next;  // the instruction also makes the next access in the table
+  int64_t offset;
+  uint32_t qualifiers, base, metadata;  // texts
+} Memory;
+
+typedef struct Symbol {
+  Text name;
+  uint64_t size, address;
+  uint32_t align, flags;
+  int64_t note;  // what a rule remembered; -1 at first
+} Symbol;
+
+typedef struct Reference {
+  uint32_t symbol;
+  int64_t offset;
+} Reference;
+
+typedef struct LiveIn {
+  Operand physical;
+  uint32_t value;       // the one that the input paired with it, or 0
+  uint32_t entry_copy;  // the one that rules use, or 0
+} LiveIn;
+
+typedef struct Fact {
+  uint64_t number;
+  bool is_changed;
+} Fact;
+
+typedef struct Function Function;
+
+// Hooks for explanations. Each may be NULL.
+typedef struct Observer {
+  void (*rule_applied)(void *user, const Function *function, uint32_t set, uint32_t rule, const Instruction *root);
+  void (*loop_built)(void *user, const Function *function, const Instruction *user_of_operand, uint32_t operand);
+  void *user;
+} Observer;
+
+typedef struct Failure {
+  char message[400];
+  const Instruction *instruction;  // NULL where none is to blame
+  int32_t rule_set;                // the set that had no rule for it, or NOT_FOUND
+} Failure;
+
+// All mutable state. One thread uses a context at a time, for one function at a time.
+typedef struct Context {
+  Arena arena;
+  Observer observer;
+  Failure failure;
+} Context;
+
+struct Function {
+  Context *context;
+  Arena *arena;
+  const Subtarget *subtarget;
+  const WeirTarget *target;
+  Text name;
+  Stage stage;
+  ARRAY(Value) values;  // value 0 is none
+  ARRAY(Block) blocks;  // block 0 is the entry
+  ARRAY(Memory) memories;
+  ARRAY(Symbol) symbols;
+  ARRAY(Reference) references;
+  ARRAY(uint64_t) words;
+  ARRAY(Text) texts;  // text 0 is empty
+  ARRAY(LiveIn) live_ins;
+  Numbers new_stack_objects;  // symbols
+  Numbers order;              // blocks in reverse post-order, then the unreachable ones
+  Fact *facts;
+  uint32_t last_in_layout, next_block_number, stack_object_count;
+  bool is_irreducible;
+  bool has_temporal_divergence;  // some uniform value differs between lanes once they have left its loop
+};
+
+// Where instructions are added, and what they inherit.
+typedef struct Builder {
+  Function *function;
+  Instruction *before;
+  uint32_t origin;
+  uint8_t depth;
+} Builder;
+
+#define FOR_EACH_INSTRUCTION(instruction, block)                                                 \
+  for (Instruction *instruction = (block)->sentinel->next; (instruction)->opcode != SENTINEL; \
+       (instruction) = (instruction)->next)
+
+// Records the failure in the context, and jumps to the arena's escape.
+_Noreturn void weir_fail(Function *function, const Instruction *instruction, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+// Starts a function, and ends the life of the context's previous one.
+Function *weir_function_new(Context *context, const Subtarget *subtarget);
+// Adds an empty block to the layout after `previous`, or at the end for NO_BLOCK.
+uint32_t weir_block_new(Function *function, uint32_t previous);
+// Moves `first` and what follows it, and the successors, to a new block. Phis in the successors are updated.
+uint32_t weir_block_split(Function *function, Instruction *first);
+void weir_add_successor(Function *function, uint32_t from, uint32_t to, uint32_t probability);
+Instruction *weir_first_terminator(const Function *function, uint32_t block);  // or the sentinel
+Instruction *weir_after_phis(const Function *function, uint32_t block);
+
+uint32_t weir_value_new(Function *function, WeirType type, uint32_t bank);
+void weir_value_set_type(Function *function, uint32_t value, WeirType type);
+// Every use of `old` becomes one of `replacement`.
+void weir_value_forward(Function *function, uint32_t old, uint32_t replacement);
+
+uint32_t weir_text_new(Function *function, Text text);
+Operand weir_immediate(Function *function, int64_t number);
+Operand weir_wide(Function *function, OperandKind kind, const uint64_t *words, uint32_t count);
+// 64 bits of an immediate of any width, from bit `offset` on, with the sign extended.
+uint64_t weir_immediate_bits(const Function *function, Operand operand, uint32_t offset);
+uint32_t weir_symbol_new(Function *function, Text name);
+Operand weir_reference(Function *function, uint32_t symbol, int64_t offset);
+uint32_t weir_memory_align(const Memory *memory);
+
+// An instruction that is in no block yet, and whose operands the caller sets before weir_insert.
+Instruction *weir_instruction_new(Function *function, uint32_t opcode, uint32_t result_count, uint32_t operand_count);
+// Links it in, and records its definitions and uses.
+void weir_insert(const Builder *builder, Instruction *instruction);
+// Adds an instruction with the implicit operands and flags that its declaration gives it.
+Instruction *weir_emit(const Builder *builder, uint32_t opcode, uint32_t result_count, const Operand *operands,
+                       uint32_t operand_count);
+// The same for one fresh result and up to two inputs, of which 0 means none. Returns the result.
+Operand weir_emit_value(const Builder *builder, uint32_t opcode, WeirType type, uint32_t bank, Operand first,
+                        Operand second);
+Operand weir_emit_constant(const Builder *builder, WeirType type, uint32_t bank, int64_t number);
+void weir_set_memory(Function *function, Instruction *instruction, uint32_t memory);
+// An erased instruction keeps its `previous`, so that a walk can find its way back.
+void weir_erase(Function *function, Instruction *instruction);
+void weir_move_before(Instruction *instruction, Instruction *place);
+void weir_set_use(Function *function, Operand *operand, Operand replacement);
+
+static inline Value *value_of(const Function *function, Operand operand) {
+  return &function->values.items[operand_index(operand)];
+}
+
+static inline Block *block_at(const Function *function, uint32_t block) { return &function->blocks.items[block]; }
+
+static inline const WeirInstructionInfo *info_of(const Function *function, const Instruction *instruction) {
+  return &function->target->instructions[instruction->opcode];
+}
+
+static inline bool has_property(const Function *function, const Instruction *instruction, uint32_t properties) {
+  return info_of(function, instruction)->properties & properties;
+}
+
+static inline Operand *inputs_of(const Instruction *instruction) {
+  return (Operand *)instruction->operands + instruction->result_count;
+}
+
+static inline uint32_t input_count(const Instruction *instruction) {
+  return (uint32_t)(instruction->operand_count - instruction->result_count);
+}
+
+static inline bool is_phi(const Instruction *instruction) {
+  return instruction->opcode == G_PHI || instruction->opcode == PHI;
+}
+
+static inline Builder builder_before(Function *function, Instruction *place, const Instruction *cause) {
+  return (Builder){function, place, cause->origin, (uint8_t)(cause->depth + 1)};
+}
+
+// The operand as a plain use, whatever it was before.
+static inline Operand as_use(Operand operand) {
+  return operand & ~(uint64_t)(OPERAND_DEFINES | OPERAND_DEAD | OPERAND_KILLED | OPERAND_EARLY_CLOBBER);
+}
+
+static inline Operand resolve(const Function *function, Operand operand) {
+  for (uint32_t next; (next = value_of(function, operand)->forward) != 0;) operand = with_index(operand, next);
+  return operand;
+}
+
+static inline void resolve_operands(const Function *function, Instruction *instruction) {
+  for (uint32_t index = instruction->result_count; index < instruction->operand_count; index++) {
+    Operand operand = instruction->operands[index];
+    if (is_value(operand) && value_of(function, operand)->forward) {
+      instruction->operands[index] = resolve(function, operand);
+    }
+  }
+}
+
+static inline WeirType type_of(const Function *function, Operand operand) {
+  return is_value(operand) ? value_of(function, operand)->type : WEIR_NO_TYPE;
+}
+
+static inline uint32_t bank_of(const Function *function, Operand operand) {
+  if (is_value(operand)) return value_of(function, operand)->bank;
+  return is_physical(operand) ? function->target->registers[operand_index(operand)].bank : 0;
+}
+
+static inline bool is_dead(const Function *function, const Instruction *instruction) {
+  if (instruction->state & STATE_PINNED) return false;
+  for (uint32_t index = 0; index < instruction->result_count; index++) {
+    if (value_of(function, instruction->operands[index])->uses) return false;
+  }
+  return true;
+}
+
+static inline int64_t integer_of(const Function *function, Operand operand) {
+  if (operand_kind(operand) == OPERAND_IMMEDIATE) return (int64_t)operand >> 4;
+  return (int64_t)weir_immediate_bits(function, operand, 0);
+}
+
+// Whether the operand is a value that a G_CONSTANT defines, and the number fits in 64 bits.
+static inline bool is_constant(const Function *function, Operand operand, int64_t *number) {
+  const Instruction *definition = is_value(operand) ? value_of(function, operand)->definition : NULL;
+  if (!definition || definition->opcode != G_CONSTANT) return false;
+  Operand immediate = definition->operands[1];
+  if (operand_kind(immediate) == OPERAND_WIDE && function->words.items[operand_index(immediate)] > 1) return false;
+  *number = integer_of(function, immediate);
+  return true;
+}
+
+// The first instruction after `anchor`, which stood just before one that has been rewritten.
+static inline Instruction *resume_after(Instruction *anchor) {
+  while (anchor->state & STATE_ERASED) anchor = anchor->previous;
+  return anchor->next;
+}
+
+#endif

@@ -1,0 +1,45 @@
+// Runs the passes of one stage, and turns their failures into a result.
+#include "core/cfg.h"
+#include "core/passes.h"
+
+// Lets the description refuse a function as a whole.
+static void check_function(Rewriter *rewriter) {
+  const Function *function = rewriter->function;
+  if (!function->target->check_function) return;
+  rewriter->root = block_at(function, 0)->sentinel;
+  weir_call(rewriter, function->target->check_function - 1, 0);
+}
+
+static void run_passes(Function *function, Stage stage) {
+  if (!function->blocks.count) return;
+  if (!function->order.count) weir_order_blocks(function);
+  Rewriter rewriter = weir_rewriter(function, &function->target->program);
+  rewriter.folds_anywhere = stage == STAGE_LEGALIZED;
+  if (stage == STAGE_LEGALIZED) {
+    check_function(&rewriter);
+    weir_legalize(&rewriter);
+  } else if (stage == STAGE_BANKED) {
+    if (function->subtarget->lanes > 1) weir_analyse_uniformity(&rewriter);
+    weir_assign_banks(&rewriter);
+  } else {
+    weir_select(&rewriter);
+  }
+}
+
+bool weir_guard(Function *function, void (*action)(Function *, Stage), Stage stage) {
+  jmp_buf escape, *outer = function->arena->escape;
+  function->arena->escape = &escape;
+  switch (setjmp(escape)) {
+    case 0: action(function, stage); function->arena->escape = outer; return true;
+    case ESCAPE_NO_MEMORY: function->context->failure = (Failure){"out of memory", NULL, NOT_FOUND}; break;
+    default: break;
+  }
+  function->arena->escape = outer;
+  return false;
+}
+
+bool weir_run_stage(Function *function, Stage stage) {
+  if (!weir_guard(function, run_passes, stage)) return false;
+  function->stage = stage;
+  return true;
+}
