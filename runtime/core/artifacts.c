@@ -88,7 +88,8 @@ static bool descend(const Function *function, uint32_t block, Place *place) {
 static Operand trace(const Function *function, uint32_t block, Place *place, WeirType wanted) {
   Operand exact = 0;
   while (descend(function, block, place)) {
-    if (place->width && !place->offset && type_of(function, place->value) == wanted) exact = place->value;
+    bool is_whole = place->width && !place->offset && type_of(function, place->value) == wanted;
+    if (is_whole && value_of(function, place->value)->type_index == named_type_index(function->target, wanted)) exact = place->value;
   }
   return exact;
 }
@@ -325,7 +326,7 @@ static Operand fetch_constant(Resolver *resolver, Place place, WeirType type) {
 static const Instruction *join_to_gather(const Function *function, const Instruction *artifact, Place place) {
   const Instruction *join = definition_of(function, place.value);
   if (!join || !is_join(join->opcode)) return NULL;
-  if (join == artifact || !is_register_type(function->target, type_of(function, place.value))) return join;
+  if (!is_in_register(function, place.value)) return join;
   if (function->has_temporal_divergence && join->block != artifact->block) return NULL;
   return bits_of(function, inputs_of(join)[0]) >= function->target->word_bits ? join : NULL;
 }
@@ -339,7 +340,7 @@ static Operand fetch(Resolver *resolver, const Instruction *artifact, Operand re
   if (is_defined_by(function, place.value, G_CONSTANT)) return fetch_constant(resolver, place, type);
   const Instruction *join = join_to_gather(function, artifact, place);
   if (join) return gather_from_join(resolver, place, type, join);
-  if (!is_register_type(function->target, type_of(function, place.value))) {
+  if (!is_in_register(function, place.value)) {
     weir_fail(function, artifact, "this takes bits from a value whose type fits no register");
   }
   return extract_from_register(resolver, place, type);
@@ -350,7 +351,7 @@ static Operand fetch(Resolver *resolver, const Instruction *artifact, Operand re
 // Whether tracing the value back would find nothing better than the value itself.
 static bool is_source(const Function *function, const Instruction *artifact, Operand value) {
   const Instruction *definition = definition_of(function, value);
-  if (!is_register_type(function->target, type_of(function, value))) return false;
+  if (!is_in_register(function, value)) return false;
   if (!definition || !is_artifact_opcode(definition->opcode)) return true;
   return function->has_temporal_divergence && definition->block != artifact->block && definition->opcode < G_IMPLICIT_DEF;
 }
@@ -408,15 +409,29 @@ static bool replace_if_redundant(const Resolver *resolver, const Instruction *ar
   return true;
 }
 
+// The new parts are slices of the old join or constant, which therefore stays, under a result that waits like one that
+// fits no register.
+static void rebuild(Resolver *resolver, Instruction *artifact) {
+  Function *function = resolver->function;
+  Operand result = artifact->operands[0], waiting = value_operand(weir_value_new(function, type_of(function, result), 0));
+  value_of(function, waiting)->type_index = 0;
+  value_of(function, waiting)->definition = artifact;
+  value_of(function, result)->definition = NULL;
+  artifact->operands[0] = waiting | OPERAND_DEFINES;
+  resolver->builder.before = artifact->next;
+  replace_result(resolver, result, fetch(resolver, artifact, waiting));
+}
+
 Resolution weir_resolve_artifact(Function *function, Instruction *artifact) {
   if (artifact->opcode == G_FCONSTANT) artifact->opcode = G_CONSTANT;
   if (artifact->opcode < G_IMPLICIT_DEF && !only_moves_bits(function, artifact)) return ARTIFACT_STAYS;
-  if (value_of(function, artifact->operands[0])->type_index - 1U >= function->target->register_type_count) {
-    return ARTIFACT_WAITS;
-  }
+  if (!is_in_register(function, artifact->operands[0])) return ARTIFACT_WAITS;
   Resolver resolver = {builder_before(function, artifact, artifact), function, NULL};
   if (artifact->state & STATE_FINAL || is_in_final_form(function, artifact)) {
     if (!replace_if_redundant(&resolver, artifact)) return ARTIFACT_STAYS;
+  } else if (is_join(artifact->opcode) || artifact->opcode == G_CONSTANT) {
+    rebuild(&resolver, artifact);
+    return ARTIFACT_REPLACED;
   } else {
     for (uint32_t index = 0; index < artifact->result_count; index++) {
       Operand result = artifact->operands[index];

@@ -15,7 +15,7 @@
 
 typedef enum Resolution {
   ARTIFACT_WAITS,     // its results fit no register
-  ARTIFACT_REPLACED,  // it is erased, and the instructions that replace it stand in its place
+  ARTIFACT_REPLACED,  // the instructions that replace it stand in its place
   ARTIFACT_STAYS,     // the target's rules decide
 } Resolution;
 

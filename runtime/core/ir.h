@@ -272,6 +272,11 @@ static inline uint32_t bank_of(const Function *function, Operand operand) {
   return is_physical(operand) ? function->target->registers[operand_index(operand)].bank : 0;
 }
 
+// Whether the value's type is one that registers hold as it is.
+static inline bool is_in_register(const Function *function, Operand value) {
+  return value_of(function, value)->type_index - 1U < function->target->register_type_count;
+}
+
 static inline bool is_dead(const Function *function, const Instruction *instruction) {
   if (instruction->state & STATE_PINNED) return false;
   for (uint32_t index = 0; index < instruction->result_count; index++) {

@@ -16,8 +16,7 @@ static WeirType container_type(Function *function, const Instruction *copy, Weir
 }
 
 static bool fits_register(const Function *function, Operand operand) {
-  if (!is_value(operand) || !type_of(function, operand)) return true;
-  return value_of(function, operand)->type_index - 1U < function->target->register_type_count;
+  return !is_value(operand) || !type_of(function, operand) || is_in_register(function, operand);
 }
 
 static bool is_free_value(const Function *function, Operand operand) {
