@@ -64,6 +64,7 @@ uint32_t finish_code(Compiler *compiler, Location location) {
   ProgramBuilder *program = compiler->program;
   Arena *arena = compiler->model->arena;
   uint32_t start = program->code.count;
+  program->slot_count = larger(program->slot_count, compiler->slots);
   spend(compiler->generator, location, compiler->code.count / 16);
   FOR_EACH_ITEM(const uint16_t, word, compiler->code) PUSH(arena, program->code, *word);
   uint32_t end = program->code.count;

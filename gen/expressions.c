@@ -22,6 +22,12 @@ static Item apply(Compiler *compiler, uint32_t operation, Kind kind, Item argume
   return result;
 }
 
+static Item fetch(Compiler *compiler, uint32_t operation, Kind kind, Location location) {
+  Item result = new_slot(compiler, kind, location);
+  PUT(compiler, operation, result.source);
+  return result;
+}
+
 static Item integer(Compiler *compiler, int64_t number, Location location) {
   return constant_item(compiler, KIND_INTEGER, (uint64_t)number, location);
 }
@@ -57,10 +63,7 @@ static bool can_coerce(Kind from, Kind to) {
 // An instruction stands for its first result, a value for its definition or its type, an integer for an immediate.
 Item coerce(Compiler *compiler, Item item, Kind kind, Location location) {
   if (!can_coerce(item.kind, kind)) fail(compiler->generator, location, "expected %s, found %s", kind_name(kind), kind_name(item.kind));
-  if (item.is_root && kind == KIND_INSTRUCTION) {
-    item = new_slot(compiler, kind, location);
-    PUT(compiler, WEIR_OP_ROOT, item.source);
-  }
+  if (item.is_root && kind == KIND_INSTRUCTION) return fetch(compiler, WEIR_OP_ROOT, kind, location);
   if (item.kind == kind) return item;
   if (item.kind == KIND_INTEGER) return immediate(compiler, item, location);
   if (item.kind == KIND_INSTRUCTION) return coerce(compiler, first_result(compiler, item, location), kind, location);
@@ -91,7 +94,7 @@ static Item compile_record(Compiler *compiler, const Node *node) {
   switch (record->kind) {
     case RECORD_REGISTER: return constant_item(compiler, KIND_VALUE, make_operand(OPERAND_REGISTER, record->index), node->location);
     case RECORD_SUBREGISTER: return constant_item(compiler, KIND_VALUE, make_operand(OPERAND_SUBREGISTER, record->index), node->location);
-    case RECORD_FEATURE: return call_builtin(compiler, WEIR_BUILTIN_feature, &index, node->location);
+    case RECORD_FEATURE: return apply(compiler, WEIR_OP_FEATURE, KIND_INTEGER, (Item){.source = (uint16_t)record->index}, node->location);
     case RECORD_FACT:
       index = call_builtin(compiler, WEIR_BUILTIN_fact, &index, node->location);
       index.kind = field_of(record, "register") ? KIND_VALUE : KIND_INTEGER;
@@ -124,7 +127,7 @@ static Item compile_variable(Compiler *compiler, const Node *node) {
   }
   if (!strcmp(node->text, "$root")) return (Item){.kind = KIND_INSTRUCTION, .is_root = true};
   if (!strcmp(node->text, "$to") && compiler->rule && compiler->rule->set >= WEIR_BUILT_IN_SET_COUNT) {
-    return call_builtin(compiler, WEIR_BUILTIN_argument, NULL, node->location);
+    return fetch(compiler, WEIR_OP_ARGUMENT, KIND_TYPE, node->location);
   }
   for (const Variable *variable = compiler->variables; variable; variable = variable->outer) weir_consider(&suggestion, variable->name);
   fail_unknown(compiler->generator, node->location, "variable", &suggestion);
@@ -306,6 +309,8 @@ static bool compile_operation(Compiler *compiler, const Node *node, const Item *
   if (!strcmp(node->text, "neg")) *result = compile_arithmetic(compiler, WEIR_OP_SUBTRACT, integer(compiler, 0, at), arguments[0], at);
   if (!strcmp(node->text, "type") && arguments[0].kind != KIND_MEMORY) *result = coerce(compiler, arguments[0], KIND_TYPE, at);
   if (!strcmp(node->text, "bits") && is_in_function) *result = apply(compiler, WEIR_OP_BITS_OF, KIND_INTEGER, coerce(compiler, arguments[0], KIND_VALUE, at), at);
+  if (!strcmp(node->text, "bits") && arguments[0].kind == KIND_TYPE) *result = apply(compiler, WEIR_OP_BITS_OF_TYPE, KIND_INTEGER, arguments[0], at);
+  if (!strcmp(node->text, "memory") && arguments[0].is_root) *result = fetch(compiler, WEIR_OP_ROOT_MEMORY, KIND_MEMORY, at);
   if (!strcmp(node->text, "integer")) *result = apply(compiler, WEIR_OP_TO_INTEGER, KIND_INTEGER, coerce(compiler, arguments[0], KIND_VALUE, at), at);
   return result->kind != 0;
 }

@@ -238,7 +238,7 @@ static Numbers sort_by_name(Model *model, const void *table, size_t size, uint32
 
 static WeirProgram finished_program(const ProgramBuilder *program) {
   return (WeirProgram){program->sets.items, program->roots.items, program->tree.items, program->rules.items, program->functions.items,
-                       program->code.items, program->constants.items, program->sets.count, program->rules.count};
+                       program->code.items, program->constants.items, program->sets.count, program->rules.count, program->slot_count + 1};
 }
 
 static void finish(Model *model) {

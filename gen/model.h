@@ -80,6 +80,7 @@ typedef struct ProgramBuilder {
   ARRAY(Subroutine *) subroutines;
   ARRAY(Location) code_origins;  // of each piece of code, with the piece's start as the offset
   SpanSet code_spans, tree_spans, rule_spans, constant_spans;
+  uint32_t slot_count;
   Rules candidates;  // by set, opcode and precedence, once the trees are built
 } ProgramBuilder;
 

@@ -146,7 +146,7 @@ static void write_program_field(const Writer *writer, const WeirProgram *program
   static const char *const tables[] = {"sets", "roots", "tree", "rules", "functions", "code", "constants"};
   put(writer->out, "  .program = {");
   for (size_t index = 0; index < COUNT_OF(tables); index++) weir_put_format(writer->out, "%s%s, ", prefix, tables[index]);
-  weir_put_format(writer->out, "%u, %u},\n};\n", program->set_count, program->rule_count);
+  weir_put_format(writer->out, "%u, %u, %u},\n};\n", program->set_count, program->rule_count, program->slot_count);
 }
 
 // ---- The whole file

@@ -8,6 +8,10 @@ function(weir_add_library name directory)
 endfunction()
 
 weir_add_library(weir_core core)
+# As one translation unit, so that the small steps of building instructions are inlined into the passes.
+set_target_properties(weir_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+# Operand lists are a few words long, so setting up vector loops and memcpy calls for them only costs time.
+target_compile_options(weir_core PRIVATE -fno-tree-vectorize $<$<C_COMPILER_ID:GNU>:-fno-tree-loop-distribute-patterns>)
 add_library(weir::weir ALIAS weir_core)
 set_target_properties(weir_core PROPERTIES OUTPUT_NAME weir)
 target_include_directories(weir_core PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")

@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <time.h>
 
+#include "cli/pages.h"
 #include "cli/remarks.h"
 #include "cli/tool.h"
 #include "core/passes.h"
@@ -156,7 +157,7 @@ static bool select_file(Job *job) {
 
 static int select_main(Tool *tool, char **arguments) {
   Job job = {.tool = tool, .output.arena = &tool->arena, .messages.arena = &tool->arena};
-  job.context.arena.escape = tool->arena.escape;
+  job.context.arena = (Arena){.allocator = page_allocator(), .escape = tool->arena.escape};
   int status = read_options(tool, &job.options, arguments);
   if (status == GO_ON) status = select_file(&job) ? EXIT_OK : EXIT_BAD_INPUT;
   weir_arena_free(&job.context.arena);

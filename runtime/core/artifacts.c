@@ -156,11 +156,22 @@ Operand weir_slice(const Builder *builder, Operand value, uint32_t offset, WeirT
   return ready ? ready : emit_slice(builder, value, offset, type);
 }
 
-void weir_split(const Builder *builder, Operand value, WeirType type, Operand *parts, uint32_t count) {
+static Operand copy_subregister(const Builder *builder, Operand value, uint32_t offset, WeirType type) {
+  uint32_t subregister = weir_find_subregister(builder->function->target, offset, weir_bits(type));
+  if (!subregister) return 0;
+  Operand part = weir_emit_value(builder, COPY, type, bank_of(builder->function, value), with_detail(value, subregister), 0);
+  value_of(builder->function, part)->definition->state |= STATE_FINAL;
+  return part;
+}
+
+void weir_split(const Builder *builder, Operand value, WeirType type, Operand *parts, uint32_t count, bool is_selecting) {
   const Instruction *unmerge = NULL;
   uint32_t bits = weir_bits(type);
   for (uint32_t index = 0; index < count; index++) {
     parts[index] = ready_slice(builder, value, index * bits, type);
+    if (!parts[index] && is_selecting && count > 1 && bits == builder->function->target->word_bits) {
+      parts[index] = copy_subregister(builder, value, index * bits, type);
+    }
     if (parts[index]) continue;
     if (!unmerge && divides(bits, bits_of(builder->function, value))) unmerge = emit_unmerge(builder, value, type);
     parts[index] = unmerge ? as_use(unmerge->operands[index]) : emit_slice(builder, value, index * bits, type);

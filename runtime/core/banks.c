@@ -74,9 +74,13 @@ typedef struct Route {
   WeirPolicy policy;
 } Route;
 
+static inline bool accepts(const Assigner *assigner, const WeirMappingEntry *entry, Operand operand) {
+  return entry->banks >> value_of(assigner->function, operand)->bank & 1;
+}
+
 static Route find_route(const Assigner *assigner, Operand operand, const WeirMappingEntry *entry) {
   const Value *value = value_of(assigner->function, operand);
-  if (entry->banks >> value->bank & 1 || !value->bank) return (Route){0, value->bank, WEIR_POLICY_ERROR};
+  if (!value->bank) return (Route){0, value->bank, WEIR_POLICY_ERROR};
   uint32_t first = trailing_zeros(entry->banks);
   if (is_rematerializable(assigner->function, value)) return (Route){0, first, WEIR_POLICY_ERROR};
   Route best = {UNREACHABLE_COST, first, WEIR_POLICY_ERROR};
@@ -109,7 +113,8 @@ static uint32_t mapping_cost(const Assigner *assigner, const Instruction *instru
   }
   for (uint32_t index = 0, number = 0; index < input_count(instruction) && mapping->input_count; index++) {
     Operand input = inputs_of(instruction)[index];
-    if (is_value(input)) cost += find_route(assigner, input, input_entry(target, mapping, number)).cost;
+    const WeirMappingEntry *entry = input_entry(target, mapping, number);
+    if (is_value(input) && !accepts(assigner, entry, input)) cost += find_route(assigner, input, entry).cost;
     if (cost >= UNREACHABLE_COST) return UNREACHABLE_COST;
     number += is_any_register(input);
   }
@@ -152,7 +157,7 @@ static void bring_input(Assigner *assigner, Instruction *user, uint32_t index, c
                         Instruction *place) {
   Function *function = assigner->function;
   Operand operand = user->operands[index];
-  if (entry->banks >> value_of(function, operand)->bank & 1) return;
+  if (accepts(assigner, entry, operand)) return;
   Route route = find_route(assigner, operand, entry);
   Builder builder = builder_before(function, place, user);
   if (route.cost >= UNREACHABLE_COST || !route.bank) {
@@ -205,7 +210,8 @@ static void apply_mapping(Assigner *assigner, Instruction *instruction, const We
   }
   for (uint32_t index = instruction->result_count, number = 0; index < instruction->operand_count; index++) {
     Operand input = instruction->operands[index];
-    if (is_value(input)) bring_input(assigner, instruction, index, input_entry(target, mapping, number), instruction);
+    const WeirMappingEntry *entry = input_entry(target, mapping, number);
+    if (is_value(input) && !accepts(assigner, entry, input)) bring_input(assigner, instruction, index, entry, instruction);
     number += is_any_register(input);
   }
 }

@@ -40,7 +40,7 @@ BUILTIN(slice) { return weir_slice(BUILDER, require_value(rewriter, A), (uint32_
 BUILTIN(split) {
   WeirType type = require_type(rewriter, B);
   uint64_t parts = weir_list_new(rewriter, NULL, part_count(type_of(FUNCTION, require_value(rewriter, A)), type));
-  weir_split(BUILDER, as_use(A), type, list_items(rewriter, parts), list_size(parts));
+  weir_split(BUILDER, as_use(A), type, list_items(rewriter, parts), list_size(parts), rewriter->may_coalesce);
   return parts;
 }
 

@@ -51,14 +51,21 @@ BUILTIN(inputs) {
   return weir_list_new(rewriter, inputs_of(instruction) + skipped, input_count(instruction) - skipped);
 }
 
-// The sub-register with this offset and size, or nothing that `view` accepts.
 BUILTIN(subregister) {
-  const WeirTarget *target = FUNCTION->target;
-  for (uint32_t index = 1; index < target->count.subregisters; index++) {
-    const WeirSubregisterInfo *info = &target->subregisters[index];
-    if (info->offset == A && info->bits == B) return make_operand(OPERAND_SUBREGISTER, index);
-  }
+  uint32_t index = weir_find_subregister(FUNCTION->target, A, B);
+  if (index) return make_operand(OPERAND_SUBREGISTER, index);
   weir_fail(FUNCTION, rewriter->root, "no sub-register has %u bits at offset %u", (unsigned)B, (unsigned)A);
+}
+
+// Each of the values, followed by the sub-register that it fills when they are laid end to end.
+BUILTIN(sequence) {
+  uint64_t pairs = weir_list_new(rewriter, NULL, 2 * list_size(A)), place[2] = {0};
+  for (size_t index = 0; index < list_size(A); index++, place[0] += place[1]) {
+    Operand part = list_items(rewriter, pairs)[2 * index] = list_items(rewriter, A)[index];
+    place[1] = weir_bits(type_of(FUNCTION, part));
+    list_items(rewriter, pairs)[2 * index + 1] = weir_builtin_subregister(rewriter, place);
+  }
+  return pairs;
 }
 
 BUILTIN(other_successor) {
@@ -140,8 +147,6 @@ BUILTIN(relocate) {
 }
 
 BUILTIN(fact) { return A < FUNCTION->target->count.facts ? FUNCTION->facts[A].number : 0; }
-BUILTIN(feature) { return FUNCTION->subtarget->features >> A % 64 & 1; }
-BUILTIN(argument) { return rewriter->argument; }
 
 // ---- Lists, which never change: one that ends where the free space starts is extended in place
 

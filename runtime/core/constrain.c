@@ -27,6 +27,10 @@ static bool narrow_class(const Constrainer *constrainer, Operand operand, uint32
   if (operand_detail(operand)) return false;
   if (value->register_class == wanted) return true;
   if (value->bank && target->banks[value->bank].storage != target->classes[wanted].bank) return false;
+  if (!value->register_class && weir_bits(value->type) == target->classes[wanted].bits) {
+    value->register_class = (uint8_t)wanted;
+    return true;
+  }
   uint32_t current = value->register_class ? value->register_class : weir_default_class(constrainer->function, value);
   if (current && value->type && target->classes[current].bits != target->classes[wanted].bits) {
     weir_fail(constrainer->function, constrainer->instruction, "a value of %u bits cannot be in class %s",
@@ -166,6 +170,7 @@ void weir_constrain(Rewriter *rewriter, Instruction *instruction) {
   rewriter->root = instruction;
   for (uint32_t index = 0, count = smaller(info->operand_count, instruction->operand_count); index < count; index++) {
     Operand *operand = &instruction->operands[index];
+    if (declared[index].role > WEIR_ROLE_CHOICE) continue;
     if (declared[index].role == WEIR_ROLE_CHOICE) {
       constrain_choice(&constrainer, operand, &target->alternatives[declared[index].detail]);
     } else if (declared[index].role == WEIR_ROLE_CLASS && index < info->result_count) {

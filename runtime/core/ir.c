@@ -200,15 +200,19 @@ static inline void record_operand(Value *values, Instruction *instruction, Opera
   }
 }
 
+static inline void add_to_block(const Builder *builder, Instruction *instruction) {
+  instruction->origin = builder->origin;
+  instruction->depth = builder->depth;
+  link_before(instruction, builder->before);
+}
+
 void weir_insert(const Builder *builder, Instruction *instruction) {
   Value *values = builder->function->values.items;
   for (uint32_t index = 0; index < instruction->operand_count; index++) {
     record_operand(values, instruction, instruction->operands[index]);
     if (index < instruction->result_count && !is_value(instruction->operands[index])) instruction->state |= STATE_PINNED;
   }
-  instruction->origin = builder->origin;
-  instruction->depth = builder->depth;
-  link_before(instruction, builder->before);
+  add_to_block(builder, instruction);
 }
 
 static inline Operand implicit_operand(uint32_t entry) {
@@ -222,18 +226,24 @@ Instruction *weir_emit(const Builder *builder, uint32_t opcode, uint32_t result_
   Function *function = builder->function;
   const WeirInstructionInfo *info = &function->target->instructions[opcode];
   Instruction *instruction = weir_instruction_new(function, opcode, result_count, operand_count + info->implicit_count);
-  uint32_t index = 0;
-  for (; index < result_count; index++) instruction->operands[index] = as_use(operands[index]) | OPERAND_DEFINES;
-  for (; index < operand_count; index++) {
-    Operand operand = operands[index];
-    bool is_explicit_register = is_any_register(operand) && !(operand & OPERAND_IMPLICIT);
-    instruction->operands[index] = is_explicit_register ? as_use(operand) : operand;
+  Value *values = function->values.items;
+  Operand *next = instruction->operands;
+  for (uint32_t index = 0; index < result_count; index++) {
+    Operand result = *next++ = as_use(operands[index]) | OPERAND_DEFINES;
+    if (is_value(result)) values[operand_index(result)].definition = instruction;
+    if (!is_value(result)) instruction->state |= STATE_PINNED;
   }
-  for (const uint32_t *entry = &function->target->numbers[info->first_implicit]; index < instruction->operand_count;) {
-    instruction->operands[index++] = implicit_operand(*entry++);
+  for (uint32_t index = result_count; index < operand_count; index++) {
+    Operand input = operands[index];
+    if (is_any_register(input)) record_operand(values, instruction, input = input & OPERAND_IMPLICIT ? input : as_use(input));
+    *next++ = input;
+  }
+  for (const uint32_t *entry = &function->target->numbers[info->first_implicit], *end = entry + info->implicit_count; entry < end; entry++) {
+    *next++ = implicit_operand(*entry);
+    if ((*entry & (WEIR_IMPLICIT_DEFINED | WEIR_IMPLICIT_DEAD)) == WEIR_IMPLICIT_DEFINED) instruction->state |= STATE_PINNED;
   }
   instruction->flags = info->flags;
-  weir_insert(builder, instruction);
+  add_to_block(builder, instruction);
   return instruction;
 }
 

@@ -1,5 +1,7 @@
 #include "core/rewriter.h"
 
+#include "core/passes.h"
+
 #include <string.h>
 
 enum { LOOP_FUEL = 1 << 20, RETURNED = -3, APPLYING = -4 };
@@ -9,7 +11,8 @@ static Builtin *const builtins[] = {WEIR_BUILTINS(LIST_BUILTIN)};
 
 Rewriter weir_rewriter(Function *function, const WeirProgram *program) {
   Rewriter rewriter = {.builder.function = function, .function = function, .program = program};
-  rewriter.slots = arena_allocate(function->arena, WEIR_MAX_SLOTS * sizeof(uint64_t));
+  rewriter.slots = arena_allocate(function->arena, program->slot_count * sizeof(uint64_t));
+  rewriter.is_observed = function->context->observer.rule_applied != NULL;
   RESERVE(function->arena, rewriter.lists, 64);
   return rewriter;
 }
@@ -30,25 +33,6 @@ uint64_t weir_list_new(Rewriter *rewriter, const Operand *items, uint32_t count)
 uint32_t weir_default_bank(const Rewriter *rewriter) {
   const Instruction *root = rewriter->root;
   return rewriter->keeps_values && root->operand_count ? bank_of(rewriter->function, root->operands[0]) : 0;
-}
-
-// ---- Matching
-
-static bool reads_values(const Instruction *instruction) {
-  for (uint32_t index = instruction->result_count; index < instruction->operand_count; index++) {
-    if (is_any_register(instruction->operands[index])) return true;
-  }
-  return false;
-}
-
-// The instruction whose first result this is, if a pattern may take it in. Once lanes matter, work must stay in its
-// block: another block may run for other lanes, or after a loop has changed the operands.
-static inline Instruction *foldable_definition(const Rewriter *rewriter, Operand operand) {
-  if (!is_value(operand) || operand_detail(operand)) return NULL;
-  Instruction *definition = value_of(rewriter->function, operand)->definition;
-  if (!definition || operand_index(definition->operands[0]) != operand_index(operand)) return NULL;
-  bool is_near = rewriter->folds_anywhere || definition->block == rewriter->root->block;
-  return is_near || !reads_values(definition) ? definition : NULL;
 }
 
 // ---- Building
@@ -75,6 +59,19 @@ static void take_over(Function *function, Operand old, Operand fresh) {
   value_of(function, fresh)->forward = operand_index(old);
 }
 
+// Narrows the class of `kept` so that it can serve the users of `old` too, if they share registers of one size.
+static bool coalesce(Function *function, Operand old, Operand kept) {
+  const WeirTarget *target = function->target;
+  const Value *from = value_of(function, old);
+  Value *to = value_of(function, kept);
+  if (target->banks[from->bank].storage != target->banks[to->bank].storage || from->foreign_class || to->foreign_class) return false;
+  uint32_t wanted = from->register_class ? from->register_class : weir_default_class(function, from);
+  uint32_t current = to->register_class ? to->register_class : weir_default_class(function, to);
+  uint8_t common = target->common_classes[wanted * target->count.classes + current];
+  if (common) to->register_class = common;
+  return common != 0;
+}
+
 void weir_replace(Rewriter *rewriter, Operand old, Operand replacement) {
   Function *function = rewriter->function;
   if (is_value(replacement)) replacement = resolve(function, replacement);
@@ -88,6 +85,8 @@ void weir_replace(Rewriter *rewriter, Operand old, Operand replacement) {
     weir_value_forward(function, operand_index(old), operand_index(replacement));
   } else if (is_plain && can_take_over(rewriter, old, replacement)) {
     take_over(function, old, replacement);
+  } else if (is_plain && rewriter->may_coalesce && coalesce(function, old, replacement)) {
+    weir_value_forward(function, operand_index(old), operand_index(replacement));
   } else if (!is_value(old) || value_of(function, old)->uses) {
     weir_emit(&rewriter->builder, COPY, 1, (Operand[]){old, replacement}, 2)->state |= STATE_FINAL;
   }
@@ -157,8 +156,6 @@ static int64_t run(Rewriter *rewriter, const uint16_t *at, uint64_t *slots) {  /
       case WEIR_OP_SUBTRACT: SET(4, SOURCE(at[2]) - SOURCE(at[3]));
       case WEIR_OP_AND: SET(4, SOURCE(at[2]) & SOURCE(at[3]));
       case WEIR_OP_OR: SET(4, SOURCE(at[2]) | SOURCE(at[3]));
-      case WEIR_OP_EQUAL: SET(4, SOURCE(at[2]) == SOURCE(at[3]));
-      case WEIR_OP_LESS: SET(4, (int64_t)SOURCE(at[2]) < (int64_t)SOURCE(at[3]));
       case WEIR_OP_REPEAT:
         if (!--rewriter->fuel) weir_fail(function, root, "a loop in a rule does not end");
         BRANCH(1, true);
@@ -179,6 +176,10 @@ static int64_t run(Rewriter *rewriter, const uint16_t *at, uint64_t *slots) {  /
       case WEIR_OP_TO_INTEGER: SET(3, (uint64_t)integer_of(function, SOURCE(at[2])));
       case WEIR_OP_TO_IMMEDIATE: SET(3, weir_immediate(function, (int64_t)SOURCE(at[2])));
       case WEIR_OP_ROOT: SET(2, (uintptr_t)root);
+      case WEIR_OP_ROOT_MEMORY: SET(2, root->memory);
+      case WEIR_OP_BITS_OF_TYPE: SET(3, weir_bits((WeirType)SOURCE(at[2])));
+      case WEIR_OP_ARGUMENT: SET(2, rewriter->argument);
+      case WEIR_OP_FEATURE: SET(3, function->subtarget->features >> at[2] & 1);
       case WEIR_OP_BUILTIN:
         gather(spaces, at + 3, arguments);
         SET(4 + at[3], builtins[at[2]](rewriter, arguments));
@@ -237,7 +238,7 @@ uint64_t weir_call(Rewriter *rewriter, uint32_t function_index, uint64_t argumen
 
 static void notify(const Rewriter *rewriter, uint32_t set, uint32_t rule, const Instruction *root) {
   const Observer *observer = &rewriter->function->context->observer;
-  if (observer->rule_applied) observer->rule_applied(observer->user, rewriter->function, set, rule, root);
+  if (rewriter->is_observed) observer->rule_applied(observer->user, rewriter->function, set, rule, root);
 }
 
 // Only a legalization step applies an action, so this recurses once at most.
@@ -259,46 +260,12 @@ static int64_t try_rule(Rewriter *rewriter, uint32_t set, uint32_t rule) {  // N
   return outcome;
 }
 
-static inline Operand tested_operand(const Instruction *root, uint32_t place) {
-  uint32_t index = place >> 1;
-  if (place & 1) return index < input_count(root) ? inputs_of(root)[index] : 0;
-  return index < root->result_count ? root->operands[index] : 0;
-}
-
-static inline uint32_t dense_target(const uint32_t *node, uint64_t key) {
-  return key - node[3] < node[1] ? node[4 + key - node[3]] : node[2];
-}
-
-static inline uint32_t definition_target(const uint32_t *node, const Instruction *definition) {
-  for (uint32_t index = 0; definition && index < node[1]; index++) {
-    if (node[3 + 2 * index] == definition->opcode) return node[4 + 2 * index];
-  }
-  return node[2];
-}
-
 // NOLINTNEXTLINE(misc-no-recursion)
-int64_t weir_apply_tree(Rewriter *rewriter, uint32_t set, uint32_t offset, Instruction *root) {
-  const Function *function = rewriter->function;
-  rewriter->root = root;
-  while (offset) {
-    const uint32_t *node = rewriter->program->tree + offset;
-    uint32_t place = node[0] >> 8;
-    Operand operand = tested_operand(root, place);
-    switch (node[0] & 0xff) {
-      case WEIR_NODE_TYPE:
-        offset = dense_target(node, is_value(operand) ? value_of(function, operand)->type_index : 0);
-        break;
-      case WEIR_NODE_BANK: offset = dense_target(node, bank_of(function, operand)); break;
-      case WEIR_NODE_IMMEDIATE: offset = dense_target(node, (uint64_t)integer_of(function, operand)); break;
-      case WEIR_NODE_FEATURE: offset = dense_target(node, function->subtarget->features >> place & 1); break;
-      case WEIR_NODE_DEFINITION: offset = definition_target(node, foldable_definition(rewriter, operand)); break;
-      case WEIR_NODE_ANSWER: notify(rewriter, set, node[1], root); return node[2];
-      default: {
-        int64_t outcome = try_rule(rewriter, set, node[1]);
-        if (outcome != NO_RULE) return outcome;
-        offset = node[2];
-      }
-    }
+int64_t weir_apply_leaf(Rewriter *rewriter, uint32_t set, const uint32_t *leaf) {
+  for (; leaf; leaf = find_leaf(rewriter, leaf[2])) {
+    if (leaf[0] == WEIR_NODE_ANSWER) notify(rewriter, set, leaf[1], rewriter->root);
+    int64_t outcome = leaf[0] == WEIR_NODE_ANSWER ? leaf[2] : try_rule(rewriter, set, leaf[1]);
+    if (outcome != NO_RULE) return outcome;
   }
   return NO_RULE;
 }

@@ -16,6 +16,8 @@ typedef struct Rewriter {
   const WeirProgram *program;
   Instruction *root;
   bool keeps_values;     // the root's users have been visited, so its results must be defined and not forwarded
+  bool may_coalesce;     // even so, a result may be forwarded to a value that can share its register
+  bool is_observed;
   bool folds_anywhere;   // patterns may look into other blocks
   bool wants_revisit;    // a rule added instructions to a block that the walk may have left
   uint32_t first_fresh;  // the first value that the running rule made
@@ -32,8 +34,8 @@ WEIR_BUILTINS(DECLARE_BUILTIN)
   uint64_t weir_builtin_##identifier(Rewriter *rewriter __attribute__((unused)), const uint64_t *arguments __attribute__((unused)))
 
 Rewriter weir_rewriter(Function *function, const WeirProgram *program);
-// Walks the tree at `node`. REWRITTEN means that the root is erased, and its replacement stands in its place.
-int64_t weir_apply_tree(Rewriter *rewriter, uint32_t set, uint32_t node, Instruction *root);
+// Tries the rules from a leaf of a tree on, until one fits the root.
+int64_t weir_apply_leaf(Rewriter *rewriter, uint32_t set, const uint32_t *leaf);
 // Runs a function of the description that takes one integer and gives one.
 uint64_t weir_call(Rewriter *rewriter, uint32_t function_index, uint64_t argument);
 // Makes `replacement` stand for `old`, whose definition is going away.
@@ -59,9 +61,68 @@ static inline uint32_t tree_root(const WeirProgram *program, uint32_t set, uint3
   return opcode < rules->root_count ? program->roots[rules->first_root + opcode] : 0;
 }
 
-static inline int64_t apply_rules(Rewriter *rewriter, uint32_t set, Instruction *root) {
-  uint32_t node = tree_root(rewriter->program, set, root->opcode);
-  return node ? weir_apply_tree(rewriter, set, node, root) : NO_RULE;
+// ---- Trees, walked inline since most instructions need no more than an answer
+
+static inline bool reads_values(const Instruction *instruction) {
+  for (uint32_t index = instruction->result_count; index < instruction->operand_count; index++) {
+    if (is_any_register(instruction->operands[index])) return true;
+  }
+  return false;
+}
+
+// The instruction whose first result this is, if a pattern may take it in. Once lanes matter, work must stay in its
+// block: another block may run for other lanes, or after a loop has changed the operands.
+static inline Instruction *foldable_definition(const Rewriter *rewriter, Operand operand) {
+  if (!is_value(operand) || operand_detail(operand)) return NULL;
+  Instruction *definition = value_of(rewriter->function, operand)->definition;
+  if (!definition || operand_index(definition->operands[0]) != operand_index(operand)) return NULL;
+  bool is_near = rewriter->folds_anywhere || definition->block == rewriter->root->block;
+  return is_near || !reads_values(definition) ? definition : NULL;
+}
+
+static inline Operand tested_operand(const Instruction *root, uint32_t place) {
+  uint32_t index = place >> 1;
+  if (place & 1) return index < input_count(root) ? inputs_of(root)[index] : 0;
+  return index < root->result_count ? root->operands[index] : 0;
+}
+
+static inline uint32_t dense_target(const uint32_t *node, uint64_t key) {
+  return key - node[3] < node[1] ? node[4 + key - node[3]] : node[2];
+}
+
+static inline uint32_t definition_target(const uint32_t *node, const Instruction *definition) {
+  for (uint32_t index = 0; definition && index < node[1]; index++) {
+    if (node[3 + 2 * index] == definition->opcode) return node[4 + 2 * index];
+  }
+  return node[2];
+}
+
+// The TRY or ANSWER node that the root leads to from `offset`, or NULL.
+static inline const uint32_t *find_leaf(const Rewriter *rewriter, uint32_t offset) {
+  const Function *function = rewriter->function;
+  while (offset) {
+    const uint32_t *node = rewriter->program->tree + offset, kind = node[0] & 0xff, place = node[0] >> 8;
+    if (kind >= WEIR_NODE_TRY) return node;
+    Operand operand = tested_operand(rewriter->root, place);
+    if (kind == WEIR_NODE_TYPE) {
+      offset = dense_target(node, is_value(operand) ? value_of(function, operand)->type_index : 0);
+    } else if (kind == WEIR_NODE_BANK) {
+      offset = dense_target(node, bank_of(function, operand));
+    } else if (kind == WEIR_NODE_DEFINITION) {
+      offset = definition_target(node, foldable_definition(rewriter, operand));
+    } else {
+      offset = dense_target(node, kind == WEIR_NODE_FEATURE ? function->subtarget->features >> place & 1 : (uint64_t)integer_of(function, operand));
+    }
+  }
+  return NULL;
+}
+
+// REWRITTEN means that the root is erased, and its replacement stands in its place.
+static inline int64_t apply_rules(Rewriter *rewriter, uint32_t set, Instruction *root) {  // NOLINT(misc-no-recursion)
+  rewriter->root = root;
+  const uint32_t *leaf = find_leaf(rewriter, tree_root(rewriter->program, set, root->opcode));
+  if (!leaf) return NO_RULE;
+  return leaf[0] == WEIR_NODE_ANSWER && !rewriter->is_observed ? leaf[2] : weir_apply_leaf(rewriter, set, leaf);
 }
 
 #endif

@@ -39,7 +39,7 @@ static void give_default_classes(Function *function) {
 
 void weir_select(Rewriter *rewriter) {
   Function *function = rewriter->function;
-  rewriter->keeps_values = true;
+  rewriter->keeps_values = rewriter->may_coalesce = true;
   for (uint32_t position = function->order.count; position--;) {
     Instruction *at = block_at(function, function->order.items[position])->sentinel->previous;
     while (at->opcode != SENTINEL) at = select_instruction(rewriter, at);

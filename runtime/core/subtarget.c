@@ -58,6 +58,13 @@ int32_t weir_find_register(const WeirTarget *target, Text name) {
                      target->count.registers_by_name, name);
 }
 
+uint32_t weir_find_subregister(const WeirTarget *target, uint64_t offset, uint64_t bits) {
+  for (uint32_t index = 1; index < target->count.subregisters; index++) {
+    if (target->subregisters[index].offset == offset && target->subregisters[index].bits == bits) return index;
+  }
+  return 0;
+}
+
 WeirType weir_pointer_type(const WeirTarget *target, uint32_t space) {
   for (uint32_t index = 1; index < target->count.types; index++) {
     WeirType type = target->types[index];

@@ -36,6 +36,8 @@ int32_t weir_find_record(const WeirTarget *target, const void *table, size_t cou
 #define FIND_RECORD(target, table, name) \
   weir_find_record(target, (target)->table, (target)->count.table, sizeof *(target)->table, name)
 
+// 0 if there is none.
+uint32_t weir_find_subregister(const WeirTarget *target, uint64_t offset, uint64_t bits);
 // The pointer type of an address space, or WEIR_NO_TYPE.
 WeirType weir_pointer_type(const WeirTarget *target, uint32_t space);
 

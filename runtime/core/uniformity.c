@@ -17,6 +17,7 @@ typedef struct BlockState {
 typedef struct Analysis {
   Function *function;
   BlockState *blocks;
+  ARRAY(Instruction *) open;
   bool has_changed, has_loops, has_divergent_loop;
   // While the paths from one branch are followed:
   uint32_t branch, stamp;
@@ -126,7 +127,7 @@ static bool leaves_divergent_loop(const Analysis *analysis, Operand operand, uin
   if (!is_value_use(operand)) return false;
   const Value *value = value_of(function, operand);
   if (!value->definition || value->flags & VALUE_WHOLE_WAVE) return false;
-  if (has_property(function, value->definition, WEIR_IS_REMATERIALIZE)) return false;
+  if (value->definition->block == block || has_property(function, value->definition, WEIR_IS_REMATERIALIZE)) return false;
   uint32_t loop = block_at(function, value->definition->block)->loop;
   for (; !loop_contains(function, loop, block); loop = block_at(function, loop)->outer_loop) {
     if (analysis->blocks[loop].is_divergent_loop) return true;
@@ -161,7 +162,8 @@ static void seed(Rewriter *rewriter, Instruction *instruction) {
   static const uint8_t flags[] = {0, VALUE_DIVERGENT, VALUE_ALWAYS_UNIFORM, VALUE_ALWAYS_UNIFORM | VALUE_WHOLE_WAVE};
   const Function *function = rewriter->function;
   int64_t answer = apply_rules(rewriter, WEIR_SET_UNIFORMITY, instruction);
-  for (uint32_t index = 0; index < instruction->operand_count; index++) {
+  uint32_t count = instruction->opcode == COPY || has_property(function, instruction, WEIR_IS_GENERIC) ? instruction->result_count : instruction->operand_count;
+  for (uint32_t index = 0; index < count; index++) {
     if (!is_value_definition(instruction->operands[index])) continue;
     Value *value = value_of(function, instruction->operands[index]);
     if (value->flags & VALUE_ANALYSED) continue;
@@ -260,16 +262,40 @@ static void keep_values_that_leave_loops(Analysis *analysis) {
 
 // ---- The whole analysis
 
+static void visit(Analysis *analysis, const Instruction *instruction) {
+  if (is_phi(instruction)) inherit_whole_wave(analysis, instruction);
+  propagate(analysis, instruction);
+}
+
+// Whether a later sweep could still find something new about it.
+static bool is_open(const Analysis *analysis, const Instruction *instruction) {
+  if (is_phi(instruction)) return true;
+  if (has_property(analysis->function, instruction, WEIR_IS_TERMINATOR)) return !analysis->blocks[instruction->block].has_divergent_branch;
+  return !has_property(analysis->function, instruction, WEIR_IS_REMATERIALIZE) && !is_settled(analysis->function, instruction);
+}
+
 static void sweep(Analysis *analysis, Rewriter *seeding) {
   const Function *function = analysis->function;
   analysis->has_changed = false;
   for (uint32_t position = 0; position < function->order.count; position++) {
     FOR_EACH_INSTRUCTION(instruction, block_at(function, function->order.items[position])) {
-      if (seeding) seed(seeding, instruction);
-      if (is_phi(instruction)) inherit_whole_wave(analysis, instruction);
-      propagate(analysis, instruction);
+      seed(seeding, instruction);
+      if (instruction->opcode == G_CONSTANT) continue;
+      visit(analysis, instruction);
+      if (analysis->has_loops && is_open(analysis, instruction)) PUSH(function->arena, analysis->open, instruction);
     }
   }
+}
+
+static void sweep_again(Analysis *analysis) {
+  uint32_t kept = 0;
+  analysis->has_changed = false;
+  for (uint32_t index = 0; index < analysis->open.count; index++) {
+    Instruction *instruction = analysis->open.items[index];
+    visit(analysis, instruction);
+    if (is_open(analysis, instruction)) analysis->open.items[kept++] = instruction;
+  }
+  analysis->open.count = kept;
 }
 
 void weir_analyse_uniformity(Rewriter *rewriter) {
@@ -278,6 +304,6 @@ void weir_analyse_uniformity(Rewriter *rewriter) {
   weir_find_loops(function);
   collect_exits(&analysis);
   sweep(&analysis, rewriter);
-  while (analysis.has_changed && analysis.has_loops) sweep(&analysis, NULL);
+  while (analysis.has_changed && analysis.has_loops) sweep_again(&analysis);
   if (analysis.has_divergent_loop) keep_values_that_leave_loops(&analysis);
 }

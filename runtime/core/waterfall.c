@@ -184,7 +184,7 @@ static void replace_marker(Loop *loop, Header *header, Instruction *marker) {
   WeirType type = type_of(function, marker->operands[0]), word = weir_scalar(function->target->word_bits);
   uint32_t bank = bank_of(function, marker->operands[0]), count = (weir_bits(type) + weir_bits(word) - 1) / weir_bits(word);
   Operand *words = arena_allocate(function->arena, count * sizeof(Operand));
-  weir_split(&header->outside, marker->operands[1], word, words, count);
+  weir_split(&header->outside, marker->operands[1], word, words, count, false);
   for (uint32_t index = 0; index < count; index++) words[index] = scalar_word(loop, header, words[index], bank);
   Operand whole = weir_join(&header->inside, type, bank, words, count);
   weir_value_forward(function, operand_index(marker->operands[0]), operand_index(whole));
