@@ -35,6 +35,7 @@ endfunction()
 function(weir_add_tools name)
   cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "TARGETS")
   _weir_add_tool(${name} weir::select_main WeirTarget target "${ARG_TARGETS}")
+  _weir_add_tool(${name}-sim weir::sim_main WeirMeanings meanings "${ARG_TARGETS}")
 endfunction()
 
 function(_weir_add_tool program main type prefix targets)

@@ -21,10 +21,13 @@ weir_add_library(weir_text text weir_core)
 weir_add_library(weir_mir mir weir_text PkgConfig::YAML)
 weir_add_grammar(weir_mir "${CMAKE_CURRENT_SOURCE_DIR}/mir" mir)
 
+weir_add_library(weir_sim sim weir_text m)
 weir_add_library(weir_cli cli weir_mir)
 
 # The main functions. weir_add_tools() links each with a list of targets.
-add_library(weir_select_main STATIC cli/select_main.c)
-add_library(weir::select_main ALIAS weir_select_main)
-weir_own_code(weir_select_main)
-target_link_libraries(weir_select_main PUBLIC weir_cli)
+foreach(tool select sim)
+  add_library(weir_${tool}_main STATIC cli/${tool}_main.c)
+  add_library(weir::${tool}_main ALIAS weir_${tool}_main)
+  weir_own_code(weir_${tool}_main)
+  target_link_libraries(weir_${tool}_main PUBLIC weir_cli weir_sim)
+endforeach()

@@ -150,7 +150,7 @@ BUILTIN(live_in) {
   Operand value = resolve(function, value_operand(live_in->entry_copy));
   if (!value_of(function, value)->definition || type_of(function, value) != type) {
     Builder at_entry = builder_before(function, block_at(function, 0)->sentinel->next, rewriter->root);
-    value = value_operand(weir_value_new(function, type, rewriter->keeps_values ? bank_of(function, A) : 0));
+    value = value_operand(weir_value_new(function, type, rewriter->may_coalesce ? bank_of(function, A) : 0));
     weir_emit(&at_entry, COPY, 1, (Operand[]){value, as_use(A)}, 2);
     live_in->entry_copy = operand_index(value);
   }

@@ -57,6 +57,11 @@ BUILTIN(subregister) {
   weir_fail(FUNCTION, rewriter->root, "no sub-register has %u bits at offset %u", (unsigned)B, (unsigned)A);
 }
 
+#define SUBREGISTER (FUNCTION->target->subregisters[operand_kind(A) == OPERAND_SUBREGISTER ? operand_index(A) : 0])
+
+BUILTIN(subregister_offset) { return SUBREGISTER.offset; }
+BUILTIN(subregister_bits) { return SUBREGISTER.bits; }
+
 // Each of the values, followed by the sub-register that it fills when they are laid end to end.
 BUILTIN(sequence) {
   uint64_t pairs = weir_list_new(rewriter, NULL, 2 * list_size(A)), place[2] = {0};

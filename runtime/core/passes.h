@@ -11,6 +11,8 @@ bool weir_run_stage(Function *function, Stage stage);
 bool weir_guard(Function *function, void (*action)(Function *, Stage), Stage stage);
 // Checks all that must hold at the function's stage.
 bool weir_verify(Function *function);
+// Checks only that it is in SSA form, and that generic instructions have the operands that they declare.
+bool weir_verify_form(Function *function);
 
 // Rewrites every generic instruction until the target's rules call it legal.
 void weir_legalize(Rewriter *rewriter);

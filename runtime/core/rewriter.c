@@ -32,7 +32,7 @@ uint64_t weir_list_new(Rewriter *rewriter, const Operand *items, uint32_t count)
 
 uint32_t weir_default_bank(const Rewriter *rewriter) {
   const Instruction *root = rewriter->root;
-  return rewriter->keeps_values && root->operand_count ? bank_of(rewriter->function, root->operands[0]) : 0;
+  return rewriter->keeps_values && !rewriter->has_no_banks && root->operand_count ? bank_of(rewriter->function, root->operands[0]) : 0;
 }
 
 // ---- Building

@@ -17,6 +17,7 @@ typedef struct Rewriter {
   Instruction *root;
   bool keeps_values;     // the root's users have been visited, so its results must be defined and not forwarded
   bool may_coalesce;     // even so, a result may be forwarded to a value that can share its register
+  bool has_no_banks;     // what rules build gets no bank unless they name one
   bool is_observed;
   bool folds_anywhere;   // patterns may look into other blocks
   bool wants_revisit;    // a rule added instructions to a block that the walk may have left

@@ -8,6 +8,7 @@ enum { MAX_TYPE_INDICES = 8 };
 typedef struct Verifier {
   Function *function;
   const WeirTarget *target;
+  Stage stage;
   const Instruction *instruction;
   uint32_t *uses;
   bool *is_defined;               // by an instruction that the walk has passed
@@ -78,7 +79,7 @@ static void check_sizes(const Verifier *verifier) {
 static void check_generic(const Verifier *verifier) {
   const Instruction *instruction = verifier->instruction;
   WeirType types[MAX_TYPE_INDICES] = {0};
-  REQUIRE(verifier->function->stage < STAGE_SELECTED, "a generic instruction is left after selection");
+  REQUIRE(verifier->stage < STAGE_SELECTED, "a generic instruction is left after selection");
   if (instruction->opcode == FOREIGN_GENERIC) return;
   check_counts(verifier);
   for (uint32_t index = 0; index < instruction->operand_count; index++) check_generic_operand(verifier, index, types);
@@ -102,8 +103,8 @@ static void check_copy(const Verifier *verifier) {
   const Instruction *copy = verifier->instruction;
   REQUIRE(copy->result_count == 1 && input_count(copy) && is_any_register(copy->operands[1]), "a copy is from one register to another");
   uint32_t to = bank_of(verifier->function, copy->operands[0]), from = bank_of(verifier->function, copy->operands[1]);
-  if (verifier->function->stage < STAGE_BANKED || !to || !from) return;
-  if (verifier->function->stage == STAGE_SELECTED) {
+  if (verifier->stage < STAGE_BANKED || !to || !from) return;
+  if (verifier->stage == STAGE_SELECTED) {
     to = verifier->target->banks[to].storage;
     from = verifier->target->banks[from].storage;
   }
@@ -152,7 +153,7 @@ static void check_use(const Verifier *verifier, uint32_t index) {
 static void check_definition(const Verifier *verifier, uint32_t index) {
   Operand operand = verifier->instruction->operands[index];
   const Value *value = value_of(verifier->function, operand);
-  Stage stage = verifier->function->stage;
+  Stage stage = verifier->stage;
   REQUIRE(!verifier->is_defined[operand_index(operand)] && value->definition == verifier->instruction, "result %u has another definition", index);
   verifier->is_defined[operand_index(operand)] = true;
   if (!value->uses || value->foreign_class) return;
@@ -198,7 +199,7 @@ static void check_instruction(Verifier *verifier, const Instruction *instruction
   if (is_phi(instruction)) check_phi(verifier);
   if (has_property(function, instruction, WEIR_IS_GENERIC)) check_generic(verifier);
   if (instruction->opcode == COPY) check_copy(verifier);
-  if (function->stage == STAGE_SELECTED) check_classes(verifier);
+  if (verifier->stage == STAGE_SELECTED) check_classes(verifier);
   if (has_property(function, instruction, WEIR_IS_TERMINATOR)) check_branch_targets(verifier);
   for (uint32_t index = 0; index < instruction->operand_count; index++) {
     if (is_value_use(instruction->operands[index])) check_use(verifier, index);
@@ -218,9 +219,8 @@ static void check_use_counts(Verifier *verifier) {
 
 // The order is put back as it was, so that checking a function does no work for the passes.
 static void verify(Function *function, Stage stage) {
-  (void)stage;
   uint32_t ordered = function->order.count, blocks = function->blocks.count;
-  Verifier verifier = {.function = function, .target = function->target};
+  Verifier verifier = {.function = function, .target = function->target, .stage = stage};
   verifier.uses = NEW_ARRAY(function->arena, uint32_t, function->values.count);
   verifier.is_defined = NEW_ARRAY(function->arena, bool, function->values.count);
   verifier.entered = NEW_ARRAY(function->arena, uint32_t, blocks);
@@ -236,3 +236,4 @@ static void verify(Function *function, Stage stage) {
 }
 
 bool weir_verify(Function *function) { return weir_guard(function, verify, function->stage); }
+bool weir_verify_form(Function *function) { return weir_guard(function, verify, STAGE_INPUT); }

@@ -113,7 +113,6 @@ void weir_print_memories(const Function *function, uint32_t first, Buffer *out);
 
 void weir_print_body(const MirFunction *function, Buffer *out);
 void weir_print_offset(int64_t offset, Buffer *out);
-void weir_print_operand(const Function *function, Operand operand, Buffer *out);
 void weir_print_class(const Function *function, const Value *value, Buffer *out);
 
 // Indexed by a predicate's number; NULL where there is none.

@@ -62,6 +62,7 @@ void weir_mir_print(const MirFunction *function, Buffer *out);
 // The function as it was read, marked for llc to compile by itself.
 void weir_mir_print_failed(const MirFunction *function, Buffer *out);
 void weir_mir_print_instruction(const MirFunction *function, const Instruction *instruction, Buffer *out);
+void weir_mir_print_operand(const Function *function, Operand operand, Buffer *out);
 void weir_mir_print_type(WeirType type, Buffer *out);
 // The offset in the file to blame for a failure.
 size_t weir_mir_offset(const MirFunction *function, const Instruction *instruction);

@@ -100,7 +100,7 @@ static void print_shuffle(const Function *function, Operand operand, Buffer *out
   put(out, ")");
 }
 
-void weir_print_operand(const Function *function, Operand operand, Buffer *out) {
+void weir_mir_print_operand(const Function *function, Operand operand, Buffer *out) {
   const WeirTarget *target = function->target;
   uint32_t index = operand_index(operand);
   switch (operand_kind(operand)) {
@@ -124,7 +124,7 @@ static void print_register(const Function *function, Operand operand, bool is_re
   for (uint32_t index = 0; index < COUNT_OF(words); index++) {
     if (operand & (Operand)OPERAND_DEAD << index) put(out, words[index]);
   }
-  weir_print_operand(function, operand, out);
+  weir_mir_print_operand(function, operand, out);
   if (operand & OPERAND_TIED) weir_put_format(out, "(tied-def %u)", operand_detail(operand));
 }
 
@@ -135,7 +135,7 @@ static void print_constant(const Function *function, const Instruction *constant
   if (constant->opcode == G_CONSTANT) {
     put_numbered(out, "i", bits);
     put(out, bits > 1 ? " " : low & 1 ? " true" : " false");
-    if (bits > 1) weir_print_operand(function, number, out);
+    if (bits > 1) weir_mir_print_operand(function, number, out);
   } else if (bits == 128) {
     weir_put_format(out, "fp128 0xL%016llX%016llX", low, (unsigned long long)weir_immediate_bits(function, number, 64));
   } else if (bits == 16) {
@@ -163,7 +163,7 @@ static void print_input(const Function *function, const Instruction *instruction
     int64_t number = integer_of(function, operand);
     weir_put_format(out, "%spred(%s)", number < FIRST_INTEGER_PREDICATE ? "float" : "int", weir_predicate_names[number]);
   } else {
-    weir_print_operand(function, operand, out);
+    weir_mir_print_operand(function, operand, out);
   }
 }
 
@@ -235,7 +235,7 @@ static void print_block_head(const Function *function, const Block *block, Buffe
   if (lists_successors) put(out, "\n");
   for (uint32_t index = 0; index < block->live_ins.count; index++) {
     put(out, index ? ", " : "    liveins: ");
-    weir_print_operand(function, block->live_ins.items[index], out);
+    weir_mir_print_operand(function, block->live_ins.items[index], out);
   }
   if (block->live_ins.count) put(out, "\n");
 }

@@ -138,7 +138,7 @@ static void edit_live_ins(Editor *editor) {
     const LiveIn *live_in = &function->live_ins.items[index];
     const Value *value = &function->values.items[live_in->value];
     put(&text, "  - { reg: '");
-    weir_print_operand(function, live_in->physical, &text);
+    weir_mir_print_operand(function, live_in->physical, &text);
     put(&text, "', virtual-reg: '");
     if (value->definition && is_listed(value)) weir_put_format(&text, "%%%u", live_in->value - 1);
     put(&text, "' }\n");

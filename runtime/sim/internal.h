@@ -1,0 +1,225 @@
+// What the parts of the simulator share.
+#ifndef WEIR_SIM_INTERNAL_H
+#define WEIR_SIM_INTERNAL_H
+
+#include "sim/sim.h"
+
+// The generic opcodes that the simulator runs itself, without their G_, by the part that runs them.
+// clang-format off
+#define INTEGER_PRIMITIVES(X)                                                                                          \
+  X(ADD) X(PTR_ADD) X(SUB) X(MUL) X(UMULH) X(SMULH) X(UDIV) X(SDIV) X(UREM) X(SREM) X(AND) X(OR) X(XOR) X(PTRMASK)     \
+  X(SHL) X(LSHR) X(ASHR) X(FSHL) X(FSHR) X(UMIN) X(UMAX) X(SMIN) X(SMAX) X(ABS) X(CTLZ) X(CTTZ) X(CTLZ_ZERO_UNDEF)     \
+  X(CTTZ_ZERO_UNDEF) X(CTPOP) X(BSWAP) X(BITREVERSE) X(ICMP) X(TRUNC) X(ANYEXT) X(ZEXT) X(SEXT) X(INTTOPTR)            \
+  X(PTRTOINT) X(SEXT_INREG) X(FNEG) X(FABS) X(FCOPYSIGN)
+#define FLOAT_PRIMITIVES(X)                                                                                            \
+  X(FADD) X(FSUB) X(FMUL) X(FDIV) X(FREM) X(FMA) X(FMA_SCALED) X(FSQRT) X(FMINNUM) X(FMAXNUM) X(FCANONICALIZE)         \
+  X(FCEIL) X(FFLOOR) X(INTRINSIC_TRUNC) X(INTRINSIC_ROUND) X(INTRINSIC_ROUNDEVEN) X(FEXP) X(FEXP2) X(FEXP10) X(FLOG)   \
+  X(FLOG2) X(FLOG10) X(FPOW) X(FSIN) X(FCOS) X(FLDEXP) X(FPEXT) X(FPTRUNC) X(FFREXP) X(FCMP) X(IS_FPCLASS) X(FPTOSI)   \
+  X(FPTOUI) X(FPTOSI_SAT) X(FPTOUI_SAT) X(SITOFP) X(UITOFP)
+#define MOVE_PRIMITIVES(X)                                                                                             \
+  X(CONSTANT) X(FCONSTANT) X(IMPLICIT_DEF) X(BITCAST) X(FREEZE) X(LANE_COPY) X(MERGE_VALUES) X(BUILD_VECTOR)           \
+  X(CONCAT_VECTORS) X(JOIN) X(UNMERGE_VALUES) X(SLICE) X(SELECT) X(EXTRACT_VECTOR_ELT) X(INSERT_VECTOR_ELT)            \
+  X(ASSERT_ZEXT) X(ASSERT_SEXT) X(FRAME_INDEX) X(GLOBAL_VALUE) X(TABLE_ENTRY) X(OPAQUE)
+#define WAVE_PRIMITIVES(X)                                                                                             \
+  X(LANE_ID) X(WAVE_ID) X(GROUP_ID) X(GROUP_SIZE) X(GROUP_COUNT) X(ARGUMENTS) X(BALLOT) X(LANE_BIT) X(READ_LANE)       \
+  X(FIRST_LANE) X(ASSUME_UNIFORM) X(MASK_MERGE) X(MASK_SAVE) X(MASK_NARROW) X(MASK_RESTORE) X(EFFECT)
+#define MEMORY_PRIMITIVES(X) X(LOAD) X(ZEXTLOAD) X(SEXTLOAD) X(STORE) X(ATOMICALLY) X(END_ATOMICALLY) X(MEMMOVE) X(MEMSET)
+#define CONTROL_PRIMITIVES(X) X(BR) X(BRCOND) X(MASK_RETIRE) X(CALL) X(RETURN) X(TRAP) X(BARRIER)
+#define PRIMITIVES(X)                                                                                                  \
+  INTEGER_PRIMITIVES(X) FLOAT_PRIMITIVES(X) MOVE_PRIMITIVES(X) WAVE_PRIMITIVES(X) MEMORY_PRIMITIVES(X)                 \
+  CONTROL_PRIMITIVES(X)
+// clang-format on
+
+#define DECLARE_PRIMITIVE(name) DO_##name,
+typedef enum Primitive { DO_NOTHING, DO_COPY, PRIMITIVES(DECLARE_PRIMITIVE) PRIMITIVE_COUNT } Primitive;
+
+enum { MAX_LANES = 64, MAX_ELEMENT_BITS = 128 };
+
+__extension__ typedef unsigned __int128 Bits;
+__extension__ typedef __int128 SignedBits;
+
+// Some bits, and which of them are undefined. Undefined bits still hold something, which is what is computed with.
+typedef struct Number {
+  Bits bits, undefined;
+} Number;
+
+static inline Bits ones(uint32_t count) { return count >= MAX_ELEMENT_BITS ? ~(Bits)0 : ((Bits)1 << count) - 1; }
+static inline SignedBits as_signed(Bits bits, uint32_t width) { return (SignedBits)(bits << (MAX_ELEMENT_BITS - width)) >> (MAX_ELEMENT_BITS - width); }
+
+// One element's worth of an operation.
+typedef struct Operation {
+  Primitive primitive;
+  uint32_t width, widths[3];  // of the result and of the register inputs
+  Number inputs[3];
+  int64_t immediate;
+  uint64_t garbage;
+  uint32_t flags;
+  bool is_from_input;  // so it allows every result that the IR allows; a meaning's operations are exact
+  uint32_t result;     // which one is wanted
+} Operation;
+
+Number weir_integer_operation(const Operation *operation);
+Number weir_float_operation(const Operation *operation);
+
+// ---- lift.c
+
+// What the reference does with an input tells what would make a useful value for it.
+enum { HINT_NONE = 1, HINT_ADDRESS = 2, HINT_OVERWRITTEN = 3, HINT_ZERO_EXTENDED = 0x40, HINT_SIGN_EXTENDED = 0x80, HINT_BITS = 0x3f };
+
+// How a write treats lanes that are not active.
+typedef enum Storage { STORAGE_LANES, STORAGE_SCALAR, STORAGE_UNMASKED } Storage;
+
+struct Lifted {
+  Text symbol;
+  Function *function;  // NULL if the module does not define it
+  uint8_t *primitives;  // by opcode
+  uint8_t *hints;       // by value
+  uint32_t original_values;
+  bool is_ready, has_barrier;
+  Obstacle obstacle;  // if it is not ready
+};
+
+const Lifted *weir_lifted(Module *module, Text symbol);
+
+// ---- A run
+
+// A value in every lane: for each, `words` of bits and then `words` of undefined bits. A uniform cell has only lane 0.
+typedef struct Cell {
+  uint64_t *data;
+  uint32_t bits, words;
+  bool is_uniform;
+} Cell;
+
+typedef struct Entry {
+  uint64_t key, subkey;  // the subkey is never 0
+  uint32_t bits, undefined;
+  uint32_t stamp;
+  uint16_t counts[4];
+} Entry;
+
+typedef struct Map {
+  Entry *entries;
+  uint32_t count, capacity;
+} Map;
+
+// What the two runs of a comparison share.
+typedef struct Inputs {
+  Arena *arena;
+  uint64_t seed;
+  Map hints;  // the first that was given for each word
+  const Launch *launch;  // for a plain run, which has no seed
+} Inputs;
+
+typedef struct Frame {
+  const Lifted *lifted;
+  Cell *cells;
+  uint64_t *waiting;  // the lanes at the start of each block
+  uint64_t threads;   // the lanes that are running
+  uint64_t calling;   // of those, the ones that have yet to make the call in hand
+  const Instruction *next;
+  const Instruction *atomic_start;  // of the sequence that is being run for one lane at a time
+  uint64_t atomic_lanes, atomic_threads;
+  uint32_t traced_origin;
+} Frame;
+
+typedef struct Event {
+  int64_t tag;
+  uint32_t first, count;  // in the lane's words, each of which has 32 bits and above them their undefined bits
+  uint32_t origin;
+} Event;
+
+typedef struct Lane {
+  ARRAY(Event) events;
+  ARRAY(uint64_t) words;
+  uint32_t calls;  // that were not followed
+} Lane;
+
+typedef struct Wave {
+  uint32_t index;
+  uint64_t mask;
+  Cell registers;       // all physical registers, end to end
+  uint64_t *unset;      // for each of their 32-bit words, the lanes in which it is still an input
+  bool *clobbered;      // and whether a call has made it one again
+  ARRAY(Frame) frames;
+  Lane lanes[MAX_LANES];
+} Wave;
+
+enum { TAG_RETURN = -1, TAG_CALL = -2, TAG_TRAP = -3 };
+
+typedef enum Ending { ENDING_NONE, ENDING_DONE, ENDING_UNDEFINED, ENDING_EXHAUSTED, ENDING_OBSTACLE } Ending;
+
+typedef struct Machine {
+  Arena *arena;
+  Module *module;
+  Inputs *inputs;
+  bool is_reference;  // whatever depends on undefined bits ends the run
+  uint32_t lanes, wave_count, group, group_count;
+  uint64_t steps, step_limit, garbage;
+  Map memory, history;
+  Wave *waves, *wave;
+  Frame *frame;
+  const Instruction *instruction;
+  Cell scratch[3];
+  uint32_t scratch_words[3];
+  ARRAY(Text) symbols;  // whose addresses have been taken
+  Ending ending;
+  Obstacle obstacle;
+  jmp_buf stop;
+} Machine;
+
+#define FOR_EACH_LANE(lane, mask) \
+  for (uint64_t lane##_rest = (mask), lane; lane##_rest && (lane = trailing_zeros(lane##_rest), true); lane##_rest &= lane##_rest - 1)
+
+static inline uint64_t all_lanes(const Machine *machine) { return low_mask(machine->lanes); }
+static inline uint64_t active_lanes(const Machine *machine) { return machine->wave->mask & machine->frame->threads; }
+static inline const Function *running_function(const Machine *machine) { return machine->frame->lifted->function; }
+static inline Primitive running_primitive(const Machine *machine) { return machine->frame->lifted->primitives[machine->instruction->opcode]; }
+static inline uint64_t *lane_data(const Cell *cell, uint64_t lane) { return cell->data + (cell->is_uniform ? 0 : lane * 2 * cell->words); }
+
+static inline uint64_t mix(uint64_t a, uint64_t b) {
+  uint64_t hash = (a ^ a >> 29) * UINT64_C(0xbf58476d1ce4e5b9) + (b + 1) * UINT64_C(0x9e3779b97f4a7c15);
+  hash = (hash ^ hash >> 32) * UINT64_C(0x94d049bb133111eb);
+  return hash ^ hash >> 31;
+}
+
+// ---- cells.c
+
+Number weir_get(const Cell *cell, uint64_t lane, uint32_t offset, uint32_t width);
+void weir_set(Cell *cell, uint64_t lane, uint32_t offset, uint32_t width, Number number);
+void weir_move_bits(Cell *to, uint32_t to_offset, const Cell *from, uint32_t from_offset, uint32_t width, uint64_t lane);
+// A cell to build a result in, filled with undefined garbage.
+Cell *weir_scratch(Machine *machine, uint32_t which, uint32_t bits, bool is_uniform);
+uint32_t weir_operand_bits(const Function *function, Operand operand);
+// A sub-register or a physical register is read into scratch cell 1.
+const Cell *weir_read(Machine *machine, Operand operand, uint32_t hint);
+void weir_write(Machine *machine, Operand destination, const Cell *value);
+void weir_put_lanes(Buffer *out, const Cell *cell, uint64_t lanes);
+void weir_put_bits(Buffer *out, const uint64_t *bits, const uint64_t *undefined, uint32_t width);
+
+// ---- inputs.c, memory.c
+
+Entry *weir_find_entry(const Map *map, uint64_t key, uint64_t subkey);
+// Adds a zeroed one if there is none.
+Entry *weir_entry(Arena *arena, Map *map, uint64_t key, uint64_t subkey);
+uint32_t weir_initial_register(const Machine *machine, uint32_t word, uint64_t lane, bool is_scalar, uint32_t hint);
+uint32_t weir_initial_memory(const Machine *machine, uint64_t word, uint64_t owner, uint32_t hint);
+uint64_t weir_initial_mask(const Machine *machine);
+void weir_run_memory(Machine *machine);
+uint8_t weir_peek(Machine *machine, uint64_t address);
+void weir_poke_word(Machine *machine, uint64_t address, uint32_t bits);
+
+// ---- execute.c, control.c
+
+// Runs any primitive that does not change where the lanes are.
+void weir_execute(Machine *machine);
+void weir_record_event(Machine *machine, uint64_t lanes, int64_t tag, const Operand *operands, uint32_t count);
+uint64_t weir_symbol_address(Text name);
+_Noreturn void weir_stop(Machine *machine, Ending ending, const char *reason);
+// Ends a reference's run if any of the number's bits is undefined.
+void weir_require_defined(Machine *machine, Number number, const char *reason);
+// The lanes among `lanes` where a condition holds.
+uint64_t weir_true_lanes(Machine *machine, const Cell *condition, uint64_t lanes);
+// Runs one work-group from the start, and sets the machine's ending.
+void weir_run_group(Machine *machine, const Lifted *entry);
+
+#endif
