@@ -84,6 +84,15 @@ static void call(Machine *machine) {
 
 // ---- One instruction
 
+// Lanes that are masked off have no say, and go where the first active one does.
+static void branch(Machine *machine) {
+  const Operand *operands = machine->instruction->operands;
+  uint64_t active = active_lanes(machine), deciding = active ? active : 1;
+  uint64_t taken = weir_true_lanes(machine, weir_read(machine, operands[0], 0), deciding);
+  bool first_goes = taken >> trailing_zeros(deciding) & 1;
+  send_to(machine, operands[1], (taken & active) | (first_goes ? machine->frame->threads & ~active : 0));
+}
+
 static void retire_lanes(Machine *machine) {
   const Operand *operands = machine->instruction->operands;
   machine->wave->mask = weir_true_lanes(machine, weir_read(machine, operands[0], 0), all_lanes(machine)) & ~active_lanes(machine);
@@ -107,7 +116,7 @@ static bool run_instruction(Machine *machine) {
   trace_instruction(machine);
   switch (running_primitive(machine)) {
     case DO_BR: send_to(machine, instruction->operands[0], frame->threads); break;
-    case DO_BRCOND: send_to(machine, instruction->operands[1], weir_true_lanes(machine, weir_read(machine, instruction->operands[0], 0), frame->threads)); break;
+    case DO_BRCOND: branch(machine); break;
     case DO_MASK_RETIRE: retire_lanes(machine); break;
     case DO_CALL: call(machine); break;
     case DO_BARRIER: return false;

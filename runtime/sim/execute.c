@@ -301,6 +301,8 @@ void weir_execute(Machine *machine) {
     machine->wave->mask = weir_true_lanes(machine, weir_read(machine, OPERAND(0), 0), all_lanes(machine));
   } else if (primitive >= DO_LANE_ID) {
     run_across_lanes(machine);
+  } else if ((primitive == DO_TRUNC || primitive == DO_ANYEXT) && weir_is_scalar(type_of(running_function(machine), OPERAND(0)))) {
+    move_bits(machine, 0);  // at any width
   } else {
     for (uint32_t index = 0; index < instruction->result_count; index++) (primitive < DO_CONSTANT ? compute_elements : move_bits)(machine, index);
   }

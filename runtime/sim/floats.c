@@ -151,7 +151,7 @@ static Number other_result(const Operation *operation, double a, double b) {
   int exponent = 0;
   switch (operation->primitive) {
     case DO_FCMP: return (Number){(uint64_t)operation->immediate >> (a == b ? 0 : a > b ? 1 : a < b ? 2 : 3) & 1, 0};
-    case DO_IS_FPCLASS: return (Number){(class_of(operation->inputs[0], operation->widths[0]) & (Bits)operation->immediate) != 0, 0};
+    case DO_IS_FPCLASS: return (Number){(class_of(operation->inputs[0], operation->widths[0]) & (uint64_t)operation->immediate) != 0, 0};
     case DO_FFREXP:
       (void)frexp(a, &exponent);
       return isfinite(a) ? (Number){(Bits)(SignedBits)exponent, 0} : (Number){operation->garbage, ~(Bits)0};

@@ -34,7 +34,10 @@ Entry *weir_entry(Arena *arena, Map *map, uint64_t key, uint64_t subkey) {
 
 // ---- Words
 
-typedef enum Style { STYLE_TINY, STYLE_SMALL, STYLE_FLOAT, STYLE_EDGE, STYLE_RANDOM, STYLE_COUNT } Style;
+typedef enum Style { STYLE_SPARSE, STYLE_TINY, STYLE_SMALL, STYLE_FLOAT, STYLE_EDGE, STYLE_RANDOM, STYLE_COUNT } Style;
+
+// The runs beyond the styles mix them all.
+enum { RUN_KINDS = STYLE_COUNT + 2 };
 
 // Integers, and the encodings of singles, pairs of halves and the high words of doubles.
 static const uint32_t edges[] = {0, 0, 1, 2, 31, 32, 63, 64, 0x7f, 0x80, 0xff, 0x7fff, 0x8000, 0xffff, 0x10000, 0x7fffffff,
@@ -43,6 +46,7 @@ static const uint32_t edges[] = {0, 0, 1, 2, 31, 32, 63, 64, 0x7f, 0x80, 0xff, 0
 
 static uint32_t styled_word(Style style, uint64_t random) {
   switch (style) {
+    case STYLE_SPARSE: return random % 3 ? 0 : (uint32_t)(random / 3 % 40);
     case STYLE_TINY: return (uint32_t)(random % 6);
     case STYLE_SMALL: return (uint32_t)(random % 150) - 20;
     case STYLE_FLOAT: return ((uint32_t)random & (random >> 40 & 1 ? 0x81ffffff : 0x81f00000)) + (random >> 41 & 1 ? 0x3e000000 : 0x40000000);
@@ -55,8 +59,8 @@ static uint32_t styled_word(Style style, uint64_t random) {
 static uint32_t initial_word(uint64_t seed, uint64_t place, uint32_t hint) {
   uint64_t random = mix(seed, place);
   if (hint == HINT_ADDRESS) return ((uint32_t)random & 0x3fffff00) | 0x400000;
-  bool follows_run = seed % 7 < STYLE_COUNT && random >> 60 > (seed % 7 <= STYLE_SMALL ? 0 : 4);
-  uint32_t word = styled_word((Style)(follows_run ? seed % 7 : (random >> 48) % STYLE_COUNT), mix(random, 0));
+  bool follows_run = seed % RUN_KINDS < STYLE_COUNT && random >> 60 > (seed % RUN_KINDS <= STYLE_SMALL ? 0 : 4);
+  uint32_t word = styled_word((Style)(follows_run ? seed % RUN_KINDS : (random >> 48) % STYLE_COUNT), mix(random, 0));
   if (hint & HINT_ZERO_EXTENDED) return word & (uint32_t)low_mask(hint & HINT_BITS);
   return hint & HINT_SIGN_EXTENDED ? (uint32_t)sign_extend(word, hint & HINT_BITS) : word;
 }

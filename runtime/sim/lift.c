@@ -246,11 +246,14 @@ static void lift(Function *function, Stage stage) {
   Lifter lifter = {weir_rewriter(function, &module->meanings->program), function, module->functions.items[module->functions.count - 1], {0}};
   (void)stage;
   if (!function->blocks.count) weir_fail(function, NULL, "it has no body");
+  bool is_generic = function->stage < STAGE_SELECTED;
   function->stage = STAGE_INPUT;
   lifter.rewriter.keeps_values = lifter.rewriter.has_no_banks = true;
   lifter.lifted->original_values = function->values.count;
   find_primitives(&lifter);
   give_types(function);
+  weir_order_blocks(function);
+  if (is_generic) weir_tidy(function);  // A value that nothing uses is not computed, so it cannot trap.
   eliminate_phis(function, true);
   add_start(&lifter, module->meanings);
   weir_order_blocks(function);
