@@ -2,6 +2,7 @@
 #include <signal.h>
 #include <stdio.h>
 
+#include "core/rewriter.h"
 #include "model.h"
 
 enum { EXIT_OK, EXIT_BAD_INPUT, EXIT_BAD_USAGE };
@@ -75,6 +76,20 @@ static bool write_dependencies(Generator *generator, const Options *options) {
   return write_output(generator, options->dependencies, &rule);
 }
 
+// A description with no meanings at all is not meant for the simulator, and gets no warning.
+static void list_meaningless(const Model *model) {
+  const Records *instructions = &model->generator->records[RECORD_INSTRUCTION];
+  bool has_meanings = false;
+  FOR_EACH_ITEM(Record *, record, *instructions) has_meanings |= field_of(*record, "means") != NULL;
+  FOR_EACH_ITEM(Record *, record, *instructions) {
+    bool needs_none = (*record)->index < WEIR_KNOWN_OPCODE_COUNT || field_of(*record, "returns") || !strcmp((*record)->name, "INLINEASM");
+    bool is_standard = weir_is_one_of(weir_text((*record)->name), "IMPLICIT_DEF REG_SEQUENCE INSERT_SUBREG LIFETIME_START LIFETIME_END");
+    if (!has_meanings || needs_none || is_standard || tree_root(&model->meanings.program, WEIR_SET_MEANING, (*record)->index)) continue;
+    weir_put_diagnostic(&model->generator->diagnostics, (*record)->location.source, (*record)->location.offset, "warning",
+                        format_text(model->generator, "%s has no meaning, so weir-sim cannot run it", (*record)->name));
+  }
+}
+
 static bool generate(Generator *generator, const Options *options) {
   Source *root = NEW(&generator->arena, Source);
   const char *problem = weir_read_source(&generator->arena, options->input, root);
@@ -85,6 +100,7 @@ static bool generate(Generator *generator, const Options *options) {
   expand_source(generator, root);
   const Model *model = build_model(generator, root);
   if (!model) return false;
+  list_meaningless(model);
   Buffer tables = {.arena = &generator->arena};
   write_tables(model, &tables);
   return (!options->dependencies || write_dependencies(generator, options)) && write_output(generator, options->output, &tables);

@@ -1,0 +1,79 @@
+"""Runs one test file: runner.py PROGRAMS FILE.
+
+A file with `RUN:` lines is a shell script made of them, which must not fail. In it %s is the file, %S its folder, %t a
+scratch path and %root the project, and `exits N COMMAND` checks a status and shows both outputs on standard output.
+
+Any other IR or OpenCL file goes through llc, weir and llc again, for each of its processors. llc's verifier must accept
+weir's output, weir-sim must find that it does what the input does, weir must read back each stage, and a function
+after `; loops: N` must have N waterfall loops. A kernel's `// HOST:` lines are checked as host.py describes.
+"""
+import re
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import host
+import seam
+
+PRELUDE = """set -eo pipefail
+exits() { local want=$1 got=0; shift; "$@" 2>&1 || got=$?; [ $got = "$want" ] || { echo "exit $got" >&2; return 1; }; }
+set -x
+"""
+
+
+def run_script(source: Path, lines: list[str], work: Path) -> int:
+    script = "\n".join(lines)
+    seam.require(*sorted(set(re.findall(r"\b(llc|clang|FileCheck|split-file)\b", script))))
+    places = {"%root": seam.ROOT, "%s": source, "%S": source.parent, "%t": work / "t"}
+    script = re.sub(r"%(root|s|S|t)\b", lambda found: f"'{places[found[0]]}'", script)
+    return subprocess.run(["bash", "-c", PRELUDE + script], cwd=work, check=False).returncode
+
+
+def check_loops(case: seam.Case) -> None:
+    functions = seam.functions_of(case.selected())
+    for wanted, name in re.findall(r"^; loops: (\d+)\ndefine [^@]*@(\w+)", case.source.read_text(), re.M):
+        found = functions[name].count("SI_WATERFALL_LOOP")
+        if found != int(wanted):
+            raise seam.Failure(f"{name} has {found} waterfall loops on {case.cpu}, and needs {wanted}")
+
+
+def check_stages(case: seam.Case) -> None:
+    """Selects one stage at a time through text, and runs what each stage printed."""
+    previous = case.generic()
+    for stage in ("legalizer", "regbankselect", "instruction-select"):
+        printed = case.path(f".{stage}.mir")
+        seam.run("weir", *case.target(), "-verify-machineinstrs", f"-run-pass={stage}", previous, "-o", printed)
+        if seam.run("weir", *case.target(), "-run-pass=none", printed, "-o", "-").stdout != printed.read_text():
+            raise seam.Failure(f"reading and printing changes the output of {stage} on {case.cpu}")
+        previous = printed
+    seam.run("weir-sim", *case.target(), "--runs=8", "--compare", case.generic(), previous)
+
+
+def check_case(case: seam.Case) -> None:
+    case.llc("-start-after=instruction-select", "-verify-machineinstrs", "-filetype=obj", case.selected(),
+             "-o", case.path(".o"))
+    seam.run("weir-sim", *case.target(), "--compare", case.generic(), case.selected())
+    check_loops(case)
+    if case.cpu == "gfx1030":
+        check_stages(case)
+        host.check(case)
+
+
+def main(programs: Path, source: Path) -> int:
+    seam.use_tools(programs)
+    lines = re.findall(r"^\W*RUN: ?(.*)", source.read_text(errors="replace"), re.M)
+    with tempfile.TemporaryDirectory() as work:
+        if lines:
+            return run_script(source, lines, Path(work))
+        seam.require("llc", "clang")
+        for case in seam.cases_of(source, Path(work)):
+            check_case(case)
+    return 0
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main(Path(sys.argv[1]), Path(sys.argv[2])))
+    except seam.Failure as failure:
+        sys.exit(str(failure))
