@@ -17,7 +17,8 @@ static uint16_t distance(Compiler *compiler, uint32_t from, uint32_t to, Locatio
 }
 
 void place_label(Compiler *compiler, const Label *label, Location location) {
-  FOR_EACH_ITEM(const uint32_t, jump, *label) compiler->code.items[*jump] = distance(compiler, *jump, compiler->code.count, location);
+  FOR_EACH_ITEM (const uint32_t, jump, *label)
+    compiler->code.items[*jump] = distance(compiler, *jump, compiler->code.count, location);
 }
 
 void put_repeat(Compiler *compiler, uint32_t target, Location location) {
@@ -25,7 +26,8 @@ void put_repeat(Compiler *compiler, uint32_t target, Location location) {
 }
 
 Item new_slot(Compiler *compiler, Kind kind, Location location) {
-  if (compiler->top >= WEIR_MAX_SLOTS) fail(compiler->generator, location, "this needs more than %d variables and temporaries", WEIR_MAX_SLOTS);
+  if (compiler->top >= WEIR_MAX_SLOTS)
+    fail(compiler->generator, location, "this needs more than %d variables and temporaries", WEIR_MAX_SLOTS);
   compiler->slots = larger(compiler->slots, compiler->top + 1);
   return (Item){.kind = kind, .source = (uint16_t)compiler->top++};
 }
@@ -35,7 +37,8 @@ Item constant_item(Compiler *compiler, Kind kind, uint64_t bits, Location locati
   uint32_t index = program->constants.count;
   PUSH(compiler->model->arena, program->constants, bits);
   SHARE_TAIL(compiler->model->arena, &program->constant_spans, program->constants, index, index);
-  if (index > WEIR_SOURCE_INDEX) fail(compiler->generator, location, "the rules use more than %d different constants", WEIR_SOURCE_INDEX + 1);
+  if (index > WEIR_SOURCE_INDEX)
+    fail(compiler->generator, location, "the rules use more than %d different constants", WEIR_SOURCE_INDEX + 1);
   return (Item){.kind = kind, .source = (uint16_t)(WEIR_FROM_CONSTANT | index)};
 }
 
@@ -66,7 +69,7 @@ uint32_t finish_code(Compiler *compiler, Location location) {
   uint32_t start = program->code.count;
   program->slot_count = larger(program->slot_count, compiler->slots);
   spend(compiler->generator, location, compiler->code.count / 16);
-  FOR_EACH_ITEM(const uint16_t, word, compiler->code) PUSH(arena, program->code, *word);
+  FOR_EACH_ITEM (const uint16_t, word, compiler->code) PUSH(arena, program->code, *word);
   uint32_t end = program->code.count;
   SHARE_TAIL(arena, &program->code_spans, program->code, start, start);
   location.offset = start;

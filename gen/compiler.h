@@ -33,20 +33,21 @@ typedef struct Compiler {
   ProgramBuilder *program;
   ARRAY(uint16_t) code;
   const Variable *variables;
-  uint32_t top, slots;      // the first free slot, and the most that were in use
-  Rule *rule;               // NULL in a function
-  const Signature *root;    // NULL in a function
-  Subroutine *subroutine;   // NULL in a rule
-  const Scope *paths;       // each of the root pattern's variables, named by its place
+  uint32_t top, slots;     // the first free slot, and the most that were in use
+  Rule *rule;              // NULL in a function
+  const Signature *root;   // NULL in a function
+  Subroutine *subroutine;  // NULL in a rule
+  const Scope *paths;      // each of the root pattern's variables, named by its place
   Label rejection;
-  bool is_testing;          // in a guard or a qualifier, which must have no effects
+  bool is_testing;  // in a guard or a qualifier, which must have no effects
   bool has_effects;
 } Compiler;
 
 // ---- assembler.c
 
 void put_words(Compiler *compiler, const uint32_t *words, size_t count);
-#define PUT(compiler, ...) put_words(compiler, (const uint32_t[]){__VA_ARGS__}, COUNT_OF(((const uint32_t[]){__VA_ARGS__})))
+#define PUT(compiler, ...) \
+  put_words(compiler, (const uint32_t[]){__VA_ARGS__}, COUNT_OF(((const uint32_t[]){__VA_ARGS__})))
 // Ends the operation that is being put with a jump to the label.
 void put_jump(Compiler *compiler, Label *label);
 void place_label(Compiler *compiler, const Label *label, Location location);

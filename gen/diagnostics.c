@@ -18,20 +18,22 @@ void add_note(Generator *generator, Location location, const char *message) {
 
 // A loop or a multiclass would otherwise repeat its error for every instance.
 static bool is_repeated(const Generator *generator, Location location) {
-  FOR_EACH_ITEM(const Location, earlier, generator->errors) {
+  FOR_EACH_ITEM (const Location, earlier, generator->errors) {
     if (earlier->source == location.source && earlier->offset == location.offset) return true;
   }
   return false;
 }
 
-__attribute__((format(printf, 3, 0))) static void report_formatted(Generator *generator, Location location, const char *format, va_list arguments) {
+__attribute__((format(printf, 3, 0))) static void report_formatted(Generator *generator, Location location,
+                                                                   const char *format, va_list arguments) {
   if (is_repeated(generator, location) || generator->errors.count >= MAX_ERRORS) return;
   PUSH(&generator->arena, generator->errors, location);
   Buffer message = {.arena = &generator->arena};
   weir_put_formatted(&message, format, arguments);
   weir_put_diagnostic(&generator->diagnostics, location.source, location.offset, "error", weir_buffer_string(&message));
   const Instantiation *step = generator->instantiation;
-  for (int count = 0; step && count < MAX_NOTES; step = step->outer, count++) add_note(generator, step->location, step->what);
+  for (int count = 0; step && count < MAX_NOTES; step = step->outer, count++)
+    add_note(generator, step->location, step->what);
 }
 
 void report(Generator *generator, Location location, const char *format, ...) {

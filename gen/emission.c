@@ -3,7 +3,10 @@
 // NOLINTBEGIN(misc-no-recursion): the depth is limited by enter().
 #include "compiler.h"
 
-enum { FLOAT_FLAGS = WEIR_FLAG_NNAN | WEIR_FLAG_NINF | WEIR_FLAG_NSZ | WEIR_FLAG_ARCP | WEIR_FLAG_CONTRACT | WEIR_FLAG_AFN | WEIR_FLAG_REASSOC | WEIR_FLAG_NOFPEXCEPT };
+enum {
+  FLOAT_FLAGS = WEIR_FLAG_NNAN | WEIR_FLAG_NINF | WEIR_FLAG_NSZ | WEIR_FLAG_ARCP | WEIR_FLAG_CONTRACT | WEIR_FLAG_AFN |
+                WEIR_FLAG_REASSOC | WEIR_FLAG_NOFPEXCEPT
+};
 
 typedef struct Argument {
   Item item;
@@ -28,7 +31,8 @@ static bool is_number(Item item) { return item.kind == KIND_INTEGER || item.kind
 static bool has_default(const DeclaredOperand *operand) { return operand->initial && !is_typed_role(operand); }
 
 static bool is_variadic(const Signature *signature, const DeclaredOperand *operand) {
-  return signature->properties & WEIR_IS_VARIADIC && operand == &signature->operands.items[signature->operands.count - 1];
+  return signature->properties & WEIR_IS_VARIADIC &&
+         operand == &signature->operands.items[signature->operands.count - 1];
 }
 
 void require_same_form(Compiler *compiler, const Node *first, const Node *second) {
@@ -36,9 +40,12 @@ void require_same_form(Compiler *compiler, const Node *first, const Node *second
   bool is_same = a->result_count == b->result_count && a->operands.count == b->operands.count;
   for (uint32_t index = 0; is_same && index < a->operands.count; index++) {
     const DeclaredOperand *x = &a->operands.items[index], *y = &b->operands.items[index];
-    is_same = is_register_role(x) == is_register_role(y) && is_typed_role(x) == is_typed_role(y) && nodes_equal(x->initial, y->initial);
+    is_same = is_register_role(x) == is_register_role(y) && is_typed_role(x) == is_typed_role(y) &&
+              nodes_equal(x->initial, y->initial);
   }
-  if (!is_same) fail(compiler->generator, second->location, "%s does not take its operands as %s does", b->record->name, a->record->name);
+  if (!is_same)
+    fail(compiler->generator, second->location, "%s does not take its operands as %s does", b->record->name,
+         a->record->name);
 }
 
 // ---- The operator
@@ -46,7 +53,8 @@ void require_same_form(Compiler *compiler, const Node *first, const Node *second
 static void read_qualifier(Emission *emission, Node *node) {
   Item item = compile_value(emission->compiler, node);
   if (item.kind == KIND_INTEGER) {
-    if (item.known && !is_record(item.known, RECORD_BANK)) fail(emission->compiler->generator, node->location, "expected a type or a bank");
+    if (item.known && !is_record(item.known, RECORD_BANK))
+      fail(emission->compiler->generator, node->location, "expected a type or a bank");
     emission->bank = item;
   } else {
     emission->type = coerce(emission->compiler, item, KIND_TYPE, node->location);
@@ -58,7 +66,8 @@ static void read_operator(Emission *emission) {
   Node *whole = child_at(emission->dag, 0), *name = whole->kind == NODE_QUALIFIED ? child_at(whole, 0) : whole;
   emission->is_same = is_named(name, NODE_WORD, "same");
   if (emission->is_same) {
-    if (!compiler->root) fail(compiler->generator, name->location, "'same' is the root's opcode, which a function does not know");
+    if (!compiler->root)
+      fail(compiler->generator, name->location, "'same' is the root's opcode, which a function does not know");
     Item root = coerce(compiler, (Item){.kind = KIND_INSTRUCTION, .is_root = true}, KIND_INSTRUCTION, name->location);
     emission->opcode = call_builtin(compiler, WEIR_BUILTIN_opcode, &root, name->location);
     emission->signature = compiler->root;
@@ -66,7 +75,8 @@ static void read_operator(Emission *emission) {
     emission->opcode = compile_value(compiler, name);
     emission->signature = signature_of(compiler->model, emission->opcode.known ? emission->opcode.known : name);
   }
-  for (uint32_t index = 1; whole->kind == NODE_QUALIFIED && index < whole->children.count; index++) read_qualifier(emission, child_at(whole, index));
+  for (uint32_t index = 1; whole->kind == NODE_QUALIFIED && index < whole->children.count; index++)
+    read_qualifier(emission, child_at(whole, index));
 }
 
 // ---- Inputs
@@ -80,10 +90,11 @@ static Node *named_argument(const Emission *emission, const char *name) {
 }
 
 static void check_argument_name(const Emission *emission, const Node *name) {
-  if (name->kind != NODE_NAME) fail(emission->compiler->generator, name->location, "expected the name of an operand, without its $");
+  if (name->kind != NODE_NAME)
+    fail(emission->compiler->generator, name->location, "expected the name of an operand, without its $");
   if (weir_is_one_of(weir_text(name->text), "memory flags implicit")) return;
   Suggestion suggestion = {.wrong = weir_text(name->text)};
-  FOR_EACH_ITEM(const DeclaredOperand, operand, emission->signature->operands) {
+  FOR_EACH_ITEM (const DeclaredOperand, operand, emission->signature->operands) {
     if (!has_default(operand)) continue;
     if (!strcmp(operand->name + 1, name->text)) return;
     weir_consider(&suggestion, operand->name + 1);
@@ -119,7 +130,8 @@ static void read_inputs(Emission *emission) {
     Node *argument = child_at(emission->dag, index);
     if (argument->kind == NODE_NAMED) check_argument_name(emission, child_at(argument, 0));
     if (argument->kind == NODE_NAMED) continue;
-    Items items = argument->kind == NODE_CALL ? compile_results(compiler, argument) : (Items){1, {compile_value(compiler, argument)}};
+    Items items = argument->kind == NODE_CALL ? compile_results(compiler, argument)
+                                              : (Items){1, {compile_value(compiler, argument)}};
     for (uint32_t at = 0; at < items.count; at++) {
       const DeclaredOperand *declared = next_required(emission, &next);
       if (!declared) fail(compiler->generator, argument->location, "too many operands for %s", signature->record->name);
@@ -127,15 +139,19 @@ static void read_inputs(Emission *emission) {
     }
   }
   const DeclaredOperand *missing = next_required(emission, &next);
-  if (missing && !is_variadic(signature, missing)) fail(compiler->generator, emission->dag->location, "%s needs an operand for %s", signature->record->name, missing->name);
+  if (missing && !is_variadic(signature, missing))
+    fail(compiler->generator, emission->dag->location, "%s needs an operand for %s", signature->record->name,
+         missing->name);
 }
 
 // A generic instruction takes only virtual registers, so a physical one is copied first.
 static Item read_physical_register(Compiler *compiler, Item physical, Location location) {
-  Item type = constant_item(compiler, KIND_TYPE, weir_scalar(compiler->model->registers.items[physical.known->record->index].bits), location);
+  Item type = constant_item(
+      compiler, KIND_TYPE, weir_scalar(compiler->model->registers.items[physical.known->record->index].bits), location);
   Item zero = constant_item(compiler, KIND_INTEGER, 0, location), value = new_slot(compiler, KIND_VALUE, location);
   PUT(compiler, WEIR_OP_FRESH, value.source, type.source, zero.source);
-  PUT(compiler, WEIR_OP_EMIT, constant_item(compiler, KIND_INTEGER, COPY, location).source, zero.source, zero.source, 1, 2, value.source, physical.source);
+  PUT(compiler, WEIR_OP_EMIT, constant_item(compiler, KIND_INTEGER, COPY, location).source, zero.source, zero.source, 1,
+      2, value.source, physical.source);
   return value;
 }
 
@@ -143,10 +159,13 @@ static void check_input(Emission *emission, Argument *input) {
   Compiler *compiler = emission->compiler;
   const Signature *signature = emission->signature;
   const DeclaredOperand *declared = input->declared;
-  if ((is_variadic(signature, declared) && input->item.kind == KIND_LIST) || (is_typed_role(declared) && is_number(input->item))) return;
+  if ((is_variadic(signature, declared) && input->item.kind == KIND_LIST) ||
+      (is_typed_role(declared) && is_number(input->item)))
+    return;
   if (declared->role == WEIR_ROLE_IMMEDIATE || declared->role == WEIR_ROLE_PREDICATE) {
     if (input->item.kind != KIND_INTEGER) {
-      fail(compiler->generator, input->location, "%s of %s is an integer, and this is %s", declared->name, signature->record->name, kind_name(input->item.kind));
+      fail(compiler->generator, input->location, "%s of %s is an integer, and this is %s", declared->name,
+           signature->record->name, kind_name(input->item.kind));
     }
   }
   if (is_typed_role(declared) && is_record(input->item.known, RECORD_REGISTER)) {
@@ -165,9 +184,10 @@ static bool shares_type(const DeclaredOperand *a, const DeclaredOperand *b) {
 static Item implied_type(Emission *emission, const DeclaredOperand *operand) {
   Compiler *compiler = emission->compiler;
   const DeclaredOperand *declared = emission->signature->operands.items;
-  if (operand->role == WEIR_ROLE_FIXED_TYPE) return constant_item(compiler, KIND_TYPE, operand->detail, emission->dag->location);
+  if (operand->role == WEIR_ROLE_FIXED_TYPE)
+    return constant_item(compiler, KIND_TYPE, operand->detail, emission->dag->location);
   if (emission->type.kind && (operand == declared || shares_type(operand, declared))) return emission->type;
-  FOR_EACH_ITEM(const Argument, input, emission->inputs) {
+  FOR_EACH_ITEM (const Argument, input, emission->inputs) {
     if (input->item.kind == KIND_VALUE && shares_type(input->declared, operand)) return input->item;
   }
   for (uint32_t index = 0; index < emission->results.count; index++) {
@@ -178,10 +198,12 @@ static Item implied_type(Emission *emission, const DeclaredOperand *operand) {
 
 // A number where a register belongs becomes a constant. With nothing else to go by, it has the first input's type.
 static void make_constants(Emission *emission) {
-  FOR_EACH_ITEM(Argument, input, emission->inputs) {
+  FOR_EACH_ITEM (Argument, input, emission->inputs) {
     if (!is_typed_role(input->declared) || !is_number(input->item)) continue;
     Item type = implied_type(emission, input->declared);
-    if (!type.kind && emission->inputs.items[0].item.kind == KIND_VALUE && is_typed_role(emission->inputs.items[0].declared)) type = emission->inputs.items[0].item;
+    if (!type.kind && emission->inputs.items[0].item.kind == KIND_VALUE &&
+        is_typed_role(emission->inputs.items[0].declared))
+      type = emission->inputs.items[0].item;
     if (!type.kind && emission->results.count) type = emission->results.items[0];
     if (!type.kind) fail(emission->compiler->generator, input->location, "this number needs a type, as in s32:1");
     input->item = make_constant(emission->compiler, input->item, type, input->location);
@@ -192,18 +214,23 @@ static Item fresh_result(Emission *emission, const DeclaredOperand *declared) {
   Compiler *compiler = emission->compiler;
   Location at = emission->dag->location;
   Item zero = constant_item(compiler, KIND_INTEGER, 0, at);
-  if (declared->role == WEIR_ROLE_CLASS && is_instruction(emission->opcode.known) && emission->opcode.source >= WEIR_FROM_CONSTANT) {
+  if (declared->role == WEIR_ROLE_CLASS && is_instruction(emission->opcode.known) &&
+      emission->opcode.source >= WEIR_FROM_CONSTANT) {
     Item result = new_slot(compiler, KIND_VALUE, at);
-    PUT(compiler, WEIR_OP_FRESH_IN_CLASS, result.source, declared->detail, emission->type.kind && !emission->results.count ? emission->type.source : zero.source);
+    PUT(compiler, WEIR_OP_FRESH_IN_CLASS, result.source, declared->detail,
+        emission->type.kind && !emission->results.count ? emission->type.source : zero.source);
     return result;
   }
   Item type = implied_type(emission, declared), bank = emission->bank.kind ? emission->bank : zero;
   if (declared->role == WEIR_ROLE_CLASS) {  // The opcode is chosen at run time, and constrains its result later.
     bank = constant_item(compiler, KIND_INTEGER, compiler->model->classes.items[declared->detail].bank, at);
-    if (!type.kind) type = constant_item(compiler, KIND_TYPE, weir_scalar(compiler->model->classes.items[declared->detail].bits), at);
+    if (!type.kind)
+      type = constant_item(compiler, KIND_TYPE, weir_scalar(compiler->model->classes.items[declared->detail].bits), at);
   }
   if (!type.kind && emission->signature->opcode == COPY) type = emission->inputs.items[0].item;
-  if (!type.kind) fail(compiler->generator, at, "the result of %s needs a type, as in (%s:s32 ...)", emission->signature->record->name, emission->signature->record->name);
+  if (!type.kind)
+    fail(compiler->generator, at, "the result of %s needs a type, as in (%s:s32 ...)",
+         emission->signature->record->name, emission->signature->record->name);
   type = coerce(compiler, type, KIND_TYPE, at);
   Item result = new_slot(compiler, KIND_VALUE, at);
   PUT(compiler, WEIR_OP_FRESH, result.source, type.source, bank.source);
@@ -226,7 +253,8 @@ static Item flags_of(Emission *emission, bool defines_root) {
   Node *given = named_argument(emission, "flags");
   if (given) return compile_as(compiler, given, KIND_INTEGER);
   bool is_selected = defines_root && compiler->rule && compiler->rule->set == WEIR_SET_SELECT;
-  return constant_item(compiler, KIND_INTEGER, is_selected || emission->is_same ? FLOAT_FLAGS : 0, emission->dag->location);
+  return constant_item(compiler, KIND_INTEGER, is_selected || emission->is_same ? FLOAT_FLAGS : 0,
+                       emission->dag->location);
 }
 
 static void put_instruction(Emission *emission, bool defines_root) {
@@ -235,7 +263,7 @@ static void put_instruction(Emission *emission, bool defines_root) {
   Item memory = memory_of(emission), flags = flags_of(emission, defines_root);
   uint32_t results = emission->results.count, count = results + emission->inputs.count;
   bool needs_list = count > WEIR_MAX_SOURCES;
-  FOR_EACH_ITEM(const Argument, input, emission->inputs) needs_list |= input->item.kind == KIND_LIST;
+  FOR_EACH_ITEM (const Argument, input, emission->inputs) needs_list |= input->item.kind == KIND_LIST;
   if (!needs_list) PUT(compiler, WEIR_OP_EMIT, emission->opcode.source, memory.source, flags.source, results, count);
   Item list = constant_item(compiler, KIND_LIST, 0, at);
   for (uint32_t index = 0; index < count; index++) {
@@ -243,7 +271,8 @@ static void put_instruction(Emission *emission, bool defines_root) {
     if (needs_list) list = append_item(compiler, list, operand, at);
     if (!needs_list) PUT(compiler, operand.source);
   }
-  if (needs_list) PUT(compiler, WEIR_OP_EMIT_LIST, emission->opcode.source, memory.source, flags.source, results, list.source);
+  if (needs_list)
+    PUT(compiler, WEIR_OP_EMIT_LIST, emission->opcode.source, memory.source, flags.source, results, list.source);
 }
 
 Items compile_dag(Compiler *compiler, const Node *dag, const Items *destinations) {
@@ -251,9 +280,10 @@ Items compile_dag(Compiler *compiler, const Node *dag, const Items *destinations
   note_effect(compiler, dag->location);
   read_operator(&emission);
   read_inputs(&emission);
-  FOR_EACH_ITEM(Argument, input, emission.inputs) check_input(&emission, input);
+  FOR_EACH_ITEM (Argument, input, emission.inputs) check_input(&emission, input);
   const Signature *signature = emission.signature;
-  bool is_qualified = (emission.type.kind || emission.bank.kind) && destinations->count && destinations->items[0].source >= WEIR_FROM_RESULT;
+  bool is_qualified = (emission.type.kind || emission.bank.kind) && destinations->count &&
+                      destinations->items[0].source >= WEIR_FROM_RESULT;
   if (!is_qualified) emission.results = *destinations;
   emission.results.count = smaller(emission.results.count, signature->result_count);
   bool defines_root = emission.results.count != 0;

@@ -15,9 +15,9 @@ static void predefine(Generator *generator, const char *text, NodeKind kind, int
 }
 
 void define_predefined_names(Generator *generator) {
-  static const char *const words[] = {"imm",   "predicate", "other", "constant", "same",  "waterfall", "first_lane",
-                                      "type0", "type1",     "type2", "type3",    "type4", "type5",     "type6",
-                                      "type7", "lane_mask", "zero_or_one", "%noreg"};
+  static const char *const words[] = {"imm",        "predicate", "other", "constant",  "same",        "waterfall",
+                                      "first_lane", "type0",     "type1", "type2",     "type3",       "type4",
+                                      "type5",      "type6",     "type7", "lane_mask", "zero_or_one", "%noreg"};
   for (size_t index = 0; index < COUNT_OF(words); index++) predefine(generator, words[index], NODE_WORD, 0);
 #define PREDEFINE_FLAG(name, text) predefine(generator, text, NODE_INTEGER, WEIR_FLAG_##name);
 #define PREDEFINE_MEMORY_FLAG(name, text) predefine(generator, text, NODE_INTEGER, WEIR_MEMORY_##name);
@@ -39,12 +39,14 @@ static Node *type_from_name(Generator *generator, const char *name, Location loc
   unsigned long number = strtoul(name + 1, &rest, 10);
   if (name[0] == 's') {
     if (*rest) return NULL;
-    if (!number || number > WEIR_MAX_SCALAR_BITS) fail(generator, location, "a scalar has 1 to %d bits", WEIR_MAX_SCALAR_BITS);
+    if (!number || number > WEIR_MAX_SCALAR_BITS)
+      fail(generator, location, "a scalar has 1 to %d bits", WEIR_MAX_SCALAR_BITS);
     return new_number(generator, NODE_TYPE, location, weir_scalar((uint32_t)number));
   }
   const Node *element = *rest && *rest != 'v' ? lookup(generator, NULL, intern(generator, rest), location) : NULL;
   if (!element || element->kind != NODE_TYPE) return NULL;
-  if (!number || number > WEIR_MAX_VECTOR_LENGTH) fail(generator, location, "a vector has 1 to %d elements", WEIR_MAX_VECTOR_LENGTH);
+  if (!number || number > WEIR_MAX_VECTOR_LENGTH)
+    fail(generator, location, "a vector has 1 to %d elements", WEIR_MAX_VECTOR_LENGTH);
   return new_number(generator, NODE_TYPE, location, weir_vector((uint32_t)number, (WeirType)element->number));
 }
 
@@ -71,7 +73,8 @@ _Noreturn void fail_unknown_name(Generator *generator, const Scope *scope, const
 
 // A name with no meaning is pasted as it is spelt.
 static void put_pasted(Generator *generator, const Scope *scope, Node *part, Buffer *out) {
-  const Node *value = part->kind == NODE_NAME ? lookup(generator, scope, part->text, part->location) : evaluate(generator, scope, part);
+  const Node *value =
+      part->kind == NODE_NAME ? lookup(generator, scope, part->text, part->location) : evaluate(generator, scope, part);
   if (!value || value->kind == NODE_STRING || value->kind == NODE_RECORD || value->kind == NODE_WORD) {
     put(out, value ? value->text : part->text);
   } else if (value->kind == NODE_INTEGER || value->kind == NODE_TYPE) {
@@ -91,7 +94,7 @@ const char *evaluate_name(Generator *generator, const Scope *scope, Node *node) 
   if (node->kind == NODE_NAME && !is_bound(scope, node->text)) return node->text;
   Buffer text = {.arena = &generator->arena};
   if (node->kind != NODE_PASTE) put_pasted(generator, scope, node, &text);
-  FOR_EACH_CHILD(part, node) put_pasted(generator, scope, part, &text);
+  FOR_EACH_CHILD (part, node) put_pasted(generator, scope, part, &text);
   return intern(generator, weir_buffer_string(&text));
 }
 
@@ -118,7 +121,7 @@ static Node *empty_copy(Generator *generator, const Node *node) {
 static Node *evaluate_children(Generator *generator, const Scope *scope, const Node *node) {
   Node *result = empty_copy(generator, node);
   RESERVE(&generator->arena, result->children, node->children.count);
-  FOR_EACH_CHILD(child, node) add_child(generator, result, evaluate(generator, scope, child));
+  FOR_EACH_CHILD (child, node) add_child(generator, result, evaluate(generator, scope, child));
   return result;
 }
 
@@ -135,7 +138,7 @@ static Node *evaluate_field(Generator *generator, const Scope *scope, const Node
     Node *value = field_of(subject->record, node->text);
     if (value) return value;
     if (!strcmp(node->text, "name")) return new_node(generator, NODE_STRING, node->location, subject->record->name);
-    FOR_EACH_ITEM(const Field, field, subject->record->fields) weir_consider(&suggestion, field->name);
+    FOR_EACH_ITEM (const Field, field, subject->record->fields) weir_consider(&suggestion, field->name);
   }
   if (!is_operator_name(node->text) || is_record(subject, RECORD_DEF)) {
     suggest_operator(&suggestion);
@@ -151,7 +154,7 @@ static Node *evaluate_comprehension(Generator *generator, const Scope *scope, co
   }
   Node *result = new_node(generator, NODE_LIST, node->location, NULL);
   const Node *list = require_list(generator, evaluate(generator, scope, child_at(node, 1)));
-  FOR_EACH_CHILD(item, list) {
+  FOR_EACH_CHILD (item, list) {
     Node *value = evaluate(generator, bind(generator, scope, child_at(node, 0)->text, item), child_at(node, 2));
     if (!strcmp(node->text, "foreach")) {
       add_child(generator, result, value);
@@ -165,7 +168,8 @@ static Node *evaluate_comprehension(Generator *generator, const Scope *scope, co
 // The side of !if, && or || that is not taken is not evaluated.
 static Node *evaluate_conditional(Generator *generator, const Scope *scope, const Node *node) {
   bool is_if = !strcmp(node->text, "if");
-  if (node->children.count != (is_if ? 3 : 2)) fail(generator, node->location, "!%s takes %d arguments", node->text, is_if ? 3 : 2);
+  if (node->children.count != (is_if ? 3 : 2))
+    fail(generator, node->location, "!%s takes %d arguments", node->text, is_if ? 3 : 2);
   Node *condition = evaluate(generator, scope, child_at(node, 0));
   if (condition->kind == NODE_INTEGER) {
     if (is_if) return evaluate(generator, scope, child_at(node, condition->number ? 1 : 2));
@@ -201,7 +205,7 @@ Node *as_qualifier(Generator *generator, Node *part) {
 
 static Node *evaluate_qualified(Generator *generator, const Scope *scope, const Node *node) {
   Node *result = empty_copy(generator, node);
-  FOR_EACH_CHILD(child, node) {
+  FOR_EACH_CHILD (child, node) {
     Node *part = evaluate(generator, scope, child);
     if (part->kind != NODE_QUALIFIED) add_child(generator, result, as_qualifier(generator, part));
     for (uint32_t index = 0; part->kind == NODE_QUALIFIED && index < part->children.count; index++) {
@@ -217,7 +221,7 @@ static Node *evaluate_is(Generator *generator, const Scope *scope, const Node *n
   if (!is_known(child_at(result, 0)) || child_at(result, 1)->kind > NODE_LIST) return result;
   bool is_member = false;
   const Node *choices = flattened(generator, child_at(result, 1));
-  FOR_EACH_CHILD(choice, choices) is_member |= nodes_equal(choice, child_at(result, 0));
+  FOR_EACH_CHILD (choice, choices) is_member |= nodes_equal(choice, child_at(result, 0));
   return new_number(generator, NODE_INTEGER, node->location, is_member);
 }
 
@@ -245,7 +249,7 @@ static Node *evaluate_named(Generator *generator, const Scope *scope, const Node
 static bool is_run_time_parameter(const Node *parameter) { return parameter->text[0] == '$'; }
 
 static Record *find_instance(const Record *function, const Node *arguments) {
-  FOR_EACH_ITEM(Record *, instance, function->instances) {
+  FOR_EACH_ITEM (Record *, instance, function->instances) {
     Node earlier = *arguments;
     earlier.children = (*instance)->arguments;
     if (nodes_equal(&earlier, arguments)) return *instance;
@@ -282,7 +286,8 @@ static Record *instantiate_function(Generator *generator, Record *function, cons
 // A function with `$parameters` or a block becomes a subroutine. Any other is expanded where it is called.
 Node *apply_function(Generator *generator, Record *function, Node *call) {
   const Node *parameters = child_at(function->definition, 0);
-  if (call->children.count > parameters->children.count) fail(generator, call->location, "too many arguments for '%s'", function->name);
+  if (call->children.count > parameters->children.count)
+    fail(generator, call->location, "too many arguments for '%s'", function->name);
   Node *known = new_node(generator, NODE_LIST, call->location, NULL), *result = empty_copy(generator, call);
   const Scope *scope = function->scope;
   for (uint32_t index = 0; index < parameters->children.count; index++) {
@@ -302,14 +307,15 @@ Node *apply_function(Generator *generator, Record *function, Node *call) {
 static Node *evaluate_call(Generator *generator, const Scope *scope, const Node *node) {
   const Node *callee = lookup(generator, scope, node->text, node->location);
   if (!callee) fail_unknown_name(generator, scope, node->text, node->location);
-  return apply_function(generator, record_from(generator, callee, RECORD_FUNCTION), evaluate_children(generator, scope, node));
+  return apply_function(generator, record_from(generator, callee, RECORD_FUNCTION),
+                        evaluate_children(generator, scope, node));
 }
 
 // ---- Statements
 
 static Node *evaluate_block(Generator *generator, const Scope *scope, const Node *node) {
   Node *block = empty_copy(generator, node);
-  FOR_EACH_CHILD(statement, node) {
+  FOR_EACH_CHILD (statement, node) {
     if (statement->kind == NODE_DEFVAR) {
       scope = bind(generator, scope, statement->text, evaluate(generator, scope, child_at(statement, 0)));
     } else {
@@ -329,7 +335,7 @@ static Node *evaluate_if(Generator *generator, const Scope *scope, const Node *n
 static Node *evaluate_foreach(Generator *generator, const Scope *scope, const Node *node) {
   Node *block = new_node(generator, NODE_BLOCK, node->location, NULL);
   const Node *list = require_list(generator, evaluate(generator, scope, child_at(node, 0)));
-  FOR_EACH_CHILD(item, list) {
+  FOR_EACH_CHILD (item, list) {
     add_child(generator, block, evaluate(generator, bind(generator, scope, node->text, item), child_at(node, 1)));
   }
   return block;

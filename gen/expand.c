@@ -44,7 +44,7 @@ static void expand_nested(Place place, Node *item) {
 
 // An error in one item does not stop the next, which sees the names that the earlier ones bound.
 static void expand_items(Place place, const Node *block) {
-  FOR_EACH_CHILD(item, block) {
+  FOR_EACH_CHILD (item, block) {
     place.item = item;
     attempt(place.expander->generator, expand_item, &place);
   }
@@ -62,7 +62,7 @@ static const char *find_include(Generator *generator, const Node *item, struct s
   const char *includer = item->location.source->path, *slash = strrchr(includer, '/');
   Text beside = {includer, slash && item->text[0] != '/' ? (size_t)(slash + 1 - includer) : 0};
   const char *path = existing_path(generator, beside, item->text, status);
-  FOR_EACH_ITEM(const char *, directory, generator->include_directories) {
+  FOR_EACH_ITEM (const char *, directory, generator->include_directories) {
     if (!path) path = existing_path(generator, weir_text(*directory), item->text, status);
   }
   if (!path) fail(generator, item->location, "cannot find '%s' beside this file or in a -I directory", item->text);
@@ -89,13 +89,14 @@ static void expand_include(const Place *place) {
   const Node *item = place->item;
   struct stat status;
   const char *path = find_include(generator, item, &status);
-  FOR_EACH_ITEM(const File, file, place->expander->files) {
+  FOR_EACH_ITEM (const File, file, place->expander->files) {
     if (file->device != status.st_dev || file->node != status.st_ino) continue;
     if (file->is_open) fail(generator, item->location, "'%s' includes itself", item->text);
     return;
   }
   if (!place->is_global) fail(generator, item->location, "an include must be outside all blocks");
-  if (place->expander->include_depth > MAX_INCLUDE_DEPTH) fail(generator, item->location, "includes nest deeper than %d", MAX_INCLUDE_DEPTH);
+  if (place->expander->include_depth > MAX_INCLUDE_DEPTH)
+    fail(generator, item->location, "includes nest deeper than %d", MAX_INCLUDE_DEPTH);
   Source *source = NEW(&generator->arena, Source);
   const char *problem = weir_read_source(&generator->arena, path, source);
   if (problem) fail(generator, item->location, "cannot read '%s': %s", path, problem);
@@ -109,7 +110,8 @@ static void define_global(Generator *generator, const char *name, Node *value, L
   if (earlier || lookup(generator, NULL, name, location)) {
     uint32_t errors = generator->errors.count;
     report(generator, location, "'%s' is already defined", name);
-    if (earlier && earlier->location.source && generator->errors.count > errors) add_note(generator, earlier->location, "it is defined here");
+    if (earlier && earlier->location.source && generator->errors.count > errors)
+      add_note(generator, earlier->location, "it is defined here");
     longjmp(*generator->recovery, ESCAPE_FAILED);
   }
   find_name(generator, weir_text(name))->value = value;
@@ -152,7 +154,7 @@ static void check_field_name(Generator *generator, const Record *record, const c
 
 static void set_field(Generator *generator, Record *record, const char *name, Node *value, Location location) {
   check_field_name(generator, record, name, location);
-  FOR_EACH_ITEM(Field, field, record->fields) {
+  FOR_EACH_ITEM (Field, field, record->fields) {
     if (field->name != name) continue;
     *field = (Field){name, value, location};
     return;
@@ -163,10 +165,12 @@ static void set_field(Generator *generator, Record *record, const char *name, No
 static const Scope *bind_arguments(Generator *generator, const Record *template, const Scope *caller, const Node *use) {
   const Node *parameters = child_at(template->definition, 0);
   const Scope *scope = template->scope;
-  if (use->children.count > parameters->children.count) fail(generator, use->location, "too many arguments for '%s'", template->name);
+  if (use->children.count > parameters->children.count)
+    fail(generator, use->location, "too many arguments for '%s'", template->name);
   for (uint32_t index = 0; index < parameters->children.count; index++) {
     const Node *parameter = child_at(parameters, index);
-    Node *value = child_at(use, index) ? evaluate(generator, caller, child_at(use, index)) : evaluate(generator, scope, child_at(parameter, 0));
+    Node *value = child_at(use, index) ? evaluate(generator, caller, child_at(use, index))
+                                       : evaluate(generator, scope, child_at(parameter, 0));
     if (!value) fail(generator, use->location, "'%s' needs an argument for '%s'", template->name, parameter->text);
     scope = bind(generator, scope, parameter->text, value);
   }
@@ -200,11 +204,11 @@ static void inherit(Generator *generator, Record *record, const Scope *scope, co
 // The fields of a `def` are names in the rest of its body.
 static void fill_record(Generator *generator, Record *record, const Scope *scope, const Node *definition) {
   spend(generator, definition->location, 1);
-  FOR_EACH_CHILD(use, child_at(definition, 1)) inherit(generator, record, scope, use);
-  FOR_EACH_ITEM(const Field, field, record->fields) {
+  FOR_EACH_CHILD (use, child_at(definition, 1)) inherit(generator, record, scope, use);
+  FOR_EACH_ITEM (const Field, field, record->fields) {
     if (record->kind == RECORD_DEF) scope = bind(generator, scope, field->name, field->value);
   }
-  FOR_EACH_CHILD(member, child_at(definition, 2)) {
+  FOR_EACH_CHILD (member, child_at(definition, 2)) {
     Node *value = evaluate(generator, scope, child_at(member, 0));
     if (member->kind == NODE_MEMBER) set_field(generator, record, member->text, value, member->location);
     if (member->kind == NODE_DEFVAR || record->kind == RECORD_DEF) scope = bind(generator, scope, member->text, value);
@@ -221,7 +225,7 @@ static RecordKind declared_kind(Generator *generator, const Node *item) {
 }
 
 static bool mentions_prefix(const Node *name) {
-  FOR_EACH_CHILD(part, name) {
+  FOR_EACH_CHILD (part, name) {
     if (mentions_prefix(part)) return true;
   }
   return is_named(name, NODE_NAME, "NAME");
@@ -237,9 +241,12 @@ static const char *declared_name(const Place *place, Node *name) {
 static Node *pointer_type(Generator *generator, const Record *record) {
   const Node *space = field_of(record, "space"), *bits = field_of(record, "bits");
   if (!space || !bits) fail(generator, record->location, "a pointer needs 'space' and 'bits'");
-  if ((uint64_t)integer_from(generator, space) > WEIR_MAX_ADDRESS_SPACE) fail(generator, space->location, "address spaces go up to %d", WEIR_MAX_ADDRESS_SPACE);
-  if ((uint64_t)integer_from(generator, bits) - 1 >= WEIR_MAX_SCALAR_BITS) fail(generator, bits->location, "a pointer has 1 to %d bits", WEIR_MAX_SCALAR_BITS);
-  return new_number(generator, NODE_TYPE, record->location, weir_pointer((uint32_t)space->number, (uint32_t)bits->number));
+  if ((uint64_t)integer_from(generator, space) > WEIR_MAX_ADDRESS_SPACE)
+    fail(generator, space->location, "address spaces go up to %d", WEIR_MAX_ADDRESS_SPACE);
+  if ((uint64_t)integer_from(generator, bits) - 1 >= WEIR_MAX_SCALAR_BITS)
+    fail(generator, bits->location, "a pointer has 1 to %d bits", WEIR_MAX_SCALAR_BITS);
+  return new_number(generator, NODE_TYPE, record->location,
+                    weir_pointer((uint32_t)space->number, (uint32_t)bits->number));
 }
 
 // The name is defined even if the body has an error, so that its uses add no more.
@@ -248,8 +255,10 @@ static void expand_declaration(const Place *place) {
   Node *name = child_at(place->item, 0);
   RecordKind kind = declared_kind(generator, place->item);
   Record *record = new_record(place, kind, declared_name(place, name), name->location);
-  if (kind == RECORD_REGISTER && record->name[0] != '%') fail(generator, name->location, "a register's name starts with %%");
-  if ((kind == RECORD_INTRINSIC) != (record->name[0] == '@')) fail(generator, name->location, "an intrinsic's name, and no other, starts with @");
+  if (kind == RECORD_REGISTER && record->name[0] != '%')
+    fail(generator, name->location, "a register's name starts with %%");
+  if ((kind == RECORD_INTRINSIC) != (record->name[0] == '@'))
+    fail(generator, name->location, "an intrinsic's name, and no other, starts with @");
   if (kind != RECORD_POINTER) publish(generator, record, new_record_node(generator, record->location, record));
   fill_record(generator, record, place->scope, place->item);
   if (kind == RECORD_POINTER) publish(generator, record, pointer_type(generator, record));
@@ -260,10 +269,11 @@ static void expand_defm(const Place *place) {
   Place inner = *place;
   inner.is_global = false;
   inner.prefix = declared_name(place, child_at(place->item, 0));
-  FOR_EACH_CHILD(use, child_at(place->item, 1)) {
+  FOR_EACH_CHILD (use, child_at(place->item, 1)) {
     const Record *multiclass = record_from(generator, lookup_parent(generator, place->scope, use), RECORD_MULTICLASS);
     inner.scope = bind_arguments(generator, multiclass, place->scope, use);
-    inner.scope = bind(generator, inner.scope, intern(generator, "NAME"), new_node(generator, NODE_STRING, use->location, inner.prefix));
+    inner.scope = bind(generator, inner.scope, intern(generator, "NAME"),
+                       new_node(generator, NODE_STRING, use->location, inner.prefix));
     push_instantiation(generator, use->location, "in the multiclass used here");
     expand_items(inner, child_at(multiclass->definition, 2));
     generator->instantiation = generator->instantiation->outer;
@@ -289,7 +299,7 @@ static void expand_foreach(Place place) {
   const Node *loop = place.item, *list = evaluate(generator, place.scope, child_at(loop, 0));
   const Scope *outer = place.scope;
   if (list->kind != NODE_LIST) fail(generator, list->location, "expected a list, found %s", node_text(generator, list));
-  FOR_EACH_CHILD(value, list) {
+  FOR_EACH_CHILD (value, list) {
     place.scope = bind(generator, outer, loop->text, value);
     const char *shown = value->kind < NODE_LIST ? node_text(generator, value) : "...";
     push_instantiation(generator, loop->location, format_text(generator, "where %s = %.80s", loop->text, shown));
@@ -310,7 +320,8 @@ static void expand_if(Place place) {
   const Scope *outer = place.clause.conditions;
   place.clause.conditions = bind(generator, outer, NULL, condition);
   expand_nested(place, child_at(item, 1));
-  place.clause.conditions = bind(generator, outer, NULL, new_operator(generator, condition->location, "not", condition, NULL));
+  place.clause.conditions =
+      bind(generator, outer, NULL, new_operator(generator, condition->location, "not", condition, NULL));
   expand_nested(place, child_at(item, 2));
 }
 

@@ -42,16 +42,20 @@ static bool is_known_number(const Compiler *compiler, Item item, int64_t *number
 
 static Item immediate(Compiler *compiler, Item item, Location location) {
   int64_t number = 0;
-  if (is_known_number(compiler, item, &number) && fits_immediate(number)) return constant_item(compiler, KIND_VALUE, small_immediate(number), location);
+  if (is_known_number(compiler, item, &number) && fits_immediate(number))
+    return constant_item(compiler, KIND_VALUE, small_immediate(number), location);
   return apply(compiler, WEIR_OP_TO_IMMEDIATE, KIND_VALUE, item, location);
 }
 
 static Item first_result(Compiler *compiler, Item instruction, Location location) {
   if (instruction.is_root && compiler->root) {
-    if (!compiler->root->result_count) fail(compiler->generator, location, "%s has no result", compiler->root->record->name);
+    if (!compiler->root->result_count)
+      fail(compiler->generator, location, "%s has no result", compiler->root->record->name);
     return root_operand(compiler, 0);
   }
-  return call_builtin(compiler, WEIR_BUILTIN_result, (Item[]){coerce(compiler, instruction, KIND_INSTRUCTION, location), integer(compiler, 0, location)}, location);
+  return call_builtin(
+      compiler, WEIR_BUILTIN_result,
+      (Item[]){coerce(compiler, instruction, KIND_INSTRUCTION, location), integer(compiler, 0, location)}, location);
 }
 
 static bool can_coerce(Kind from, Kind to) {
@@ -62,7 +66,8 @@ static bool can_coerce(Kind from, Kind to) {
 
 // An instruction stands for its first result, a value for its definition or its type, an integer for an immediate.
 Item coerce(Compiler *compiler, Item item, Kind kind, Location location) {
-  if (!can_coerce(item.kind, kind)) fail(compiler->generator, location, "expected %s, found %s", kind_name(kind), kind_name(item.kind));
+  if (!can_coerce(item.kind, kind))
+    fail(compiler->generator, location, "expected %s, found %s", kind_name(kind), kind_name(item.kind));
   if (item.is_root && kind == KIND_INSTRUCTION) return fetch(compiler, WEIR_OP_ROOT, kind, location);
   if (item.kind == kind) return item;
   if (item.kind == KIND_INTEGER) return immediate(compiler, item, location);
@@ -76,14 +81,18 @@ Item make_constant(Compiler *compiler, Item number, Item type, Location location
   type = coerce(compiler, type, KIND_TYPE, location);
   if (number.kind == KIND_FLOAT) {
     Item element = call_builtin(compiler, WEIR_BUILTIN_type_element, &type, location);
-    number = call_builtin(compiler, WEIR_BUILTIN_float_bits, (Item[]){number, call_builtin(compiler, WEIR_BUILTIN_type_bits, &element, location)}, location);
+    number =
+        call_builtin(compiler, WEIR_BUILTIN_float_bits,
+                     (Item[]){number, call_builtin(compiler, WEIR_BUILTIN_type_bits, &element, location)}, location);
   }
-  return call_builtin(compiler, WEIR_BUILTIN_constant, (Item[]){type, coerce(compiler, number, KIND_INTEGER, location)}, location);
+  return call_builtin(compiler, WEIR_BUILTIN_constant, (Item[]){type, coerce(compiler, number, KIND_INTEGER, location)},
+                      location);
 }
 
 Item append_item(Compiler *compiler, Item list, Item item, Location location) {
   if (item.kind == KIND_LIST) return call_builtin(compiler, WEIR_BUILTIN_concatenate, (Item[]){list, item}, location);
-  return call_builtin(compiler, WEIR_BUILTIN_append, (Item[]){list, coerce(compiler, item, KIND_VALUE, location)}, location);
+  return call_builtin(compiler, WEIR_BUILTIN_append, (Item[]){list, coerce(compiler, item, KIND_VALUE, location)},
+                      location);
 }
 
 // ---- Leaves
@@ -92,9 +101,12 @@ static Item compile_record(Compiler *compiler, const Node *node) {
   const Record *record = node->record;
   Item index = integer(compiler, record->index, node->location);
   switch (record->kind) {
-    case RECORD_REGISTER: return constant_item(compiler, KIND_VALUE, make_operand(OPERAND_REGISTER, record->index), node->location);
-    case RECORD_SUBREGISTER: return constant_item(compiler, KIND_VALUE, make_operand(OPERAND_SUBREGISTER, record->index), node->location);
-    case RECORD_FEATURE: return apply(compiler, WEIR_OP_FEATURE, KIND_INTEGER, (Item){.source = (uint16_t)record->index}, node->location);
+    case RECORD_REGISTER:
+      return constant_item(compiler, KIND_VALUE, make_operand(OPERAND_REGISTER, record->index), node->location);
+    case RECORD_SUBREGISTER:
+      return constant_item(compiler, KIND_VALUE, make_operand(OPERAND_SUBREGISTER, record->index), node->location);
+    case RECORD_FEATURE:
+      return apply(compiler, WEIR_OP_FEATURE, KIND_INTEGER, (Item){.source = (uint16_t)record->index}, node->location);
     case RECORD_FACT:
       index = call_builtin(compiler, WEIR_BUILTIN_fact, &index, node->location);
       index.kind = field_of(record, "register") ? KIND_VALUE : KIND_INTEGER;
@@ -115,7 +127,8 @@ static Item compile_known(Compiler *compiler, const Node *node) {
       if (node->number) fail_unknown_name(compiler->generator, NULL, node->text, node->location);
       return constant_item(compiler, KIND_STRING, add_string(compiler->model, node->text), node->location);
     default:
-      if (!is_named(node, NODE_WORD, "%noreg")) fail(compiler->generator, node->location, "'%s' cannot be used here", node->text);
+      if (!is_named(node, NODE_WORD, "%noreg"))
+        fail(compiler->generator, node->location, "'%s' cannot be used here", node->text);
       return constant_item(compiler, KIND_VALUE, 0, node->location);
   }
 }
@@ -129,7 +142,8 @@ static Item compile_variable(Compiler *compiler, const Node *node) {
   if (!strcmp(node->text, "$to") && compiler->rule && compiler->rule->set >= WEIR_BUILT_IN_SET_COUNT) {
     return fetch(compiler, WEIR_OP_ARGUMENT, KIND_TYPE, node->location);
   }
-  for (const Variable *variable = compiler->variables; variable; variable = variable->outer) weir_consider(&suggestion, variable->name);
+  for (const Variable *variable = compiler->variables; variable; variable = variable->outer)
+    weir_consider(&suggestion, variable->name);
   fail_unknown(compiler->generator, node->location, "variable", &suggestion);
 }
 
@@ -140,16 +154,19 @@ static bool is_mapping(const Node *node) {
 
 static Item compile_list(Compiler *compiler, const Node *node) {
   Item list = constant_item(compiler, KIND_LIST, 0, node->location);
-  FOR_EACH_CHILD(child, node) {
-    Items items = child->kind == NODE_CALL ? compile_results(compiler, child) : (Items){1, {compile_value(compiler, child)}};
-    for (uint32_t index = 0; index < items.count; index++) list = append_item(compiler, list, items.items[index], child->location);
+  FOR_EACH_CHILD (child, node) {
+    Items items =
+        child->kind == NODE_CALL ? compile_results(compiler, child) : (Items){1, {compile_value(compiler, child)}};
+    for (uint32_t index = 0; index < items.count; index++)
+      list = append_item(compiler, list, items.items[index], child->location);
   }
   return list;
 }
 
 // type:number
 static Item compile_typed_literal(Compiler *compiler, const Node *node) {
-  if (node->children.count != 2) fail(compiler->generator, node->location, "outside a pattern, a colon stands between a type and a number");
+  if (node->children.count != 2)
+    fail(compiler->generator, node->location, "outside a pattern, a colon stands between a type and a number");
   Item type = compile_as(compiler, child_at(node, 0), KIND_TYPE);
   return make_constant(compiler, compile_value(compiler, child_at(node, 1)), type, node->location);
 }
@@ -161,10 +178,12 @@ static void compile_comparison(Compiler *compiler, const Node *node, bool when, 
   bool is_equality = weir_is_one_of(weir_text(node->text), "eq ne");
   Kind kind = is_equality && (a.kind == KIND_TYPE || b.kind == KIND_TYPE) ? KIND_TYPE : a.kind;
   if (!is_equality) kind = KIND_INTEGER;
-  if (kind != KIND_TYPE && b.kind != kind) fail(compiler->generator, node->location, "cannot compare %s with %s", kind_name(a.kind), kind_name(b.kind));
+  if (kind != KIND_TYPE && b.kind != kind)
+    fail(compiler->generator, node->location, "cannot compare %s with %s", kind_name(a.kind), kind_name(b.kind));
   a = coerce(compiler, a, kind, child_at(node, 0)->location);
   b = coerce(compiler, b, kind, child_at(node, 1)->location);
-  bool is_swapped = weir_is_one_of(weir_text(node->text), "gt le"), is_negated = weir_is_one_of(weir_text(node->text), "ne le ge");
+  bool is_swapped = weir_is_one_of(weir_text(node->text), "gt le"),
+       is_negated = weir_is_one_of(weir_text(node->text), "ne le ge");
   uint32_t operation = (uint32_t)(is_equality ? WEIR_OP_JUMP_IF_EQUAL : WEIR_OP_JUMP_IF_LESS) + (when == is_negated);
   PUT(compiler, operation, is_swapped ? b.source : a.source, is_swapped ? a.source : b.source);
   put_jump(compiler, label);
@@ -191,7 +210,8 @@ static void compile_is(Compiler *compiler, const Node *node, bool when, Label *l
 }
 
 static bool is_condition(const Node *node) {
-  return node->kind == NODE_IS || (node->kind == NODE_OPERATOR && weir_is_one_of(weir_text(node->text), "all any not eq ne lt gt le ge"));
+  return node->kind == NODE_IS ||
+         (node->kind == NODE_OPERATOR && weir_is_one_of(weir_text(node->text), "all any not eq ne lt gt le ge"));
 }
 
 // A variable that a pattern binds is in scope only where the pattern is sure to have matched.
@@ -202,7 +222,8 @@ void compile_branch(Compiler *compiler, Node *node, bool when, Label *label) {
     compile_is(compiler, node, when, label);
   } else if (!is_condition(node)) {
     Item truth = compile_as(compiler, node, KIND_INTEGER);
-    PUT(compiler, when ? WEIR_OP_JUMP_UNLESS_EQUAL : WEIR_OP_JUMP_IF_EQUAL, truth.source, integer(compiler, 0, node->location).source);
+    PUT(compiler, when ? WEIR_OP_JUMP_UNLESS_EQUAL : WEIR_OP_JUMP_IF_EQUAL, truth.source,
+        integer(compiler, 0, node->location).source);
     put_jump(compiler, label);
   } else if (!strcmp(node->text, "not")) {
     compile_branch(compiler, child_at(node, 0), !when, label);
@@ -228,9 +249,11 @@ static void compile_side(Compiler *compiler, Choice *choice, Node *side, bool is
   Item item = compile_value(compiler, side);
   if (!choice->has_kind) choice->result.kind = item.kind == KIND_INSTRUCTION ? KIND_VALUE : item.kind;
   if (!choice->has_kind && is_instruction(item.known)) choice->result.known = item.known;
-  if (choice->has_kind && choice->result.known) require_same_form(compiler, choice->result.known, item.known ? item.known : side);
+  if (choice->has_kind && choice->result.known)
+    require_same_form(compiler, choice->result.known, item.known ? item.known : side);
   choice->has_kind = true;
-  PUT(compiler, WEIR_OP_MOVE, choice->result.source, coerce(compiler, item, choice->result.kind, side->location).source);
+  PUT(compiler, WEIR_OP_MOVE, choice->result.source,
+      coerce(compiler, item, choice->result.kind, side->location).source);
   if (!is_last) PUT(compiler, WEIR_OP_JUMP);
   if (!is_last) put_jump(compiler, &choice->done);
 }
@@ -279,7 +302,8 @@ static Items compile_builtin(Compiler *compiler, const Node *node, Item *argumen
   uint32_t count = node->children.count;
   int32_t builtin = find_builtin(node->text, arguments, count, true);
   if (builtin == NOT_FOUND) builtin = find_builtin(node->text, arguments, count, false);
-  if (builtin == NOT_FOUND) fail(compiler->generator, node->location, "!%s cannot be applied to these arguments at selection time", node->text);
+  if (builtin == NOT_FOUND)
+    fail(compiler->generator, node->location, "!%s cannot be applied to these arguments at selection time", node->text);
   const char *kinds = builtin_table[builtin].kinds;
   if (builtin == WEIR_BUILTIN_float_bits && arguments[0].kind == KIND_FLOAT) arguments[0].kind = KIND_INTEGER;
   for (uint32_t index = 0; index < count; index++) {
@@ -301,34 +325,46 @@ static Item compile_arithmetic(Compiler *compiler, uint32_t operation, Item a, I
 static bool compile_operation(Compiler *compiler, const Node *node, const Item *arguments, Item *result) {
   static const char *const arithmetic[] = {"add", "sub", "and", "or"};
   Location at = node->location;
-  bool is_in_function = node->children.count == 1 && (arguments[0].kind == KIND_VALUE || arguments[0].kind == KIND_INSTRUCTION);
+  bool is_in_function =
+      node->children.count == 1 && (arguments[0].kind == KIND_VALUE || arguments[0].kind == KIND_INSTRUCTION);
   *result = (Item){0};
   for (uint32_t index = 0; index < COUNT_OF(arithmetic); index++) {
-    if (!strcmp(node->text, arithmetic[index])) *result = compile_arithmetic(compiler, WEIR_OP_ADD + index, arguments[0], arguments[1], at);
+    if (!strcmp(node->text, arithmetic[index]))
+      *result = compile_arithmetic(compiler, WEIR_OP_ADD + index, arguments[0], arguments[1], at);
   }
-  if (!strcmp(node->text, "neg")) *result = compile_arithmetic(compiler, WEIR_OP_SUBTRACT, integer(compiler, 0, at), arguments[0], at);
-  if (!strcmp(node->text, "type") && arguments[0].kind != KIND_MEMORY) *result = coerce(compiler, arguments[0], KIND_TYPE, at);
-  if (!strcmp(node->text, "bits") && is_in_function) *result = apply(compiler, WEIR_OP_BITS_OF, KIND_INTEGER, coerce(compiler, arguments[0], KIND_VALUE, at), at);
-  if (!strcmp(node->text, "bits") && arguments[0].kind == KIND_TYPE) *result = apply(compiler, WEIR_OP_BITS_OF_TYPE, KIND_INTEGER, arguments[0], at);
-  if (!strcmp(node->text, "memory") && arguments[0].is_root) *result = fetch(compiler, WEIR_OP_ROOT_MEMORY, KIND_MEMORY, at);
-  if (!strcmp(node->text, "integer")) *result = apply(compiler, WEIR_OP_TO_INTEGER, KIND_INTEGER, coerce(compiler, arguments[0], KIND_VALUE, at), at);
+  if (!strcmp(node->text, "neg"))
+    *result = compile_arithmetic(compiler, WEIR_OP_SUBTRACT, integer(compiler, 0, at), arguments[0], at);
+  if (!strcmp(node->text, "type") && arguments[0].kind != KIND_MEMORY)
+    *result = coerce(compiler, arguments[0], KIND_TYPE, at);
+  if (!strcmp(node->text, "bits") && is_in_function)
+    *result = apply(compiler, WEIR_OP_BITS_OF, KIND_INTEGER, coerce(compiler, arguments[0], KIND_VALUE, at), at);
+  if (!strcmp(node->text, "bits") && arguments[0].kind == KIND_TYPE)
+    *result = apply(compiler, WEIR_OP_BITS_OF_TYPE, KIND_INTEGER, arguments[0], at);
+  if (!strcmp(node->text, "memory") && arguments[0].is_root)
+    *result = fetch(compiler, WEIR_OP_ROOT_MEMORY, KIND_MEMORY, at);
+  if (!strcmp(node->text, "integer"))
+    *result = apply(compiler, WEIR_OP_TO_INTEGER, KIND_INTEGER, coerce(compiler, arguments[0], KIND_VALUE, at), at);
   return result->kind != 0;
 }
 
 static Items compile_operator(Compiler *compiler, Node *node) {
   Node *first = child_at(node, 0);
-  if (!strcmp(node->text, "if")) return (Items){1, {compile_choice(compiler, first, child_at(node, 1), child_at(node, 2))}};
-  if (!strcmp(node->text, "item") && first->kind == NODE_LIST && first->children.count && is_known(child_at(first, 0))) {
+  if (!strcmp(node->text, "if"))
+    return (Items){1, {compile_choice(compiler, first, child_at(node, 1), child_at(node, 2))}};
+  if (!strcmp(node->text, "item") && first->kind == NODE_LIST && first->children.count &&
+      is_known(child_at(first, 0))) {
     return (Items){1, {compile_table_item(compiler, first, child_at(node, 1))}};
   }
   Item arguments[MAX_RESULTS] = {0}, result;
   for (uint32_t index = 0; index < node->children.count && index < MAX_RESULTS; index++) {
     Node *argument = child_at(node, index);
     bool names_fact = !index && !strcmp(node->text, "set_fact");
-    arguments[index] = names_fact ? integer(compiler, record_from(compiler->generator, argument, RECORD_FACT)->index, argument->location)
+    arguments[index] = names_fact ? integer(compiler, record_from(compiler->generator, argument, RECORD_FACT)->index,
+                                            argument->location)
                                   : compile_value(compiler, argument);
   }
-  return compile_operation(compiler, node, arguments, &result) ? (Items){1, {result}} : compile_builtin(compiler, node, arguments);
+  return compile_operation(compiler, node, arguments, &result) ? (Items){1, {result}}
+                                                               : compile_builtin(compiler, node, arguments);
 }
 
 // ---- Calls
@@ -336,18 +372,20 @@ static Items compile_operator(Compiler *compiler, Node *node) {
 static Items compile_call(Compiler *compiler, const Node *node) {
   const Subroutine *callee = compile_subroutine(compiler->model, compiler->program, node->record);
   uint32_t sources[WEIR_MAX_SOURCES], count = 0;
-  FOR_EACH_CHILD(parameter, child_at(node->record->definition, 0)) {
+  FOR_EACH_CHILD (parameter, child_at(node->record->definition, 0)) {
     if (parameter->text[0] != '$') continue;
     sources[count] = compile_as(compiler, child_at(node, count), parameter_kind(compiler->generator, parameter)).source;
     count++;
   }
   if (callee->has_effects) note_effect(compiler, node->location);
-  if (compiler->top + callee->slots >= WEIR_MAX_SLOTS) fail(compiler->generator, node->location, "calls nest too deeply here");
+  if (compiler->top + callee->slots >= WEIR_MAX_SLOTS)
+    fail(compiler->generator, node->location, "calls nest too deeply here");
   compiler->slots = larger(compiler->slots, compiler->top + callee->slots);
   PUT(compiler, WEIR_OP_CALL, compiler->top, callee->index, count);
   put_words(compiler, sources, count);
   Items results = {.count = callee->result_count};
-  for (uint32_t index = 0; index < results.count; index++) results.items[index] = new_slot(compiler, callee->results[index], node->location);
+  for (uint32_t index = 0; index < results.count; index++)
+    results.items[index] = new_slot(compiler, callee->results[index], node->location);
   return results;
 }
 
@@ -355,7 +393,8 @@ static Items compile_node(Compiler *compiler, Node *node) {
   Location at = node->location;
   if (is_mapping(node)) return (Items){1, {integer(compiler, add_mappings(compiler->model, node), at)}};
   if (is_condition(node)) {
-    Node *yes = new_number(compiler->generator, NODE_INTEGER, at, 1), *no = new_number(compiler->generator, NODE_INTEGER, at, 0);
+    Node *yes = new_number(compiler->generator, NODE_INTEGER, at, 1),
+         *no = new_number(compiler->generator, NODE_INTEGER, at, 0);
     return (Items){1, {compile_choice(compiler, node, yes, no)}};
   }
   if (node->kind <= NODE_WORD) {
@@ -388,5 +427,7 @@ Item compile_value(Compiler *compiler, Node *node) {
   return items.items[0];
 }
 
-Item compile_as(Compiler *compiler, Node *node, Kind kind) { return coerce(compiler, compile_value(compiler, node), kind, node->location); }
+Item compile_as(Compiler *compiler, Node *node, Kind kind) {
+  return coerce(compiler, compile_value(compiler, node), kind, node->location);
+}
 // NOLINTEND(misc-no-recursion)

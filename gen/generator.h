@@ -169,8 +169,9 @@ typedef struct Generator {
 
 #define FOR_EACH_ITEM(Item, item, array) \
   for (Item *item = (array).items; item && item != (array).items + (array).count; item++)
-#define FOR_EACH_CHILD(child, node) \
-  for (Node *child, **child##_cursor = (node)->children.items, **child##_end = child##_cursor ? child##_cursor + (node)->children.count : NULL; \
+#define FOR_EACH_CHILD(child, node)                                                                   \
+  for (Node * child, **child##_cursor = (node)->children.items,                                       \
+                     **child##_end = child##_cursor ? child##_cursor + (node)->children.count : NULL; \
        child##_cursor != child##_end && (child = *child##_cursor, true); child##_cursor++)
 
 static inline Node *child_at(const Node *node, uint32_t index) {
@@ -182,7 +183,8 @@ static inline Node *child_at(const Node *node, uint32_t index) {
 void report(Generator *generator, Location location, const char *format, ...) __attribute__((format(printf, 3, 4)));
 void add_note(Generator *generator, Location location, const char *message);
 // Reports, and gives up on the item in hand.
-_Noreturn void fail(Generator *generator, Location location, const char *format, ...) __attribute__((format(printf, 3, 4)));
+_Noreturn void fail(Generator *generator, Location location, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
 _Noreturn void fail_unknown(Generator *generator, Location location, const char *what, const Suggestion *suggestion);
 // Runs the action, and returns whether it ended without giving up. Nothing runs once there are too many errors.
 bool attempt(Generator *generator, void (*action)(void *), void *argument);

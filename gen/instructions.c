@@ -39,7 +39,7 @@ static void add_choice(Model *model, Record *record) {
   const Node *alternatives = flattened(model->generator, required_field(model, record, "value"));
   bool has_class = false;
   record->index = model->alternatives.count;
-  FOR_EACH_CHILD(node, alternatives) {
+  FOR_EACH_CHILD (node, alternatives) {
     WeirAlternative alternative = read_alternative(model, node);
     has_class |= alternative.register_class != 0;
     PUSH(model->arena, model->alternatives, alternative);
@@ -57,20 +57,24 @@ static void read_role(Model *model, const Signature *signature, const Node *node
   } else if (node->kind == NODE_TYPE && is_generic) {
     *operand = (DeclaredOperand){.role = WEIR_ROLE_FIXED_TYPE, .detail = (uint32_t)node->number};
   } else if ((is_record(node, RECORD_CLASS) || is_record(node, RECORD_OPERAND)) && !is_generic) {
-    *operand = (DeclaredOperand){.role = node->record->kind == RECORD_CLASS ? WEIR_ROLE_CLASS : WEIR_ROLE_CHOICE, .detail = node->record->index};
+    *operand = (DeclaredOperand){.role = node->record->kind == RECORD_CLASS ? WEIR_ROLE_CLASS : WEIR_ROLE_CHOICE,
+                                 .detail = node->record->index};
   } else if (is_named(node, NODE_WORD, "imm") || is_named(node, NODE_WORD, "predicate")) {
     operand->role = node->text[0] == 'i' ? WEIR_ROLE_IMMEDIATE : WEIR_ROLE_PREDICATE;
   } else if (is_named(node, NODE_WORD, "other")) {
     operand->role = WEIR_ROLE_OTHER;
   } else {
-    if (node->kind == NODE_STRING && node->number) fail_unknown_name(model->generator, NULL, node->text, node->location);
-    fail(model->generator, node->location, "expected %s, imm, predicate or other", is_generic ? "a type, type0 to type7" : "a class, an operand");
+    if (node->kind == NODE_STRING && node->number)
+      fail_unknown_name(model->generator, NULL, node->text, node->location);
+    fail(model->generator, node->location, "expected %s, imm, predicate or other",
+         is_generic ? "a type, type0 to type7" : "a class, an operand");
   }
 }
 
 // kind:$name, with `= default` or `...` after it.
 static void add_operand(Model *model, Signature *signature, const Node *node, uint32_t variadic_property) {
-  if (signature->properties & variadic_property) fail(model->generator, node->location, "nothing can follow an operand with '...'");
+  if (signature->properties & variadic_property)
+    fail(model->generator, node->location, "nothing can follow an operand with '...'");
   Node *initial = node->kind == NODE_NAMED ? child_at(node, 1) : NULL;
   if (node->kind == NODE_REST) signature->properties |= variadic_property;
   if ((node->kind == NODE_NAMED || node->kind == NODE_REST) && child_at(node, 0)) node = child_at(node, 0);
@@ -81,11 +85,13 @@ static void add_operand(Model *model, Signature *signature, const Node *node, ui
   read_role(model, signature, child_at(node, 0), &operand);
   operand.name = child_at(node, 1)->text;
   operand.initial = initial;
-  if (variadic_property == WEIR_IS_VARIADIC_RESULTS && operand.role > WEIR_ROLE_CLASS && operand.role != WEIR_ROLE_OTHER) {
+  if (variadic_property == WEIR_IS_VARIADIC_RESULTS && operand.role > WEIR_ROLE_CLASS &&
+      operand.role != WEIR_ROLE_OTHER) {
     fail(model->generator, node->location, "a result must be a register of one kind");
   }
-  FOR_EACH_ITEM(const DeclaredOperand, earlier, signature->operands) {
-    if (earlier->name == operand.name) fail(model->generator, node->location, "two operands are called %s", operand.name);
+  FOR_EACH_ITEM (const DeclaredOperand, earlier, signature->operands) {
+    if (earlier->name == operand.name)
+      fail(model->generator, node->location, "two operands are called %s", operand.name);
   }
   PUSH(model->arena, signature->operands, operand);
 }
@@ -97,18 +103,21 @@ static void read_signature(Model *model, Record *record) {
   WEIR_PROPERTIES(READ_PROPERTY)
   if (record->kind != RECORD_INSTRUCTION) signature->properties |= WEIR_IS_GENERIC;
   if (record->kind == RECORD_INTRINSIC) signature->properties |= WEIR_IS_INTRINSIC;
-  const Node *results = flattened(model->generator, field_of(record, "outs")), *inputs = flattened(model->generator, field_of(record, "ins"));
-  if (results->children.count > MAX_RESULTS) fail(model->generator, results->location, "an instruction has at most %d results", MAX_RESULTS);
-  FOR_EACH_CHILD(result, results) add_operand(model, signature, result, WEIR_IS_VARIADIC_RESULTS);
+  const Node *results = flattened(model->generator, field_of(record, "outs")),
+             *inputs = flattened(model->generator, field_of(record, "ins"));
+  if (results->children.count > MAX_RESULTS)
+    fail(model->generator, results->location, "an instruction has at most %d results", MAX_RESULTS);
+  FOR_EACH_CHILD (result, results) add_operand(model, signature, result, WEIR_IS_VARIADIC_RESULTS);
   signature->result_count = signature->operands.count;
-  FOR_EACH_CHILD(input, inputs) add_operand(model, signature, input, WEIR_IS_VARIADIC);
+  FOR_EACH_CHILD (input, inputs) add_operand(model, signature, input, WEIR_IS_VARIADIC);
 }
 
 // ---- Tables
 
 static void add_implicits(Model *model, const Record *record, const char *field, uint32_t flags) {
   const Node *registers = flattened(model->generator, field_of(record, field));
-  FOR_EACH_CHILD(node, registers) PUSH(model->arena, model->numbers, record_from(model->generator, node, RECORD_REGISTER)->index | flags);
+  FOR_EACH_CHILD (node, registers)
+    PUSH(model->arena, model->numbers, record_from(model->generator, node, RECORD_REGISTER)->index | flags);
 }
 
 static void describe_instruction(Model *model, Record *record) {
@@ -120,8 +129,9 @@ static void describe_instruction(Model *model, Record *record) {
   info->result_count = signature->result_count;
   info->operand_count = signature->operands.count;
   info->first_operand = model->operands.count;
-  FOR_EACH_ITEM(const DeclaredOperand, operand, signature->operands) {
-    PUSH(model->arena, model->operands, (WeirOperandInfo){operand->role, operand->detail, add_string(model, operand->name + 1)});
+  FOR_EACH_ITEM (const DeclaredOperand, operand, signature->operands) {
+    PUSH(model->arena, model->operands,
+         (WeirOperandInfo){operand->role, operand->detail, add_string(model, operand->name + 1)});
   }
   SHARE_TAIL(model->arena, &model->operand_spans, model->operands, info->first_operand, info->first_operand);
   info->first_implicit = model->numbers.count;
@@ -134,7 +144,8 @@ static void describe_instruction(Model *model, Record *record) {
 
 static void number_instruction(Model *model, Record *record) {
   if (record->index < model->signatures.count && model->signatures.items[record->index].record == record) return;
-  if (model->signatures.count >= MAX_INSTRUCTIONS) fail(model->generator, record->location, "a target has at most %d instructions", MAX_INSTRUCTIONS);
+  if (model->signatures.count >= MAX_INSTRUCTIONS)
+    fail(model->generator, record->location, "a target has at most %d instructions", MAX_INSTRUCTIONS);
   record->index = model->signatures.count;
   PUSH(model->arena, model->signatures, (Signature){.record = record, .opcode = record->index});
   PUSH(model->arena, model->instructions, (WeirInstructionInfo){0});
@@ -146,7 +157,8 @@ static bool number_known_opcodes(Model *model) {
   for (size_t index = 0; index < COUNT_OF(names); index++) {
     const Node *value = find_name(model->generator, weir_text(names[index]))->value;
     if (!is_instruction(value)) {
-      report(model->generator, model->record->location, "%s is not declared: include \"generic/opcodes.wtd\"", names[index]);
+      report(model->generator, model->record->location, "%s is not declared: include \"generic/opcodes.wtd\"",
+             names[index]);
       return false;
     }
     number_instruction(model, value->record);
@@ -156,9 +168,12 @@ static bool number_known_opcodes(Model *model) {
 
 void build_instructions(Model *model) {
   if (!number_known_opcodes(model)) return;
-  for (RecordKind kind = RECORD_GENERIC; kind <= RECORD_INSTRUCTION; kind++) for_each_record(model, kind, number_instruction);
+  for (RecordKind kind = RECORD_GENERIC; kind <= RECORD_INSTRUCTION; kind++)
+    for_each_record(model, kind, number_instruction);
   if (model->generator->errors.count) return;
   for_each_record(model, RECORD_OPERAND, add_choice);
-  for (RecordKind kind = RECORD_GENERIC; kind <= RECORD_INSTRUCTION; kind++) for_each_record(model, kind, read_signature);
-  for (RecordKind kind = RECORD_GENERIC; kind <= RECORD_INSTRUCTION; kind++) for_each_record(model, kind, describe_instruction);
+  for (RecordKind kind = RECORD_GENERIC; kind <= RECORD_INSTRUCTION; kind++)
+    for_each_record(model, kind, read_signature);
+  for (RecordKind kind = RECORD_GENERIC; kind <= RECORD_INSTRUCTION; kind++)
+    for_each_record(model, kind, describe_instruction);
 }

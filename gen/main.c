@@ -28,7 +28,9 @@ static int bad_usage(const char *problem, const char *argument) {
   return EXIT_BAD_USAGE;
 }
 
-static int print_and_stop(const char *text) { return fputs(text, stdout) < 0 || fflush(stdout) ? EXIT_BAD_INPUT : EXIT_OK; }
+static int print_and_stop(const char *text) {
+  return fputs(text, stdout) < 0 || fflush(stdout) ? EXIT_BAD_INPUT : EXIT_OK;
+}
 
 // Returns an exit status, or -1 to go on.
 static int read_options(Generator *generator, Options *options, char **arguments) {
@@ -40,7 +42,8 @@ static int read_options(Generator *generator, Options *options, char **arguments
       options->input = argument;
       continue;
     }
-    if (!strchr("Iod", argument[1]) || (argument[2] && argument[1] != 'I')) return bad_usage("unknown option ", argument);
+    if (!strchr("Iod", argument[1]) || (argument[2] && argument[1] != 'I'))
+      return bad_usage("unknown option ", argument);
     const char *value = argument[2] ? argument + 2 : *arguments++;
     if (!value) return bad_usage("a value must follow ", argument);
     if (argument[1] == 'I') PUSH(&generator->arena, generator->include_directories, value);
@@ -68,7 +71,7 @@ static bool write_dependencies(Generator *generator, const Options *options) {
   Buffer rule = {.arena = &generator->arena};
   put_make_path(&rule, options->output);
   put(&rule, ":");
-  FOR_EACH_ITEM(const Source *, source, generator->sources) {
+  FOR_EACH_ITEM (const Source *, source, generator->sources) {
     put(&rule, " \\\n  ");
     put_make_path(&rule, (*source)->path);
   }
@@ -80,12 +83,17 @@ static bool write_dependencies(Generator *generator, const Options *options) {
 static void list_meaningless(const Model *model) {
   const Records *instructions = &model->generator->records[RECORD_INSTRUCTION];
   bool has_meanings = false;
-  FOR_EACH_ITEM(Record *, record, *instructions) has_meanings |= field_of(*record, "means") != NULL;
-  FOR_EACH_ITEM(Record *, record, *instructions) {
-    bool needs_none = (*record)->index < WEIR_KNOWN_OPCODE_COUNT || field_of(*record, "returns") || !strcmp((*record)->name, "INLINEASM");
-    bool is_standard = weir_is_one_of(weir_text((*record)->name), "IMPLICIT_DEF REG_SEQUENCE INSERT_SUBREG LIFETIME_START LIFETIME_END");
-    if (!has_meanings || needs_none || is_standard || tree_root(&model->meanings.program, WEIR_SET_MEANING, (*record)->index)) continue;
-    weir_put_diagnostic(&model->generator->diagnostics, (*record)->location.source, (*record)->location.offset, "warning",
+  FOR_EACH_ITEM (Record *, record, *instructions) has_meanings |= field_of(*record, "means") != NULL;
+  FOR_EACH_ITEM (Record *, record, *instructions) {
+    bool needs_none = (*record)->index < WEIR_KNOWN_OPCODE_COUNT || field_of(*record, "returns") ||
+                      !strcmp((*record)->name, "INLINEASM");
+    bool is_standard = weir_is_one_of(weir_text((*record)->name),
+                                      "IMPLICIT_DEF REG_SEQUENCE INSERT_SUBREG LIFETIME_START LIFETIME_END");
+    if (!has_meanings || needs_none || is_standard ||
+        tree_root(&model->meanings.program, WEIR_SET_MEANING, (*record)->index))
+      continue;
+    weir_put_diagnostic(&model->generator->diagnostics, (*record)->location.source, (*record)->location.offset,
+                        "warning",
                         format_text(model->generator, "%s has no meaning, so weir-sim cannot run it", (*record)->name));
   }
 }
@@ -103,7 +111,8 @@ static bool generate(Generator *generator, const Options *options) {
   list_meaningless(model);
   Buffer tables = {.arena = &generator->arena};
   write_tables(model, &tables);
-  return (!options->dependencies || write_dependencies(generator, options)) && write_output(generator, options->output, &tables);
+  return (!options->dependencies || write_dependencies(generator, options)) &&
+         write_output(generator, options->output, &tables);
 }
 
 static int run(Generator *generator, char **arguments) {

@@ -20,7 +20,7 @@ static void visit_record(void *argument) {
 }
 
 void for_each_record(Model *model, RecordKind kind, void (*action)(Model *, Record *)) {
-  FOR_EACH_ITEM(Record *, record, model->generator->records[kind]) {
+  FOR_EACH_ITEM (Record *, record, model->generator->records[kind]) {
     attempt(model->generator, visit_record, &(Visit){model, *record, action});
   }
 }
@@ -35,11 +35,13 @@ uint32_t add_string(Model *model, const char *text) {
 }
 
 uint32_t type_index(Model *model, const Node *type) {
-  if (type->kind != NODE_TYPE) fail(model->generator, type->location, "%s is no type", node_text(model->generator, type));
+  if (type->kind != NODE_TYPE)
+    fail(model->generator, type->location, "%s is no type", node_text(model->generator, type));
   for (uint32_t index = 1; index < model->types.count; index++) {
     if (model->types.items[index] == type->number) return index;
   }
-  if (model->types.count > WEIR_MAX_NAMED_TYPES) fail(model->generator, type->location, "rules can name at most %d types", WEIR_MAX_NAMED_TYPES);
+  if (model->types.count > WEIR_MAX_NAMED_TYPES)
+    fail(model->generator, type->location, "rules can name at most %d types", WEIR_MAX_NAMED_TYPES);
   PUSH(model->arena, model->types, (uint32_t)type->number);
   return model->types.count - 1;
 }
@@ -105,18 +107,21 @@ uint32_t find_span(Arena *arena, SpanSet *set, const void *table, size_t size, u
 
 static WeirFeatureSet feature_set(Model *model, const char *name, Node *list, uint64_t bits) {
   const Node *features = flattened(model->generator, list);
-  FOR_EACH_CHILD(feature, features) {
+  FOR_EACH_CHILD (feature, features) {
     uint32_t index = record_from(model->generator, feature, RECORD_FEATURE)->index;
-    if (index < model->features.count) bits |= (uint64_t)model->features.items[index].high << 32 | model->features.items[index].low;
+    if (index < model->features.count)
+      bits |= (uint64_t)model->features.items[index].high << 32 | model->features.items[index].low;
   }
   return (WeirFeatureSet){add_string(model, name), (uint32_t)bits, (uint32_t)(bits >> 32)};
 }
 
 static void add_feature(Model *model, Record *record) {
-  if (model->features.count >= WEIR_MAX_FEATURES) fail(model->generator, record->location, "a target has at most %d features", WEIR_MAX_FEATURES);
+  if (model->features.count >= WEIR_MAX_FEATURES)
+    fail(model->generator, record->location, "a target has at most %d features", WEIR_MAX_FEATURES);
   const Node *spelling = field_of(record, "spelling");
   record->index = model->features.count;
-  WeirFeatureSet set = feature_set(model, spelling ? string_from(model->generator, spelling) : record->name, field_of(record, "implies"), UINT64_C(1) << record->index);
+  WeirFeatureSet set = feature_set(model, spelling ? string_from(model->generator, spelling) : record->name,
+                                   field_of(record, "implies"), UINT64_C(1) << record->index);
   PUSH(model->arena, model->features, set);
 }
 
@@ -125,12 +130,14 @@ static void add_processor(Model *model, Record *record) {
 }
 
 static uint32_t read_small_number(Model *model, const Node *node) {
-  if ((uint64_t)integer_from(model->generator, node) > 64) fail(model->generator, node->location, "this must be from 0 to 64");
+  if ((uint64_t)integer_from(model->generator, node) > 64)
+    fail(model->generator, node->location, "this must be from 0 to 64");
   return (uint32_t)node->number;
 }
 
 static void add_limit(Model *model, Record *record) {
-  if (model->limits.count >= WEIR_MAX_LIMITS) fail(model->generator, record->location, "a target has at most %d limits", WEIR_MAX_LIMITS);
+  if (model->limits.count >= WEIR_MAX_LIMITS)
+    fail(model->generator, record->location, "a target has at most %d limits", WEIR_MAX_LIMITS);
   record->index = model->limits.count;
   PUSH(model->arena, model->limits, read_setting(model, required_field(model, record, "value"), read_small_number));
 }
@@ -151,13 +158,15 @@ static void add_fact(Model *model, Record *record) {
 
 static void add_modifier(Model *model, Record *record) {
   record->index = model->modifiers.count;
-  PUSH(model->arena, model->modifiers, add_string(model, string_from(model->generator, required_field(model, record, "value"))));
+  PUSH(model->arena, model->modifiers,
+       add_string(model, string_from(model->generator, required_field(model, record, "value"))));
 }
 
 static void add_pointer(Model *model, Record *record) {
   WeirSharing sharing = field_of(record, "per_group") ? WEIR_SHARED_BY_GROUP : WEIR_SHARED_BY_ALL;
   if (field_of(record, "per_lane")) sharing = WEIR_SHARED_BY_NONE;
-  WeirSpaceInfo space = {number_field(model, record, "space", 0, UINT32_MAX), sharing, number_field(model, record, "window", 0, UINT32_MAX)};
+  WeirSpaceInfo space = {number_field(model, record, "space", 0, UINT32_MAX), sharing,
+                         number_field(model, record, "window", 0, UINT32_MAX)};
   PUSH(model->arena, model->spaces, space);
   type_index(model, lookup(model->generator, NULL, record->name, record->location));
 }
@@ -169,11 +178,12 @@ static void add_register_types(Model *model, const Record *record) {
   const Node *types = flattened(model->generator, required_field(model, record, "types"));
   uint32_t word = model->target.word_bits;
   bool has_word = false;
-  FOR_EACH_CHILD(type, types) {
+  FOR_EACH_CHILD (type, types) {
     type_index(model, type);
     uint32_t bits = weir_bits((WeirType)type->number);
     has_word |= type->number == weir_scalar(word);
-    if (bits > word && bits % word) fail(model->generator, type->location, "a register type that is wider than a word must be whole words");
+    if (bits > word && bits % word)
+      fail(model->generator, type->location, "a register type that is wider than a word must be whole words");
   }
   if (!has_word) fail(model->generator, types->location, "the word, s%u, must be among the register types", word);
   model->target.register_type_count = model->types.count - 1;
@@ -182,12 +192,15 @@ static void add_register_types(Model *model, const Record *record) {
 static void add_target(Model *model, Record *record) {
   if (model->record) fail(model->generator, record->location, "a description has one target");
   model->record = record;
-  if (record->name[strspn(record->name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_")] || !*record->name) {
-    fail(model->generator, record->location, "a target's name becomes part of C names, so it has only letters, digits and _");
+  if (record->name[strspn(record->name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_")] ||
+      !*record->name) {
+    fail(model->generator, record->location,
+         "a target's name becomes part of C names, so it has only letters, digits and _");
   }
   const Node *lanes = field_of(record, "lanes"), *architectures = field_of(record, "architectures");
   model->target.name = add_string(model, record->name);
-  model->target.architectures = add_string(model, architectures ? string_from(model->generator, architectures) : record->name);
+  model->target.architectures =
+      add_string(model, architectures ? string_from(model->generator, architectures) : record->name);
   model->target.word_bits = larger(1, read_small_number(model, required_field(model, record, "word")));
   model->target.lanes = lanes ? read_setting(model, lanes, read_small_number) : (WeirSetting){0, 1, 1};
   add_register_types(model, record);
@@ -222,7 +235,9 @@ typedef struct SortedName {
   uint32_t index;
 } SortedName;
 
-static int compare_names(const void *a, const void *b) { return strcmp(((const SortedName *)a)->text, ((const SortedName *)b)->text); }
+static int compare_names(const void *a, const void *b) {
+  return strcmp(((const SortedName *)a)->text, ((const SortedName *)b)->text);
+}
 
 // The records start with their names.
 static Numbers sort_by_name(Model *model, const void *table, size_t size, uint32_t first, uint32_t count) {
@@ -237,17 +252,19 @@ static Numbers sort_by_name(Model *model, const void *table, size_t size, uint32
 }
 
 static WeirProgram finished_program(const ProgramBuilder *program) {
-  return (WeirProgram){program->sets.items, program->roots.items, program->tree.items, program->rules.items, program->functions.items,
-                       program->code.items, program->constants.items, program->sets.count, program->rules.count, program->slot_count + 1};
+  return (WeirProgram){program->sets.items,      program->roots.items,   program->tree.items,      program->rules.items,
+                       program->functions.items, program->code.items,    program->constants.items, program->sets.count,
+                       program->rules.count,     program->slot_count + 1};
 }
 
 static void finish(Model *model) {
   fill_type_slots(model);
-  Numbers instructions = sort_by_name(model, model->instructions.items, sizeof(WeirInstructionInfo), COPY, model->instructions.count);
+  Numbers instructions =
+      sort_by_name(model, model->instructions.items, sizeof(WeirInstructionInfo), COPY, model->instructions.count);
   Numbers registers = sort_by_name(model, model->registers.items, sizeof(WeirRegisterInfo), 1, model->registers.count);
-  FOR_EACH_ITEM(uint32_t, index, instructions) PUSH(model->arena, model->instructions_by_name, *index);
-  FOR_EACH_ITEM(uint32_t, index, registers) PUSH(model->arena, model->registers_by_name, *index);
-#define FINISH_TABLE(Record, name)      \
+  FOR_EACH_ITEM (uint32_t, index, instructions) PUSH(model->arena, model->instructions_by_name, *index);
+  FOR_EACH_ITEM (uint32_t, index, registers) PUSH(model->arena, model->registers_by_name, *index);
+#define FINISH_TABLE(Record, name)        \
   model->target.name = model->name.items; \
   model->target.count.name = model->name.count;
   WEIR_TABLES(FINISH_TABLE)
@@ -266,7 +283,8 @@ static void build_settings(Model *model) {
   PUSH(model->arena, model->modifiers, 0);
   for_each_record(model, RECORD_FEATURE, add_feature);
   for_each_record(model, RECORD_PROCESSOR, add_processor);
-  if (!model->processors.count) PUSH(model->arena, model->processors, (WeirFeatureSet){add_string(model, "generic"), 0, 0});
+  if (!model->processors.count)
+    PUSH(model->arena, model->processors, (WeirFeatureSet){add_string(model, "generic"), 0, 0});
   for_each_record(model, RECORD_TARGET, add_target);
   for_each_record(model, RECORD_POINTER, add_pointer);
   for_each_record(model, RECORD_LIMIT, add_limit);
@@ -283,7 +301,8 @@ static void build_all_trees(Model *model) {
 
 // Each step relies on the tables of those before it, so the first with errors is the last to run.
 Model *build_model(Generator *generator, const Source *root) {
-  static void (*const steps[])(Model *) = {build_settings, build_registers, build_instructions, build_rules, build_hooks, build_all_trees, finish};
+  static void (*const steps[])(Model *) = {
+      build_settings, build_registers, build_instructions, build_rules, build_hooks, build_all_trees, finish};
   Model *model = NEW(&generator->arena, Model);
   *model = (Model){.generator = generator, .arena = &generator->arena, .strings.arena = &generator->arena};
   if (!generator->errors.count && !generator->records[RECORD_TARGET].count) {

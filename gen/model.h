@@ -53,7 +53,7 @@ typedef struct Rule {
   uint32_t index;  // in the program
   int64_t answer;  // negative unless the rule is its tests and an answer, with no code
   bool may_reject;
-  bool is_step;  // of a `legalize` block
+  bool is_step;     // of a `legalize` block
   uint32_t action;  // the rule set that a step applies, or 0
   ARRAY(Test) tests;
   ARRAY(const char *) conditions;  // what its code tests besides, as interned text
@@ -117,11 +117,11 @@ WeirSetting read_setting(Model *model, const Node *node, uint32_t (*read)(Model 
 uint32_t find_span(Arena *arena, SpanSet *set, const void *table, size_t size, uint32_t start, uint32_t length);
 
 // Drops the items from `first` on if the table has them already, and gives their start either way.
-#define SHARE_TAIL(arena, set, table, first, result)                                                       \
-  do {                                                                                                     \
-    uint32_t tail_start = (first);                                                                         \
+#define SHARE_TAIL(arena, set, table, first, result)                                                                \
+  do {                                                                                                              \
+    uint32_t tail_start = (first);                                                                                  \
     (result) = find_span(arena, set, (table).items, sizeof *(table).items, tail_start, (table).count - tail_start); \
-    if ((result) != tail_start) (table).count = tail_start;                                                \
+    if ((result) != tail_start) (table).count = tail_start;                                                         \
   } while (0)
 
 // ---- registers.c, instructions.c, rules.c, trees.c, writer.c

@@ -66,8 +66,12 @@ Node *new_operator(Generator *generator, Location location, const char *name, No
   return second ? add_child(generator, node, second) : node;
 }
 
-bool is_named(const Node *node, NodeKind kind, const char *text) { return node && node->kind == kind && !strcmp(node->text, text); }
-bool is_record(const Node *node, RecordKind kind) { return node && node->kind == NODE_RECORD && node->record->kind == kind; }
+bool is_named(const Node *node, NodeKind kind, const char *text) {
+  return node && node->kind == kind && !strcmp(node->text, text);
+}
+bool is_record(const Node *node, RecordKind kind) {
+  return node && node->kind == NODE_RECORD && node->record->kind == kind;
+}
 
 bool is_instruction(const Node *node) {
   return is_record(node, RECORD_GENERIC) || is_record(node, RECORD_INTRINSIC) || is_record(node, RECORD_INSTRUCTION);
@@ -97,7 +101,8 @@ void put_type(Buffer *out, WeirType type) {
 }
 
 // NOLINTNEXTLINE(misc-no-recursion)
-static void put_children(Buffer *out, const Node *node, const Scope *variables, const char *open, const char *between, const char *close) {
+static void put_children(Buffer *out, const Node *node, const Scope *variables, const char *open, const char *between,
+                         const char *close) {
   enum { LONGEST = 1 << 12 };
   put(out, open);
   for (uint32_t index = 0; index < node->children.count && out->length < LONGEST; index++) {
@@ -151,7 +156,7 @@ const char *record_keyword(RecordKind kind) {
 }
 
 Node *field_of(const Record *record, const char *name) {
-  FOR_EACH_ITEM(const Field, field, record->fields) {
+  FOR_EACH_ITEM (const Field, field, record->fields) {
     if (!strcmp(field->name, name)) return field->value;
   }
   return NULL;
@@ -164,18 +169,21 @@ const Scope *bind(Generator *generator, const Scope *outer, const char *name, No
 }
 
 int64_t integer_from(Generator *generator, const Node *node) {
-  if (node->kind != NODE_INTEGER) fail(generator, node->location, "expected an integer, found %s", node_text(generator, node));
+  if (node->kind != NODE_INTEGER)
+    fail(generator, node->location, "expected an integer, found %s", node_text(generator, node));
   return node->number;
 }
 
 const char *string_from(Generator *generator, const Node *node) {
-  if (node->kind != NODE_STRING) fail(generator, node->location, "expected a string, found %s", node_text(generator, node));
+  if (node->kind != NODE_STRING)
+    fail(generator, node->location, "expected a string, found %s", node_text(generator, node));
   return node->text;
 }
 
 Record *record_from(Generator *generator, const Node *node, RecordKind kind) {
   if (node->kind == NODE_STRING && node->number) fail_unknown_name(generator, NULL, node->text, node->location);
-  if (!is_record(node, kind)) fail(generator, node->location, "%s is no %s", node_text(generator, node), record_keyword(kind));
+  if (!is_record(node, kind))
+    fail(generator, node->location, "%s is no %s", node_text(generator, node), record_keyword(kind));
   return node->record;
 }
 
@@ -186,7 +194,7 @@ static void flatten_into(Generator *generator, Node *flat, Node *node) {  // NOL
     return;
   }
   enter(generator, node->location);
-  FOR_EACH_CHILD(item, node) flatten_into(generator, flat, item);
+  FOR_EACH_CHILD (item, node) flatten_into(generator, flat, item);
   leave(generator);
 }
 

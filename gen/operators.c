@@ -24,9 +24,9 @@ static Node *string(Generator *generator, const Node *at, Buffer *text) {
 
 static bool are(NodeKind kind, const Node *a, const Node *b) { return a->kind == kind && b->kind == kind; }
 
-#define INTEGER_FOLDER(name, result)                                                       \
+#define INTEGER_FOLDER(name, result)                                                   \
   static Node *fold_##name(Generator *generator, const Node *node, Node *a, Node *b) { \
-    return are(NODE_INTEGER, a, b) ? integer(generator, node, result) : NULL;              \
+    return are(NODE_INTEGER, a, b) ? integer(generator, node, result) : NULL;          \
   }
 
 INTEGER_FOLDER(add, (uint64_t)a->number + (uint64_t)b->number)
@@ -54,14 +54,15 @@ static Node *fold_range(Generator *generator, const Node *node, Node *a, Node *b
   if (!are(NODE_INTEGER, a, b)) return NULL;
   Node *list = new_node(generator, NODE_LIST, node->location, NULL);
   if (a->number < b->number) spend(generator, node->location, (uint64_t)b->number - (uint64_t)a->number);
-  for (int64_t number = a->number; number < b->number; number++) add_child(generator, list, integer(generator, node, (uint64_t)number));
+  for (int64_t number = a->number; number < b->number; number++)
+    add_child(generator, list, integer(generator, node, (uint64_t)number));
   return list;
 }
 
 // A list with run-time items has no known length, since an item may itself be a list.
 static bool has_known_length(const Node *node) {
   if (node->kind != NODE_LIST) return false;
-  FOR_EACH_CHILD(item, node) {
+  FOR_EACH_CHILD (item, node) {
     if (item->kind == NODE_VARIABLE || item->kind == NODE_CALL || item->kind == NODE_OPERATOR) return false;
   }
   return true;
@@ -103,8 +104,8 @@ static Node *fold_concatenation(Generator *generator, const Node *node, Node *a,
   if (!are(NODE_LIST, a, b)) return NULL;
   Node *list = new_node(generator, NODE_LIST, node->location, NULL);
   spend(generator, node->location, a->children.count + b->children.count);
-  FOR_EACH_CHILD(item, a) add_child(generator, list, item);
-  FOR_EACH_CHILD(item, b) add_child(generator, list, item);
+  FOR_EACH_CHILD (item, a) add_child(generator, list, item);
+  FOR_EACH_CHILD (item, b) add_child(generator, list, item);
   return list;
 }
 
@@ -132,7 +133,8 @@ static Node *fold_interleave(Generator *generator, const Node *node, Node *a, No
   const Node *items = flattened(generator, a);
   for (uint32_t index = 0; index < items->children.count; index++) {
     const Node *item = child_at(items, index);
-    weir_put_format(&text, "%s%s", index ? string_from(generator, b) : "", item->kind == NODE_STRING ? item->text : node_text(generator, item));
+    weir_put_format(&text, "%s%s", index ? string_from(generator, b) : "",
+                    item->kind == NODE_STRING ? item->text : node_text(generator, item));
     spend(generator, node->location, text.length / 1024);
   }
   return string(generator, node, &text);
@@ -176,13 +178,34 @@ static const struct {
   uint32_t arity;
   Folder *fold;
 } operators[] = {
-    {"add", 2, fold_plus}, {"sub", 2, fold_sub}, {"and", 2, fold_and}, {"or", 2, fold_or}, {"lt", 2, fold_lt},
-    {"gt", 2, fold_gt}, {"le", 2, fold_le}, {"ge", 2, fold_ge}, {"not", 1, fold_not}, {"neg", 1, fold_negate},
-    {"eq", 2, fold_equality}, {"ne", 2, fold_equality}, {"range", 2, fold_range}, {"size", 1, fold_size},
-    {"empty", 1, fold_size}, {"item", 2, fold_item}, {"head", 1, fold_head}, {"tail", 1, fold_tail},
-    {"listconcat", 2, fold_concatenation}, {"strconcat", 2, fold_concatenation}, {"listflatten", 1, fold_flatten},
-    {"toupper", 1, fold_case}, {"tolower", 1, fold_case}, {"interleave", 2, fold_interleave},
-    {"subst", 3, fold_substitute}, {"cast", 1, fold_lookup}, {"exists", 1, fold_lookup}, {"type", 1, fold_type},
+    {"add", 2, fold_plus},
+    {"sub", 2, fold_sub},
+    {"and", 2, fold_and},
+    {"or", 2, fold_or},
+    {"lt", 2, fold_lt},
+    {"gt", 2, fold_gt},
+    {"le", 2, fold_le},
+    {"ge", 2, fold_ge},
+    {"not", 1, fold_not},
+    {"neg", 1, fold_negate},
+    {"eq", 2, fold_equality},
+    {"ne", 2, fold_equality},
+    {"range", 2, fold_range},
+    {"size", 1, fold_size},
+    {"empty", 1, fold_size},
+    {"item", 2, fold_item},
+    {"head", 1, fold_head},
+    {"tail", 1, fold_tail},
+    {"listconcat", 2, fold_concatenation},
+    {"strconcat", 2, fold_concatenation},
+    {"listflatten", 1, fold_flatten},
+    {"toupper", 1, fold_case},
+    {"tolower", 1, fold_case},
+    {"interleave", 2, fold_interleave},
+    {"subst", 3, fold_substitute},
+    {"cast", 1, fold_lookup},
+    {"exists", 1, fold_lookup},
+    {"type", 1, fold_type},
     {"integer", 1, fold_integer},
 };
 
@@ -225,7 +248,8 @@ Node *fold_operator(Generator *generator, Node *node) {
   for (size_t index = 0; index < COUNT_OF(operators) && !value; index++) {
     if (strcmp(operators[index].name, node->text) != 0) continue;
     uint32_t arity = operators[index].arity;
-    if (node->children.count != arity) fail(generator, node->location, "!%s takes %u argument%s", node->text, arity, arity == 1 ? "" : "s");
+    if (node->children.count != arity)
+      fail(generator, node->location, "!%s takes %u argument%s", node->text, arity, arity == 1 ? "" : "s");
     value = operators[index].fold(generator, node, child_at(node, 0), child_at(node, arity > 1));
   }
   for (size_t index = 0; index < COUNT_OF(pure_builtins) && !value; index++) {

@@ -93,7 +93,7 @@ file: items                                             { reader->result = $1; }
 
 items: %empty                                           { $$ = EMPTY(BLOCK, reader->place); }
   | items item                                          { $$ = ADD($1, $2); }
-  | items error ';'                                     { $$ = $1; }
+  | items error ';'                                     { $$ = $1; yyerrok; }
 
 item_block: '{' items '}'                               { $$ = $2; }
 
@@ -161,7 +161,7 @@ body: ';'                                               { $$ = EMPTY(LIST, @1); 
 
 members: %empty                                         { $$ = EMPTY(LIST, reader->place); }
   | members member                                      { $$ = ADD($1, $2); }
-  | members error ';'                                   { $$ = $1; }
+  | members error ';'                                   { $$ = $1; yyerrok; }
 
 member: defvar
   | NAME ';'                                            { $$ = MAKE(MEMBER, @1, $1->text, INTEGER(@1, 1)); }
@@ -172,7 +172,7 @@ member: defvar
 
 steps: %empty                                           { $$ = EMPTY(LIST, reader->place); }
   | steps NAME optional_expressions types guard ';'     { $$ = ADD($1, MAKE(STEP, @2, $2->text, $3, $4, $5)); }
-  | steps error ';'                                     { $$ = $1; }
+  | steps error ';'                                     { $$ = $1; yyerrok; }
 
 types: %empty                                           { $$ = NULL; }
   | FOR expressions                                     { $$ = $2; }
@@ -192,7 +192,7 @@ block: '{' statements '}'                               { $$ = $2; }
 
 statements: %empty                                      { $$ = EMPTY(BLOCK, reader->place); }
   | statements statement                                { $$ = ADD($1, $2); }
-  | statements error ';'                                { $$ = $1; }
+  | statements error ';'                                { $$ = $1; yyerrok; }
 
 statement: defvar
   | statement_if

@@ -17,7 +17,9 @@ static void match(Compiler *compiler, Subject subject, Node *pattern);
 
 Item root_operand(const Compiler *compiler, uint32_t operand) {
   uint32_t results = compiler->root->result_count;
-  return (Item){.kind = KIND_VALUE, .source = (uint16_t)(operand < results ? WEIR_FROM_RESULT | operand : WEIR_FROM_INPUT | (operand - results))};
+  return (Item){
+      .kind = KIND_VALUE,
+      .source = (uint16_t)(operand < results ? WEIR_FROM_RESULT | operand : WEIR_FROM_INPUT | (operand - results))};
 }
 
 static int32_t tree_place(const Compiler *compiler, uint32_t operand) {
@@ -33,10 +35,10 @@ static void note_condition(Compiler *compiler, const Subject *subject, const cha
 
 // A second test of the same thing narrows the first.
 static void add_test(Compiler *compiler, uint32_t node, uint32_t place, Numbers keys) {
-  FOR_EACH_ITEM(Test, test, compiler->rule->tests) {
+  FOR_EACH_ITEM (Test, test, compiler->rule->tests) {
     if (test->node != node || test->place != place) continue;
     Numbers common = {0};
-    FOR_EACH_ITEM(uint32_t, key, keys) {
+    FOR_EACH_ITEM (uint32_t, key, keys) {
       if (has_key(test, *key)) PUSH(compiler->model->arena, common, *key);
     }
     test->keys = common;
@@ -45,11 +47,13 @@ static void add_test(Compiler *compiler, uint32_t node, uint32_t place, Numbers 
   PUSH(compiler->model->arena, compiler->rule->tests, (Test){node, place, keys});
 }
 
-static void jump_unless_among(Compiler *compiler, Item item, const uint64_t *choices, uint32_t count, Label *mismatch, Location at) {
+static void jump_unless_among(Compiler *compiler, Item item, const uint64_t *choices, uint32_t count, Label *mismatch,
+                              Location at) {
   Label found = {0};
   for (uint32_t index = 0; index < count; index++) {
     bool is_last = index + 1 == count;
-    PUT(compiler, is_last ? WEIR_OP_JUMP_UNLESS_EQUAL : WEIR_OP_JUMP_IF_EQUAL, item.source, constant_item(compiler, item.kind, choices[index], at).source);
+    PUT(compiler, is_last ? WEIR_OP_JUMP_UNLESS_EQUAL : WEIR_OP_JUMP_IF_EQUAL, item.source,
+        constant_item(compiler, item.kind, choices[index], at).source);
     put_jump(compiler, is_last ? mismatch : &found);
   }
   place_label(compiler, &found, at);
@@ -70,8 +74,9 @@ static bool add_choice_test(Compiler *compiler, const Subject *subject, const No
   const Node *first = child_at(choices, 0);
   Numbers keys = {0};
   bool is_number = first->kind == NODE_INTEGER;
-  if (subject->place == NOT_IN_TREE || is_number != (subject->item.kind == KIND_INTEGER) || first->kind == NODE_FLOAT) return false;
-  FOR_EACH_CHILD(choice, choices) {
+  if (subject->place == NOT_IN_TREE || is_number != (subject->item.kind == KIND_INTEGER) || first->kind == NODE_FLOAT)
+    return false;
+  FOR_EACH_CHILD (choice, choices) {
     uint64_t value = choice_value(compiler, choice, first);
     if (is_number && value > LARGEST_TREE_KEY) return false;
     uint32_t banks = choice->kind == NODE_RECORD ? bank_mask(compiler->model, choice) : 0;
@@ -104,7 +109,8 @@ static void match_constant(Compiler *compiler, Subject *subject, Location at) {
 static void match_float(Compiler *compiler, Subject subject, Node *number) {
   Item bits = new_slot(compiler, KIND_INTEGER, number->location);
   PUT(compiler, WEIR_OP_BITS_OF, bits.source, coerce(compiler, subject.item, KIND_VALUE, number->location).source);
-  Item wanted = call_builtin(compiler, WEIR_BUILTIN_float_bits, (Item[]){compile_value(compiler, number), bits}, number->location);
+  Item wanted = call_builtin(compiler, WEIR_BUILTIN_float_bits, (Item[]){compile_value(compiler, number), bits},
+                             number->location);
   match_constant(compiler, &subject, number->location);
   PUT(compiler, WEIR_OP_JUMP_UNLESS_EQUAL, subject.item.source, wanted.source);
   put_jump(compiler, subject.mismatch);
@@ -114,13 +120,15 @@ static void match_float(Compiler *compiler, Subject subject, Node *number) {
 static void match_choices(Compiler *compiler, Subject subject, Node *pattern) {
   const Node *choices = flattened(compiler->generator, pattern), *first = child_at(choices, 0);
   Location at = pattern->location;
-  if (first && first->kind == NODE_STRING && first->number) fail_unknown_name(compiler->generator, NULL, first->text, at);
+  if (first && first->kind == NODE_STRING && first->number)
+    fail_unknown_name(compiler->generator, NULL, first->text, at);
   if (!first || (first->kind != NODE_INTEGER && first->kind != NODE_TYPE && first->kind != NODE_RECORD)) {
     fail(compiler->generator, at, "%s is no pattern", node_text(compiler->generator, pattern));
   }
   if (add_choice_test(compiler, &subject, choices)) return;
   uint64_t *values = NEW_ARRAY(compiler->model->arena, uint64_t, choices->children.count);
-  for (uint32_t index = 0; index < choices->children.count; index++) values[index] = choice_value(compiler, child_at(choices, index), first);
+  for (uint32_t index = 0; index < choices->children.count; index++)
+    values[index] = choice_value(compiler, child_at(choices, index), first);
   if (first->kind == NODE_INTEGER) match_constant(compiler, &subject, at);
   Item item = first->kind == NODE_TYPE ? coerce(compiler, subject.item, KIND_TYPE, at) : subject.item;
   if (is_record(first, RECORD_BANK) && item.kind != KIND_INTEGER) {
@@ -145,7 +153,8 @@ static const Variable *pattern_variable(const Compiler *compiler, const Node *na
 static void match_variable(Compiler *compiler, const Subject *subject, const Node *name) {
   const Variable *earlier = subject->path ? pattern_variable(compiler, name) : NULL;
   if (earlier) {
-    PUT(compiler, WEIR_OP_JUMP_UNLESS_EQUAL, coerce(compiler, subject->item, earlier->item.kind, name->location).source, earlier->item.source);
+    PUT(compiler, WEIR_OP_JUMP_UNLESS_EQUAL, coerce(compiler, subject->item, earlier->item.kind, name->location).source,
+        earlier->item.source);
     put_jump(compiler, subject->mismatch);
     Buffer other = {.arena = compiler->model->arena};
     put_node(&other, name, compiler->paths);
@@ -153,7 +162,9 @@ static void match_variable(Compiler *compiler, const Subject *subject, const Nod
     return;
   }
   define_variable(compiler, name->text, subject->item, false);
-  if (subject->path) compiler->paths = bind(compiler->generator, compiler->paths, name->text, new_node(compiler->generator, NODE_STRING, name->location, subject->path));
+  if (subject->path)
+    compiler->paths = bind(compiler->generator, compiler->paths, name->text,
+                           new_node(compiler->generator, NODE_STRING, name->location, subject->path));
 }
 
 static void test_condition(Compiler *compiler, Node *condition, Label *mismatch) {
@@ -173,12 +184,16 @@ static void match_guard(Compiler *compiler, const Subject *subject, const Node *
 
 // ---- Instructions
 
-static bool is_integer_role(const DeclaredOperand *operand) { return operand->role == WEIR_ROLE_IMMEDIATE || operand->role == WEIR_ROLE_PREDICATE; }
+static bool is_integer_role(const DeclaredOperand *operand) {
+  return operand->role == WEIR_ROLE_IMMEDIATE || operand->role == WEIR_ROLE_PREDICATE;
+}
 
 // `instruction` is the root if it says so.
-static Subject input_subject(Compiler *compiler, const Subject *outer, Item instruction, const Signature *signature, uint32_t index, Location at) {
+static Subject input_subject(Compiler *compiler, const Subject *outer, Item instruction, const Signature *signature,
+                             uint32_t index, Location at) {
   Subject subject = {.place = NOT_IN_TREE, .mismatch = outer->mismatch};
-  if (outer->path) subject.path = format_text(compiler->generator, "%s.%u", instruction.is_root ? "input" : outer->path, index);
+  if (outer->path)
+    subject.path = format_text(compiler->generator, "%s.%u", instruction.is_root ? "input" : outer->path, index);
   if (instruction.is_root) {
     subject.item = root_operand(compiler, signature->result_count + index);
     subject.place = tree_place(compiler, signature->result_count + index);
@@ -201,30 +216,41 @@ static void match_input(Compiler *compiler, Subject subject, const DeclaredOpera
   match(compiler, subject, pattern);
 }
 
-static void match_input_count(Compiler *compiler, const Subject *subject, Item instruction, uint32_t count, bool is_exact, Location at) {
-  Item actual = call_builtin(compiler, WEIR_BUILTIN_input_count, (Item[]){coerce(compiler, instruction, KIND_INSTRUCTION, at)}, at);
-  PUT(compiler, is_exact ? WEIR_OP_JUMP_UNLESS_EQUAL : WEIR_OP_JUMP_IF_LESS, actual.source, constant_item(compiler, KIND_INTEGER, count, at).source);
+static void match_input_count(Compiler *compiler, const Subject *subject, Item instruction, uint32_t count,
+                              bool is_exact, Location at) {
+  Item actual = call_builtin(compiler, WEIR_BUILTIN_input_count,
+                             (Item[]){coerce(compiler, instruction, KIND_INSTRUCTION, at)}, at);
+  PUT(compiler, is_exact ? WEIR_OP_JUMP_UNLESS_EQUAL : WEIR_OP_JUMP_IF_LESS, actual.source,
+      constant_item(compiler, KIND_INTEGER, count, at).source);
   put_jump(compiler, subject->mismatch);
-  note_condition(compiler, subject, format_text(compiler->generator, "has %u%s inputs", count, is_exact ? "" : " or more"));
+  note_condition(compiler, subject,
+                 format_text(compiler->generator, "has %u%s inputs", count, is_exact ? "" : " or more"));
 }
 
-static void match_inputs(Compiler *compiler, const Subject *subject, Item instruction, const Signature *signature, const Node *dag) {
-  const Node *last = child_at(dag, dag->children.count - 1), *rest = dag->children.count > 1 && last->kind == NODE_REST ? last : NULL;
-  uint32_t given = dag->children.count - 1 - (rest != NULL), declared = signature->operands.count - signature->result_count;
+static void match_inputs(Compiler *compiler, const Subject *subject, Item instruction, const Signature *signature,
+                         const Node *dag) {
+  const Node *last = child_at(dag, dag->children.count - 1),
+             *rest = dag->children.count > 1 && last->kind == NODE_REST ? last : NULL;
+  uint32_t given = dag->children.count - 1 - (rest != NULL),
+           declared = signature->operands.count - signature->result_count;
   bool is_variadic = signature->properties & WEIR_IS_VARIADIC;
   if ((given > declared && !is_variadic) || (given + is_variadic < declared && !rest)) {
-    fail(compiler->generator, dag->location, "%s has %u input%s, and the pattern has %u", signature->record->name, declared, declared == 1 ? "" : "s", given);
+    fail(compiler->generator, dag->location, "%s has %u input%s, and the pattern has %u", signature->record->name,
+         declared, declared == 1 ? "" : "s", given);
   }
-  if (is_variadic && (!rest || given >= declared)) match_input_count(compiler, subject, instruction, given, !rest, dag->location);
+  if (is_variadic && (!rest || given >= declared))
+    match_input_count(compiler, subject, instruction, given, !rest, dag->location);
   for (uint32_t index = 0; index < given; index++) {
     Node *pattern = child_at(dag, 1 + index);
     const DeclaredOperand *operand = &signature->operands.items[signature->result_count + smaller(index, declared - 1)];
-    match_input(compiler, input_subject(compiler, subject, instruction, signature, index, pattern->location), operand, pattern);
+    match_input(compiler, input_subject(compiler, subject, instruction, signature, index, pattern->location), operand,
+                pattern);
   }
   const Node *name = rest ? child_at(rest, 0) : NULL;
   if (!name) return;
   if (name->kind != NODE_VARIABLE) fail(compiler->generator, name->location, "only a variable can stand before '...'");
-  Item arguments[] = {coerce(compiler, instruction, KIND_INSTRUCTION, name->location), constant_item(compiler, KIND_INTEGER, given, name->location)};
+  Item arguments[] = {coerce(compiler, instruction, KIND_INSTRUCTION, name->location),
+                      constant_item(compiler, KIND_INTEGER, given, name->location)};
   define_variable(compiler, name->text, call_builtin(compiler, WEIR_BUILTIN_inputs, arguments, name->location), false);
 }
 
@@ -306,14 +332,15 @@ void compile_root_pattern(Compiler *compiler, const Node *pattern) {
 
 void add_type_test(Compiler *compiler, uint32_t operand, Node *types) {
   const char *path = format_text(compiler->generator, "operand.%u", operand);
-  match(compiler, (Subject){root_operand(compiler, operand), path, tree_place(compiler, operand), &compiler->rejection}, types);
+  match(compiler, (Subject){root_operand(compiler, operand), path, tree_place(compiler, operand), &compiler->rejection},
+        types);
 }
 
 // Each part of a conjunction is a condition of its own, and a feature among them is a test for the tree.
 void compile_guard(Compiler *compiler, Node *guard) {
   if (!guard || (guard->kind == NODE_INTEGER && guard->number)) return;
   if (is_named(guard, NODE_OPERATOR, "all")) {
-    FOR_EACH_CHILD(part, guard) compile_guard(compiler, part);
+    FOR_EACH_CHILD (part, guard) compile_guard(compiler, part);
     return;
   }
   bool is_negated = is_named(guard, NODE_OPERATOR, "not");

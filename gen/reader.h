@@ -6,11 +6,11 @@
 
 typedef struct Reader {
   Generator *generator;
-  Location place;         // of the next character
-  uint32_t operand_end;   // the offset just after the last token, if that could end an operand
+  Location place;        // of the next character
+  uint32_t operand_end;  // the offset just after the last token, if that could end an operand
   int previous_token;
   uint32_t bracket_depth;
-  Numbers angle_depths;   // the bracket depth at each open list of template arguments
+  Numbers angle_depths;  // the bracket depth at each open list of template arguments
   Node *result;
 } Reader;
 

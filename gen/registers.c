@@ -17,15 +17,19 @@ static uint32_t choose_word(Model *model, const Node *node, const char *first, c
   return 2;
 }
 
-static uint32_t read_policy(Model *model, const Node *node) { return choose_word(model, node, "first_lane", "waterfall"); }
+static uint32_t read_policy(Model *model, const Node *node) {
+  return choose_word(model, node, "first_lane", "waterfall");
+}
 
 // ---- Banks
 
 // A bank within another is either a kind of boolean, or that bank's uniform form.
 static void add_bank(Model *model, Record *record) {
-  if (model->banks.count > WEIR_MAX_BANKS) fail(model->generator, record->location, "a target has at most %d banks", WEIR_MAX_BANKS);
+  if (model->banks.count > WEIR_MAX_BANKS)
+    fail(model->generator, record->location, "a target has at most %d banks", WEIR_MAX_BANKS);
   uint32_t index = model->banks.count;
-  WeirBankInfo bank = {.name = add_string(model, record->name), .storage = index, .plain = index, .uniform_form = index};
+  WeirBankInfo bank = {
+      .name = add_string(model, record->name), .storage = index, .plain = index, .uniform_form = index};
   bank.is_uniform = number_field(model, record, "uniform", 0, 1);
   bank.holds = choose_word(model, field_of(record, "holds"), "zero_or_one", "lane_mask");
   bank.policy = choose_word(model, field_of(record, "policy"), "first_lane", "first_lane");
@@ -33,7 +37,8 @@ static void add_bank(Model *model, Record *record) {
   if (parent) bank.storage = parent->storage;
   if (parent && !bank.holds) {
     if (!bank.is_uniform || parent->is_uniform || parent->uniform_form != parent->plain) {
-      fail(model->generator, record->location, "a bank within another must say what it 'holds', or be its one 'uniform' form");
+      fail(model->generator, record->location,
+           "a bank within another must say what it 'holds', or be its one 'uniform' form");
     }
     bank.plain = parent->plain;
     bank.holds = parent->holds;
@@ -57,9 +62,11 @@ static void add_default_classes(Model *model, Record *record) {
     return;
   }
   bank->first_class = model->numbers.count;
-  FOR_EACH_ITEM(Record *, class, model->generator->records[RECORD_CLASS]) {
+  FOR_EACH_ITEM (Record *, class, model->generator->records[RECORD_CLASS]) {
     const WeirClassInfo *info = &model->classes.items[(*class)->index];
-    if (own ? *class != record_from(model->generator, own, RECORD_CLASS) : !field_of(*class, "default") || info->bank != record->index) continue;
+    if (own ? *class != record_from(model->generator, own, RECORD_CLASS)
+            : !field_of(*class, "default") || info->bank != record->index)
+      continue;
     if (info->bank != bank->storage) fail(model->generator, own->location, "this class is in another bank");
     uint32_t at = model->numbers.count;
     PUSH(model->arena, model->numbers, 0);
@@ -80,10 +87,11 @@ static const WeirRegisterInfo *register_from(Model *model, const Node *node) {
 static WeirRegisterInfo join_parts(Model *model, Node *list) {
   const Node *parts = flattened(model->generator, list);
   WeirRegisterInfo whole = {0};
-  FOR_EACH_CHILD(part, parts) {
+  FOR_EACH_CHILD (part, parts) {
     const WeirRegisterInfo *info = register_from(model, part);
     if (!whole.bits) whole = (WeirRegisterInfo){.bank = info->bank, .offset = info->offset};
-    if (info->offset != whole.offset + whole.bits) fail(model->generator, part->location, "a register's parts must be declared one after another");
+    if (info->offset != whole.offset + whole.bits)
+      fail(model->generator, part->location, "a register's parts must be declared one after another");
     whole.bits += info->bits;
   }
   return whole;
@@ -98,7 +106,8 @@ static WeirRegisterInfo place_within(Model *model, const Record *record, const N
 
 // Register 0, which is none, keeps the end of the space that is in use.
 static void add_register(Model *model, Record *record) {
-  if (model->registers.count >= MAX_REGISTERS) fail(model->generator, record->location, "a target has at most %d registers", MAX_REGISTERS - 1);
+  if (model->registers.count >= MAX_REGISTERS)
+    fail(model->generator, record->location, "a target has at most %d registers", MAX_REGISTERS - 1);
   WeirRegisterInfo info = {.bits = number_field(model, record, "bits", 0, MAX_REGISTER_BITS)};
   if (field_of(record, "parts")) {
     info = join_parts(model, field_of(record, "parts"));
@@ -117,7 +126,8 @@ static void add_register(Model *model, Record *record) {
 
 static void add_subregister(Model *model, Record *record) {
   required_field(model, record, "bits");
-  WeirSubregisterInfo info = {add_string(model, record->name), number_field(model, record, "offset", 0, MAX_REGISTER_BITS),
+  WeirSubregisterInfo info = {add_string(model, record->name),
+                              number_field(model, record, "offset", 0, MAX_REGISTER_BITS),
                               number_field(model, record, "bits", 0, MAX_REGISTER_BITS)};
   record->index = model->subregisters.count;
   PUSH(model->arena, model->subregisters, info);
@@ -134,7 +144,8 @@ static bool has_member(const Numbers *members, uint32_t offset) {
 }
 
 static void add_member(Model *model, const Node *at, WeirClassInfo *info, Numbers *members, WeirRegisterInfo member) {
-  if (info->bits && member.bits != info->bits) fail(model->generator, at->location, "a class's registers must all have one size");
+  if (info->bits && member.bits != info->bits)
+    fail(model->generator, at->location, "a class's registers must all have one size");
   if (member.bank != info->bank) fail(model->generator, at->location, "this is in another bank than the class");
   spend(model->generator, at->location, 1);
   info->bits = member.bits;
@@ -144,13 +155,13 @@ static void add_member(Model *model, const Node *at, WeirClassInfo *info, Number
 static Numbers collect_members(Model *model, WeirClassInfo *info, Node *list) {
   Numbers members = {0};
   const Node *items = flattened(model->generator, list);
-  FOR_EACH_CHILD(item, items) {
+  FOR_EACH_CHILD (item, items) {
     if (!is_record(item, RECORD_CLASS)) {
       add_member(model, item, info, &members, *register_from(model, item));
       continue;
     }
     const WeirClassInfo *other = &model->classes.items[item->record->index];
-    FOR_EACH_ITEM(uint32_t, offset, model->class_members.items[item->record->index]) {
+    FOR_EACH_ITEM (uint32_t, offset, model->class_members.items[item->record->index]) {
       add_member(model, item, info, &members, (WeirRegisterInfo){0, other->bank, *offset, other->bits});
     }
   }
@@ -161,18 +172,21 @@ static Numbers collect_members(Model *model, WeirClassInfo *info, Node *list) {
 static Numbers collect_tuples(Model *model, const Record *record, WeirClassInfo *info) {
   Numbers singles = collect_members(model, info, field_of(record, "tuple")), tuples = {0};
   required_field(model, record, "count");
-  uint32_t count = larger(1, number_field(model, record, "count", 1, 1024)), align = larger(1, number_field(model, record, "align", 1, 1024));
+  uint32_t count = larger(1, number_field(model, record, "count", 1, 1024)),
+           align = larger(1, number_field(model, record, "align", 1, 1024));
   for (uint32_t index = 0; index + count <= singles.count; index += align) {
-    if (singles.items[index + count - 1] == singles.items[index] + (count - 1) * info->bits) PUSH(model->arena, tuples, singles.items[index]);
+    if (singles.items[index + count - 1] == singles.items[index] + (count - 1) * info->bits)
+      PUSH(model->arena, tuples, singles.items[index]);
   }
   info->bits *= count;
   return tuples;
 }
 
 static Numbers class_members(Model *model, const Record *record, WeirClassInfo *info) {
-  Numbers all = field_of(record, "tuple") ? collect_tuples(model, record, info) : collect_members(model, info, required_field(model, record, "value"));
+  Numbers all = field_of(record, "tuple") ? collect_tuples(model, record, info)
+                                          : collect_members(model, info, required_field(model, record, "value"));
   Numbers excepted = collect_members(model, info, field_of(record, "except")), members = {0};
-  FOR_EACH_ITEM(uint32_t, offset, all) {
+  FOR_EACH_ITEM (uint32_t, offset, all) {
     if (!has_member(&excepted, *offset) && !has_member(&members, *offset)) PUSH(model->arena, members, *offset);
   }
   if (!members.count) fail(model->generator, record->location, "this class has no registers");
@@ -181,18 +195,21 @@ static Numbers class_members(Model *model, const Record *record, WeirClassInfo *
 
 static uint32_t read_class(Model *model, const Node *node) {
   uint32_t index = record_from(model->generator, node, RECORD_CLASS)->index;
-  if (model->classes.items[index].with_feature != index) fail(model->generator, node->location, "this class itself depends on a feature");
+  if (model->classes.items[index].with_feature != index)
+    fail(model->generator, node->location, "this class itself depends on a feature");
   return index;
 }
 
 static void add_class(Model *model, Record *record) {
-  if (model->classes.count > WEIR_MAX_CLASSES) fail(model->generator, record->location, "a target has at most %d classes", WEIR_MAX_CLASSES);
+  if (model->classes.count > WEIR_MAX_CLASSES)
+    fail(model->generator, record->location, "a target has at most %d classes", WEIR_MAX_CLASSES);
   uint32_t index = model->classes.count;
   WeirClassInfo info = {add_string(model, record->name), parent_bank(model, record), 0, 0, index, index};
   Numbers members = {0};
   if (is_named(field_of(record, "value"), NODE_OPERATOR, "if")) {
     WeirSetting choice = read_setting(model, field_of(record, "value"), read_class);
-    info = (WeirClassInfo){info.name, info.bank, model->classes.items[choice.without_feature].bits, choice.feature, choice.with_feature, choice.without_feature};
+    info = (WeirClassInfo){info.name,      info.bank,           model->classes.items[choice.without_feature].bits,
+                           choice.feature, choice.with_feature, choice.without_feature};
   } else {
     members = class_members(model, record, &info);
   }
@@ -204,7 +221,7 @@ static void add_class(Model *model, Record *record) {
 static bool is_subclass(const Model *model, uint32_t inner, uint32_t outer) {
   const Numbers *members = model->class_members.items;
   if (!members[inner].count || model->classes.items[inner].bits != model->classes.items[outer].bits) return false;
-  FOR_EACH_ITEM(uint32_t, offset, members[inner]) {
+  FOR_EACH_ITEM (uint32_t, offset, members[inner]) {
     if (!has_member(&members[outer], *offset)) return false;
   }
   return true;
@@ -223,10 +240,12 @@ static uint8_t common_class(const Model *model, const bool *is_inside, uint32_t 
 
 static void find_common_classes(Model *model) {
   uint32_t count = model->classes.count;
-  bool *is_inside = NEW_ARRAY(model->arena, bool, count * count);
+  bool *is_inside = NEW_ARRAY(model->arena, bool, count *count);
   uint8_t *common = NEW_ARRAY(model->arena, uint8_t, count * count);
-  for (uint32_t pair = 0; pair < count * count; pair++) is_inside[pair] = is_subclass(model, pair / count, pair % count);
-  for (uint32_t pair = 0; pair < count * count; pair++) common[pair] = common_class(model, is_inside, pair / count, pair % count);
+  for (uint32_t pair = 0; pair < count * count; pair++)
+    is_inside[pair] = is_subclass(model, pair / count, pair % count);
+  for (uint32_t pair = 0; pair < count * count; pair++)
+    common[pair] = common_class(model, is_inside, pair / count, pair % count);
   model->target.common_classes = common;
 }
 
@@ -251,13 +270,15 @@ void build_registers(Model *model) {
 // ---- Crossings
 
 static uint32_t read_cost(Model *model, const Node *node) {
-  if ((uint64_t)integer_from(model->generator, node) > MAX_COST) fail(model->generator, node->location, "a cost is from 0 to %d", MAX_COST);
+  if ((uint64_t)integer_from(model->generator, node) > MAX_COST)
+    fail(model->generator, node->location, "a cost is from 0 to %d", MAX_COST);
   return (uint32_t)node->number;
 }
 
 void add_crossing(Model *model, const Node *node) {
   const Node *from = child_at(node, 0)->kind == NODE_QUALIFIED ? child_at(child_at(node, 0), 0) : child_at(node, 0);
-  uint32_t pair = record_from(model->generator, from, RECORD_BANK)->index * model->banks.count + record_from(model->generator, child_at(node, 1), RECORD_BANK)->index;
+  uint32_t pair = record_from(model->generator, from, RECORD_BANK)->index * model->banks.count +
+                  record_from(model->generator, child_at(node, 1), RECORD_BANK)->index;
   WeirCrossing *crossing = &model->crossings.items[pair];
   if (crossing->kind != UNDECLARED) fail(model->generator, node->location, "this crossing is already declared");
   crossing->kind = child_at(node, 2) ? WEIR_BY_COPY : WEIR_IMPOSSIBLE;
@@ -278,7 +299,8 @@ void complete_crossings(Model *model) {
     } else if (banks[to].plain != to) {
       crossings[pair] = crossings[from * count + banks[to].plain];
     } else {
-      crossings[pair] = banks[from].plain != from ? crossings[banks[from].plain * count + to] : (WeirCrossing){WEIR_IMPOSSIBLE, 0};
+      crossings[pair] =
+          banks[from].plain != from ? crossings[banks[from].plain * count + to] : (WeirCrossing){WEIR_IMPOSSIBLE, 0};
     }
   }
 }
@@ -292,16 +314,17 @@ static void add_mapping_entry(Model *model, Node *node, bool is_result) {
   if (is_result ? banks->children.count != 1 : !banks->children.count) {
     fail(model->generator, node->location, is_result ? "a result has one bank" : "an input needs a bank");
   }
-  FOR_EACH_CHILD(bank, banks) entry.banks |= bank_mask(model, bank);
+  FOR_EACH_CHILD (bank, banks) entry.banks |= bank_mask(model, bank);
   PUSH(model->arena, model->mapping_entries, entry);
 }
 
 static WeirMapping read_mapping(Model *model, const Node *node) {
   if (node->kind != NODE_MAPPING) fail(model->generator, node->location, "expected a mapping such as {bank <- bank}");
-  WeirMapping mapping = {read_cost(model, child_at(node, 2)), 0, child_at(node, 0)->children.count, child_at(node, 1)->children.count, false};
+  WeirMapping mapping = {read_cost(model, child_at(node, 2)), 0, child_at(node, 0)->children.count,
+                         child_at(node, 1)->children.count, false};
   uint32_t first = model->mapping_entries.count;
-  FOR_EACH_CHILD(result, child_at(node, 0)) add_mapping_entry(model, result, true);
-  FOR_EACH_CHILD(input, child_at(node, 1)) add_mapping_entry(model, input, false);
+  FOR_EACH_CHILD (result, child_at(node, 0)) add_mapping_entry(model, result, true);
+  FOR_EACH_CHILD (input, child_at(node, 1)) add_mapping_entry(model, input, false);
   SHARE_TAIL(model->arena, &model->entry_spans, model->mapping_entries, first, mapping.first_entry);
   return mapping;
 }
@@ -310,7 +333,7 @@ uint32_t add_mappings(Model *model, Node *mappings) {
   const Node *list = flattened(model->generator, mappings);
   uint32_t first = model->mappings.count;
   if (!list->children.count) fail(model->generator, mappings->location, "expected a mapping such as {bank <- bank}");
-  FOR_EACH_CHILD(mapping, list) PUSH(model->arena, model->mappings, read_mapping(model, mapping));
+  FOR_EACH_CHILD (mapping, list) PUSH(model->arena, model->mappings, read_mapping(model, mapping));
   model->mappings.items[model->mappings.count - 1].is_last = true;
   SHARE_TAIL(model->arena, &model->mapping_spans, model->mappings, first, first);
   return first;

@@ -12,10 +12,14 @@ typedef struct Job {
 const char *rule_set_name(const Model *model, uint32_t set) {
 #define LIST_SET_KEYWORD(name, keyword) keyword,
   static const char *const keywords[] = {WEIR_RULE_SETS(LIST_SET_KEYWORD)};
-  return set < WEIR_BUILT_IN_SET_COUNT ? keywords[set] : model->generator->records[RECORD_ACTION].items[set - WEIR_BUILT_IN_SET_COUNT]->name;
+  return set < WEIR_BUILT_IN_SET_COUNT
+             ? keywords[set]
+             : model->generator->records[RECORD_ACTION].items[set - WEIR_BUILT_IN_SET_COUNT]->name;
 }
 
-static uint32_t set_count(const Model *model) { return WEIR_BUILT_IN_SET_COUNT + model->generator->records[RECORD_ACTION].count; }
+static uint32_t set_count(const Model *model) {
+  return WEIR_BUILT_IN_SET_COUNT + model->generator->records[RECORD_ACTION].count;
+}
 
 static uint32_t find_set(Model *model, const Node *node, uint32_t first, const char *what) {
   Suggestion suggestion = {.wrong = weir_text(node->text)};
@@ -37,7 +41,8 @@ static Compiler start_rule(Model *model, const Clause *clause, uint32_t set, con
 }
 
 static void compile_guards(Compiler *compiler, Node *guard) {
-  for (const Scope *outer = compiler->rule->clause->conditions; outer; outer = outer->outer) compile_guard(compiler, outer->value);
+  for (const Scope *outer = compiler->rule->clause->conditions; outer; outer = outer->outer)
+    compile_guard(compiler, outer->value);
   compile_guard(compiler, guard);
 }
 
@@ -54,7 +59,8 @@ static void finish_rule(Compiler *compiler) {
   rule->may_reject |= compiler->rejection.count != 0;
   place_label(compiler, &compiler->rejection, rule->location);
   if (compiler->rejection.count) PUT(compiler, WEIR_OP_REJECT);
-  WeirRule entry = {rule->answer < 0 ? finish_code(compiler, rule->location) : 0, add_string(model, short_path(rule->location.source)), rule->location.line};
+  WeirRule entry = {rule->answer < 0 ? finish_code(compiler, rule->location) : 0,
+                    add_string(model, short_path(rule->location.source)), rule->location.line};
   PUSH(model->arena, program->rules, entry);
   SHARE_TAIL(model->arena, &program->rule_spans, program->rules, program->rules.count - 1, rule->index);
   PUSH(model->arena, program->candidates, rule);
@@ -65,13 +71,16 @@ static bool is_never(const Node *guard) { return guard && guard->kind == NODE_IN
 // ---- Plain rules and repairs
 
 static void add_rules(Model *model, const Clause *clause, uint32_t set, const Node *pattern, Node *guard, Node *body) {
-  if (pattern->kind != NODE_DAG) fail(model->generator, pattern->location, "a pattern starts with an opcode, as in (G_ADD $a, $b)");
+  if (pattern->kind != NODE_DAG)
+    fail(model->generator, pattern->location, "a pattern starts with an opcode, as in (G_ADD $a, $b)");
   Node *whole = child_at(pattern, 0);
   const Node *opcodes = flattened(model->generator, whole->kind == NODE_QUALIFIED ? child_at(whole, 0) : whole);
-  FOR_EACH_CHILD(opcode, opcodes) {
+  FOR_EACH_CHILD (opcode, opcodes) {
     const Signature *root = signature_of(model, opcode);
-    bool takes_any = set == WEIR_SET_MEANING || set == WEIR_SET_UNIFORMITY || (set == WEIR_SET_SELECT && root->opcode == COPY);
-    if (!(root->properties & WEIR_IS_GENERIC) && !takes_any) fail(model->generator, opcode->location, "%s is not generic, so no such rule is ever tried on it", opcode->text);
+    bool takes_any =
+        set == WEIR_SET_MEANING || set == WEIR_SET_UNIFORMITY || (set == WEIR_SET_SELECT && root->opcode == COPY);
+    if (!(root->properties & WEIR_IS_GENERIC) && !takes_any)
+      fail(model->generator, opcode->location, "%s is not generic, so no such rule is ever tried on it", opcode->text);
     Compiler compiler = start_rule(model, clause, set, root, clause->node->location);
     compile_root_pattern(&compiler, pattern);
     compile_guards(&compiler, guard);
@@ -84,8 +93,12 @@ static void add_rules(Model *model, const Clause *clause, uint32_t set, const No
 static void add_repair(Model *model, const Clause *clause) {
   Generator *generator = model->generator;
   const Node *node = clause->node;
-  Node *copy = new_node(generator, NODE_QUALIFIED, node->location, NULL), *pattern = new_node(generator, NODE_DAG, node->location, NULL);
-  add_child(generator, add_child(generator, copy, new_record_node(generator, node->location, model->signatures.items[COPY].record)), child_at(node, 1));
+  Node *copy = new_node(generator, NODE_QUALIFIED, node->location, NULL),
+       *pattern = new_node(generator, NODE_DAG, node->location, NULL);
+  add_child(
+      generator,
+      add_child(generator, copy, new_record_node(generator, node->location, model->signatures.items[COPY].record)),
+      child_at(node, 1));
   add_child(generator, add_child(generator, pattern, copy), child_at(node, 0));
   add_rules(model, clause, WEIR_SET_SELECT, pattern, NULL, child_at(node, 3));
 }
@@ -106,25 +119,33 @@ static void test_step_types(Compiler *compiler, const Node *types) {
   for (uint32_t index = 0; index < 8; index++) {
     int32_t operand = operand_of_type(compiler->root, index);
     Node *wanted = types ? child_at(types, index) : NULL;
-    if (wanted && operand == NOT_FOUND) fail(generator, wanted->location, "%s has no type%u", compiler->root->record->name, index);
+    if (wanted && operand == NOT_FOUND)
+      fail(generator, wanted->location, "%s has no type%u", compiler->root->record->name, index);
     if (operand == NOT_FOUND) continue;
-    define_variable(compiler, intern(generator, format_text(generator, "$type%u", index)), root_operand(compiler, (uint32_t)operand), false);
-    if (wanted && !is_named(wanted, NODE_WORD, "other")) add_type_test(compiler, (uint32_t)operand, as_qualifier(generator, wanted));
+    define_variable(compiler, intern(generator, format_text(generator, "$type%u", index)),
+                    root_operand(compiler, (uint32_t)operand), false);
+    if (wanted && !is_named(wanted, NODE_WORD, "other"))
+      add_type_test(compiler, (uint32_t)operand, as_qualifier(generator, wanted));
   }
 }
 
 static void compile_action(Compiler *compiler, const Node *step) {
   const Node *arguments = child_at(step, 0);
   Node *argument = child_at(arguments, 0);
-  if (arguments->children.count > 1) fail(compiler->generator, step->location, "an action takes one argument; types to apply it to follow 'for'");
+  if (arguments->children.count > 1)
+    fail(compiler->generator, step->location, "an action takes one argument; types to apply it to follow 'for'");
   if (!strcmp(step->text, "unsupported")) {
-    Item reason = argument ? compile_as(compiler, argument, KIND_STRING) : constant_item(compiler, KIND_STRING, add_string(compiler->model, "the target does not support this"), step->location);
+    Item reason = argument
+                      ? compile_as(compiler, argument, KIND_STRING)
+                      : constant_item(compiler, KIND_STRING,
+                                      add_string(compiler->model, "the target does not support this"), step->location);
     call_builtin(compiler, WEIR_BUILTIN_error, &reason, step->location);
     PUT(compiler, WEIR_OP_DONE);
     return;
   }
   uint32_t set = find_set(compiler->model, step, WEIR_BUILT_IN_SET_COUNT, "action");
-  Item type = argument ? compile_as(compiler, argument, KIND_TYPE) : constant_item(compiler, KIND_TYPE, WEIR_NO_TYPE, step->location);
+  Item type = argument ? compile_as(compiler, argument, KIND_TYPE)
+                       : constant_item(compiler, KIND_TYPE, WEIR_NO_TYPE, step->location);
   PUT(compiler, WEIR_OP_APPLY, set, type.source);
   compiler->rule->may_reject = true;
   compiler->rule->action = set;
@@ -152,10 +173,11 @@ static void add_steps(Model *model, const Clause *clause) {
   last->priority = step_priority;
   last->group = UINT32_MAX;
   const Node *opcodes = flattened(model->generator, child_at(clause->node, 0));
-  FOR_EACH_CHILD(opcode, opcodes) {
+  FOR_EACH_CHILD (opcode, opcodes) {
     const Signature *root = signature_of(model, opcode);
-    if (!(root->properties & WEIR_IS_GENERIC)) fail(model->generator, opcode->location, "%s is not generic", opcode->text);
-    FOR_EACH_CHILD(step, child_at(clause->node, 1)) {
+    if (!(root->properties & WEIR_IS_GENERIC))
+      fail(model->generator, opcode->location, "%s is not generic", opcode->text);
+    FOR_EACH_CHILD (step, child_at(clause->node, 1)) {
       if (!is_never(child_at(step, 2))) add_step(model, last, root, step);
     }
   }
@@ -174,7 +196,8 @@ static void add_own_rule(Model *model, Record *record, const char *field, uint32
   for (uint32_t index = signature->result_count; index < signature->operands.count; index++) {
     Node *name = new_node(generator, NODE_VARIABLE, record->location, signature->operands.items[index].name);
     bool is_variadic = index + 1 == signature->operands.count && signature->properties & WEIR_IS_VARIADIC;
-    add_child(generator, pattern, is_variadic ? add_child(generator, new_node(generator, NODE_REST, name->location, NULL), name) : name);
+    add_child(generator, pattern,
+              is_variadic ? add_child(generator, new_node(generator, NODE_REST, name->location, NULL), name) : name);
   }
   Clause *clause = NEW(model->arena, Clause);
   *clause = (Clause){.node = body, .instantiation = record->instantiation};
@@ -200,13 +223,16 @@ static void add_clause(void *argument) {
     add_crossing(model, node);
     if (child_at(node, 3)) add_repair(model, clause);
   } else if (!is_never(child_at(node, 1))) {
-    add_rules(model, clause, find_set(model, node, 0, "kind of rule"), child_at(node, 0), child_at(node, 1), child_at(node, 2));
+    add_rules(model, clause, find_set(model, node, 0, "kind of rule"), child_at(node, 0), child_at(node, 1),
+              child_at(node, 2));
   }
 }
 
 void build_rules(Model *model) {
-  FOR_EACH_ITEM(const Clause, clause, model->generator->clauses) attempt(model->generator, add_clause, &(Job){model, clause});
-  for (RecordKind kind = RECORD_GENERIC; kind <= RECORD_INSTRUCTION; kind++) for_each_record(model, kind, add_own_rules);
+  FOR_EACH_ITEM (const Clause, clause, model->generator->clauses)
+    attempt(model->generator, add_clause, &(Job){model, clause});
+  for (RecordKind kind = RECORD_GENERIC; kind <= RECORD_INSTRUCTION; kind++)
+    for_each_record(model, kind, add_own_rules);
   complete_crossings(model);
   for (uint32_t set = 0; set < set_count(model); set++) {
     WeirRuleSet empty = {add_string(model, rule_set_name(model, set)), 0, 0};

@@ -25,35 +25,35 @@ typedef struct TreeBuilder {
 // ---- Precedence
 
 bool has_key(const Test *test, uint32_t key) {
-  FOR_EACH_ITEM(const uint32_t, at, test->keys) {
+  FOR_EACH_ITEM (const uint32_t, at, test->keys) {
     if (*at == key) return true;
   }
   return false;
 }
 
 static const Test *find_test(const Rule *rule, const Test *like) {
-  FOR_EACH_ITEM(const Test, test, rule->tests) {
+  FOR_EACH_ITEM (const Test, test, rule->tests) {
     if (test->node == like->node && test->place == like->place) return test;
   }
   return NULL;
 }
 
 static bool has_condition(const Rule *rule, const char *condition) {
-  FOR_EACH_ITEM(const char *, at, rule->conditions) {
+  FOR_EACH_ITEM (const char *, at, rule->conditions) {
     if (*at == condition) return true;
   }
   return false;
 }
 
 bool is_within(const Rule *a, const Rule *b) {
-  FOR_EACH_ITEM(const Test, wide, b->tests) {
+  FOR_EACH_ITEM (const Test, wide, b->tests) {
     const Test *narrow = find_test(a, wide);
     if (!narrow) return false;
-    FOR_EACH_ITEM(const uint32_t, key, narrow->keys) {
+    FOR_EACH_ITEM (const uint32_t, key, narrow->keys) {
       if (!has_key(wide, *key)) return false;
     }
   }
-  FOR_EACH_ITEM(const char *, condition, b->conditions) {
+  FOR_EACH_ITEM (const char *, condition, b->conditions) {
     if (!has_condition(a, *condition)) return false;
   }
   return true;
@@ -76,7 +76,9 @@ static void order_rules(const TreeBuilder *builder) {
   for (uint32_t done = 0; done < builder->count; done++) {
     uint32_t next = done;
     while (next < builder->count && waiting[next]) next++;
-    if (next == builder->count) fail(builder->model->generator, rules[done]->location, "an 'ordered' block puts a rule before a narrower one, and another rule lies between the two");
+    if (next == builder->count)
+      fail(builder->model->generator, rules[done]->location,
+           "an 'ordered' block puts a rule before a narrower one, and another rule lies between the two");
     Rule *chosen = rules[next];
     memmove(rules + done + 1, rules + done, (next - done) * sizeof(Rule *));
     memmove(waiting + done + 1, waiting + done, (next - done) * sizeof *waiting);
@@ -101,7 +103,7 @@ static bool is_certain(const Candidate *candidate) { return !candidate->untested
 static Candidates narrowed(const TreeBuilder *builder, Candidates candidates, const Test *asked, uint32_t key) {
   Candidates left = {0};
   RESERVE(builder->model->arena, left, candidates.count);
-  FOR_EACH_ITEM(const Candidate, candidate, candidates) {
+  FOR_EACH_ITEM (const Candidate, candidate, candidates) {
     const Test *test = find_test(candidate->rule, asked);
     if (test && !has_key(test, key)) continue;
     uint64_t bit = test ? UINT64_C(1) << (test - candidate->rule->tests.items) : 0;
@@ -117,7 +119,7 @@ static int compare_keys(const void *a, const void *b) {
 
 static Numbers keys_asked(const TreeBuilder *builder, Candidates candidates, const Test *asked) {
   Test all = {0};
-  FOR_EACH_ITEM(const Candidate, candidate, candidates) {
+  FOR_EACH_ITEM (const Candidate, candidate, candidates) {
     const Test *test = find_test(candidate->rule, asked);
     for (uint32_t index = 0; test && index < test->keys.count; index++) {
       if (!has_key(&all, test->keys.items[index])) PUSH(builder->model->arena, all.keys, test->keys.items[index]);
@@ -129,7 +131,9 @@ static Numbers keys_asked(const TreeBuilder *builder, Candidates candidates, con
 
 static uint32_t build_node(const TreeBuilder *builder, Candidates candidates);
 
-static bool are_equal(Candidates a, Candidates b) { return a.count == b.count && (!a.count || !memcmp(a.items, b.items, a.count * sizeof *a.items)); }
+static bool are_equal(Candidates a, Candidates b) {
+  return a.count == b.count && (!a.count || !memcmp(a.items, b.items, a.count * sizeof *a.items));
+}
 
 // NOLINTNEXTLINE(misc-no-recursion): each level makes a test or drops a rule.
 static uint32_t build_switch(const TreeBuilder *builder, Candidates candidates, const Test *asked) {
@@ -139,7 +143,7 @@ static uint32_t build_switch(const TreeBuilder *builder, Candidates candidates, 
   uint32_t otherwise = build_node(builder, previous), target = otherwise, count = 0;
   bool is_sparse = asked->node == WEIR_NODE_DEFINITION;
   for (uint32_t index = 0; index < (is_sparse ? 3U : 4U); index++) PUSH(arena, words, otherwise);
-  FOR_EACH_ITEM(const uint32_t, key, keys) {
+  FOR_EACH_ITEM (const uint32_t, key, keys) {
     Candidates left = narrowed(builder, candidates, asked, *key);
     if (!are_equal(left, previous)) target = build_node(builder, left);
     previous = left;
@@ -162,13 +166,15 @@ static uint32_t build_node(const TreeBuilder *builder, Candidates candidates) {
   const Rule *rule = first->rule;
   Generator *generator = builder->model->generator;
   spend(generator, rule->location, 1 + candidates.count / 4);
-  if (!first->untested && rule->answer >= 0) return add_node(builder, (uint32_t[]){WEIR_NODE_ANSWER, rule->index, (uint32_t)rule->answer}, 3);
+  if (!first->untested && rule->answer >= 0)
+    return add_node(builder, (uint32_t[]){WEIR_NODE_ANSWER, rule->index, (uint32_t)rule->answer}, 3);
   enter(generator, rule->location);
   uint32_t node = 0;
   if (first->untested) {
     node = build_switch(builder, candidates, &rule->tests.items[trailing_zeros(first->untested)]);
   } else {
-    uint32_t next = rule->may_reject ? build_node(builder, (Candidates){candidates.items + 1, candidates.count - 1, 0}) : 0;
+    uint32_t next =
+        rule->may_reject ? build_node(builder, (Candidates){candidates.items + 1, candidates.count - 1, 0}) : 0;
     node = add_node(builder, (uint32_t[]){WEIR_NODE_TRY, rule->index, next}, 3);
   }
   leave(generator);
@@ -182,13 +188,15 @@ static void build_root(void *argument) {
   order_rules(builder);
   for (uint32_t index = 0; index < builder->count; index++) {
     const Rule *rule = builder->rules[index];
-    if (rule->tests.count > MAX_TESTS) fail(builder->model->generator, rule->location, "a rule makes at most %d tests", MAX_TESTS);
+    if (rule->tests.count > MAX_TESTS)
+      fail(builder->model->generator, rule->location, "a rule makes at most %d tests", MAX_TESTS);
     PUSH(builder->model->arena, candidates, (Candidate){rule, low_mask(rule->tests.count)});
   }
   uint32_t root = build_node(builder, candidates);
   WeirRuleSet *set = &program->sets.items[builder->rules[0]->set];
   if (!set->root_count) set->first_root = program->roots.count;
-  for (; set->root_count <= builder->rules[0]->opcode; set->root_count++) PUSH(builder->model->arena, program->roots, 0);
+  for (; set->root_count <= builder->rules[0]->opcode; set->root_count++)
+    PUSH(builder->model->arena, program->roots, 0);
   program->roots.items[program->roots.count - 1] = root;
 }
 

@@ -1,4 +1,5 @@
-// Writes the tables as C. Operations, opcodes and built-ins appear by name, and each piece of code under its source line.
+// Writes the tables as C. Operations, opcodes and built-ins appear by name, and each piece of code under its source
+// line.
 #include "model.h"
 
 enum { WORDS_PER_LINE = 12 };
@@ -39,13 +40,16 @@ static void write_strings(const Writer *writer) {
 }
 
 // A table of records that are made of 32-bit words. C allows no empty array, so there is always one record.
-static void write_table(const Writer *writer, const char *type, const char *name, const void *table, uint32_t count, size_t size) {
+static void write_table(const Writer *writer, const char *type, const char *name, const void *table, uint32_t count,
+                        size_t size) {
   const uint32_t *words = table, width = (uint32_t)(size / sizeof(uint32_t));
-  bool has_names = weir_is_one_of(weir_text(name), "instructions banks registers classes subregisters features processors facts");
+  bool has_names =
+      weir_is_one_of(weir_text(name), "instructions banks registers classes subregisters features processors facts");
   weir_put_format(writer->out, "static const %s %s[] = {%s", type, name, count ? "" : width > 1 ? "{0}" : "0");
   for (uint32_t index = 0; index < count; index++) {
     put(writer->out, width > 1 ? "\n  {" : index % WORDS_PER_LINE ? " " : "\n  ");
-    for (uint32_t word = 0; word < width; word++) weir_put_format(writer->out, "%s%u", word ? ", " : "", words[index * width + word]);
+    for (uint32_t word = 0; word < width; word++)
+      weir_put_format(writer->out, "%s%u", word ? ", " : "", words[index * width + word]);
     put(writer->out, width > 1 ? "}," : ",");
     if (has_names) put_comment(writer->out, string_at(writer, words[(size_t)index * width]));
   }
@@ -66,7 +70,8 @@ static void write_common_classes(const Writer *writer) {
 static void write_source(const Writer *writer, uint32_t source) {
   static const char *const spaces[] = {"", "CONSTANT", "RESULT", "INPUT"};
   if (source < WEIR_FROM_CONSTANT) weir_put_format(writer->out, " %u,", source);
-  if (source >= WEIR_FROM_CONSTANT) weir_put_format(writer->out, " %s(%u),", spaces[source >> 14], source & WEIR_SOURCE_INDEX);
+  if (source >= WEIR_FROM_CONSTANT)
+    weir_put_format(writer->out, " %s(%u),", spaces[source >> 14], source & WEIR_SOURCE_INDEX);
 }
 
 static const char *opcode_name(const Writer *writer, uint64_t opcode) {
@@ -76,9 +81,7 @@ static const char *opcode_name(const Writer *writer, uint64_t opcode) {
 // Returns the next operation.
 static const uint16_t *write_operation(const Writer *writer, const ProgramBuilder *program, const uint16_t *at) {
 #define LIST_OPERATION(name, format) {#name, format},
-  static const struct {
-    const char *name, *format;
-  } operations[] = {WEIR_OPERATIONS(LIST_OPERATION)};
+  static const struct { const char *name, *format; } operations[] = {WEIR_OPERATIONS(LIST_OPERATION)};
   const uint16_t *start = at++;
   weir_put_format(writer->out, "  WEIR_OP_%s,", operations[*start].name);
   for (const char *letter = operations[*start].format; *letter; letter++, at++) {
@@ -104,7 +107,8 @@ static void write_code(const Writer *writer, const ProgramBuilder *program, cons
     weir_put_format(writer->out, "  /* %u: ", origin->offset);
     put_escaped(writer->out, short_path(origin->source));
     weir_put_format(writer->out, ":%u */\n", origin->line);
-    for (const uint16_t *at = program->code.items + origin->offset; at < program->code.items + end;) at = write_operation(writer, program, at);
+    for (const uint16_t *at = program->code.items + origin->offset; at < program->code.items + end;)
+      at = write_operation(writer, program, at);
   }
   put(writer->out, "  WEIR_OP_REJECT,\n};\n\n");
 }
@@ -127,8 +131,9 @@ static void write_tree(const Writer *writer, const ProgramBuilder *program, cons
 
 static void write_program(const Writer *writer, const ProgramBuilder *program, const char *prefix) {
   Generator *generator = writer->model->generator;
-#define WRITE_PROGRAM_TABLE(Record, name) \
-  write_table(writer, #Record, format_text(generator, "%s" #name, prefix), program->name.items, program->name.count, sizeof(Record))
+#define WRITE_PROGRAM_TABLE(Record, name)                                                                            \
+  write_table(writer, #Record, format_text(generator, "%s" #name, prefix), program->name.items, program->name.count, \
+              sizeof(Record))
   WRITE_PROGRAM_TABLE(WeirRuleSet, sets);
   WRITE_PROGRAM_TABLE(uint32_t, roots);
   WRITE_PROGRAM_TABLE(WeirRule, rules);
@@ -137,7 +142,8 @@ static void write_program(const Writer *writer, const ProgramBuilder *program, c
   write_code(writer, program, prefix);
   weir_put_format(writer->out, "static const uint64_t %sconstants[] = {", prefix);
   for (uint32_t index = 0; index < program->constants.count; index++) {
-    weir_put_format(writer->out, "%s0x%llx,", index % 6 ? " " : "\n  ", (unsigned long long)program->constants.items[index]);
+    weir_put_format(writer->out, "%s0x%llx,", index % 6 ? " " : "\n  ",
+                    (unsigned long long)program->constants.items[index]);
   }
   put(writer->out, "\n  0,\n};\n\n");
 }
@@ -145,7 +151,8 @@ static void write_program(const Writer *writer, const ProgramBuilder *program, c
 static void write_program_field(const Writer *writer, const WeirProgram *program, const char *prefix) {
   static const char *const tables[] = {"sets", "roots", "tree", "rules", "functions", "code", "constants"};
   put(writer->out, "  .program = {");
-  for (size_t index = 0; index < COUNT_OF(tables); index++) weir_put_format(writer->out, "%s%s, ", prefix, tables[index]);
+  for (size_t index = 0; index < COUNT_OF(tables); index++)
+    weir_put_format(writer->out, "%s%s, ", prefix, tables[index]);
   weir_put_format(writer->out, "%u, %u, %u},\n};\n", program->set_count, program->rule_count, program->slot_count);
 }
 
@@ -153,12 +160,17 @@ static void write_program_field(const Writer *writer, const WeirProgram *program
 
 static void write_target(const Writer *writer) {
   const WeirTarget *target = &writer->model->target;
-  weir_put_format(writer->out, "const WeirTarget weir_target_%s = {\n  .format = %u,\n  .name = %u,\n  .architectures = %u,\n",
+  weir_put_format(writer->out,
+                  "const WeirTarget weir_target_%s = {\n  .format = %u,\n  .name = %u,\n  .architectures = %u,\n",
                   string_at(writer, target->name), target->format, target->name, target->architectures);
-  weir_put_format(writer->out, "  .word_bits = %u,\n  .register_type_count = %u,\n  .lanes = {%u, %u, %u},\n  .check_function = %u,\n", target->word_bits,
-                  target->register_type_count, target->lanes.feature, target->lanes.with_feature, target->lanes.without_feature, target->check_function);
+  weir_put_format(
+      writer->out,
+      "  .word_bits = %u,\n  .register_type_count = %u,\n  .lanes = {%u, %u, %u},\n  .check_function = %u,\n",
+      target->word_bits, target->register_type_count, target->lanes.feature, target->lanes.with_feature,
+      target->lanes.without_feature, target->check_function);
   put(writer->out, "  .strings = strings,\n  .common_classes = common_classes,\n");
-#define WRITE_FIELD(Record, name) weir_put_format(writer->out, "  ." #name " = " #name ",\n  .count." #name " = %u,\n", target->count.name);
+#define WRITE_FIELD(Record, name) \
+  weir_put_format(writer->out, "  ." #name " = " #name ",\n  .count." #name " = %u,\n", target->count.name);
   WEIR_TABLES(WRITE_FIELD)
   write_program_field(writer, &target->program, "");
 }
@@ -169,19 +181,27 @@ static void write_meanings(const Writer *writer) {
   write_table(writer, "WeirSpaceInfo", "spaces", meanings->spaces, meanings->space_count, sizeof(WeirSpaceInfo));
   write_program(writer, &writer->model->meaning_program, "meaning_");
   weir_put_format(writer->out, "const WeirMeanings weir_meanings_%s = {\n  .target = &weir_target_%s,\n", name, name);
-  weir_put_format(writer->out, "  .execution_mask = %u,\n  .stack_pointer = %u,\n  .start_function = %u,\n  .space_count = %u,\n  .spaces = spaces,\n",
+  weir_put_format(writer->out,
+                  "  .execution_mask = %u,\n  .stack_pointer = %u,\n  .start_function = %u,\n  .space_count = %u,\n  "
+                  ".spaces = spaces,\n",
                   meanings->execution_mask, meanings->stack_pointer, meanings->start_function, meanings->space_count);
   write_program_field(writer, &meanings->program, "meaning_");
 }
 
 void write_tables(const Model *model, Buffer *out) {
   const Writer *writer = &(Writer){model, out};
-  put(out, "/* Written by weir-gen. Change the target's description, not this file. */\n#include \"weir/tables.h\"\n\n");
-  weir_put_format(out, "_Static_assert(WEIR_TABLE_FORMAT == %d, \"these tables are from another version of weir-gen; generate them again\");\n\n", WEIR_TABLE_FORMAT);
-  put(out, "#define CONSTANT(index) (WEIR_FROM_CONSTANT | (index))\n#define RESULT(index) (WEIR_FROM_RESULT | (index))\n");
+  put(out,
+      "/* Written by weir-gen. Change the target's description, not this file. */\n#include \"weir/tables.h\"\n\n");
+  weir_put_format(out,
+                  "_Static_assert(WEIR_TABLE_FORMAT == %d, \"these tables are from another version of weir-gen; "
+                  "generate them again\");\n\n",
+                  WEIR_TABLE_FORMAT);
+  put(out,
+      "#define CONSTANT(index) (WEIR_FROM_CONSTANT | (index))\n#define RESULT(index) (WEIR_FROM_RESULT | (index))\n");
   put(out, "#define INPUT(index) (WEIR_FROM_INPUT | (index))\n\n");
   write_strings(writer);
-#define WRITE_TABLE(Record, name) write_table(writer, #Record, #name, model->name.items, model->name.count, sizeof(Record));
+#define WRITE_TABLE(Record, name) \
+  write_table(writer, #Record, #name, model->name.items, model->name.count, sizeof(Record));
   WEIR_TABLES(WRITE_TABLE)
   write_common_classes(writer);
   write_program(writer, &model->program, "");

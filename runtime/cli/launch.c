@@ -28,7 +28,8 @@ static void put_aligned(Buffer *out, uint64_t number, size_t size) {
 
 static bool read_scalar(const char *argument, Buffer *arguments) {
   const char *colon = strchr(argument, ':');
-  if (!colon || !weir_is_one_of((Text){argument, (size_t)(colon - argument)}, "i8 i16 i32 i64 f16 f32 f64")) return false;
+  if (!colon || !weir_is_one_of((Text){argument, (size_t)(colon - argument)}, "i8 i16 i32 i64 f16 f32 f64"))
+    return false;
   char *end = NULL;
   uint32_t bits = (uint32_t)strtoul(argument + 1, NULL, 10);
   uint64_t number = strtoull(colon + 1, &end, 0);
@@ -60,7 +61,8 @@ static bool read_register(Tool *tool, const WeirTarget *target, const char *text
   int32_t index = weir_find_register(target, (Text){text, length});
   Words lanes = {0};
   if (index == NOT_FOUND || !text[length] || !read_numbers(&tool->arena, text + length + 1, &lanes)) return false;
-  PUSH(&tool->arena, launch->registers, (RegisterSetting){make_operand(OPERAND_REGISTER, (uint32_t)index), {lanes.items, lanes.count, lanes.capacity}});
+  PUSH(&tool->arena, launch->registers,
+       (RegisterSetting){make_operand(OPERAND_REGISTER, (uint32_t)index), {lanes.items, lanes.count, lanes.capacity}});
   return true;
 }
 

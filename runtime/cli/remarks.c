@@ -34,21 +34,26 @@ static uint32_t find_source(const Function *function, Steps *steps) {
 static const char *reason(const Instruction *source) {
   if (is_phi(source)) return "because lanes come here by different paths";
   if (source->opcode == G_LANE_COPY) return "because lanes leave the loop around this at different times";
-  return source->opcode == COPY ? "because this register has a value for each lane" : "because this gives each lane its own value";
+  return source->opcode == COPY ? "because this register has a value for each lane"
+                                : "because this gives each lane its own value";
 }
 
-static void put_note(const Remarks *remarks, const Instruction *instruction, const char *severity, const char *message) {
-  weir_put_diagnostic(remarks->out, remarks->function->file->source, weir_mir_offset(remarks->function, instruction), severity, message);
+static void put_note(const Remarks *remarks, const Instruction *instruction, const char *severity,
+                     const char *message) {
+  weir_put_diagnostic(remarks->out, remarks->function->file->source, weir_mir_offset(remarks->function, instruction),
+                      severity, message);
 }
 
 // From the operand back to the source, once for each line of the input.
-static void put_chain(const Remarks *remarks, const Function *function, const Steps *steps, uint32_t source, uint32_t origin) {
+static void put_chain(const Remarks *remarks, const Function *function, const Steps *steps, uint32_t source,
+                      uint32_t origin) {
   Numbers path = {0};
   for (uint32_t at = source; PUSH(function->arena, path, steps->items[at].value), at;) at = steps->items[at].from;
   const Instruction *first = function->values.items[path.items[0]].definition;
   for (uint32_t index = path.count; first && --index;) {
     const Instruction *definition = function->values.items[path.items[index]].definition;
-    if (definition->origin != origin && definition->origin != first->origin) put_note(remarks, definition, "note", "its value comes from here");
+    if (definition->origin != origin && definition->origin != first->origin)
+      put_note(remarks, definition, "note", "its value comes from here");
     origin = definition->origin;
   }
   if (first) put_note(remarks, first, "note", reason(first));
@@ -60,9 +65,11 @@ static void remark_on_loop(void *user, const Function *function, const Instructi
   Operand divergent = value_of(function, instruction->operands[operand])->definition->operands[1];
   uint32_t declared = operand + info->result_count - instruction->result_count;
   Buffer message = {.arena = function->arena};
-  weir_put_format(&message, "in function '%.*s': waterfall loop, since lanes may disagree about operand ", TEXT_ARGUMENTS(function->name));
+  weir_put_format(&message, "in function '%.*s': waterfall loop, since lanes may disagree about operand ",
+                  TEXT_ARGUMENTS(function->name));
   bool has_name = declared + !!(info->properties & WEIR_IS_VARIADIC) < info->operand_count;
-  if (has_name) weir_put_format(&message, "'%s'", target_string(target, target->operands[info->first_operand + declared].name));
+  if (has_name)
+    weir_put_format(&message, "'%s'", target_string(target, target->operands[info->first_operand + declared].name));
   if (!has_name) weir_put_integer(&message, operand);
   put_note(user, instruction, "remark", weir_buffer_string(&message));
   Steps steps = {0};

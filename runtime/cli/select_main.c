@@ -55,31 +55,41 @@ static int read_stage(const Tool *tool, const char *name, Stage *stage) {
     *stage = candidate;
     return GO_ON;
   }
-  return name ? bad_usage(tool, "'%s' is no stage; they are legalizer, regbankselect and instruction-select", name) : GO_ON;
+  return name ? bad_usage(tool, "'%s' is no stage; they are legalizer, regbankselect and instruction-select", name)
+              : GO_ON;
 }
 
 static int read_stages(const Tool *tool, Options *options) {
   options->last = options->run_pass ? STAGE_INPUT : STAGE_SELECTED;
-  if (options->run_pass && (options->start_after || options->stop_after)) return bad_usage(tool, "-run-pass cannot go with -start-after or -stop-after");
+  if (options->run_pass && (options->start_after || options->stop_after))
+    return bad_usage(tool, "-run-pass cannot go with -start-after or -stop-after");
   if (options->run_pass && !strcmp(options->run_pass, "none")) return GO_ON;
   int status = read_stage(tool, options->run_pass ? options->run_pass : options->stop_after, &options->last);
   if (options->run_pass && status == GO_ON) options->after = options->last - 1;
   if (status == GO_ON) status = read_stage(tool, options->start_after, &options->after);
-  return status == GO_ON && options->after > options->last ? bad_usage(tool, "-stop-after names a stage before -start-after's") : status;
+  return status == GO_ON && options->after > options->last
+             ? bad_usage(tool, "-stop-after names a stage before -start-after's")
+             : status;
 }
 
 static int read_options(Tool *tool, Options *options, char **arguments) {
   bool ignored = false;
-  const Flag flags[] = {{"o", &options->output, NULL}, {"stop-after", &options->stop_after, NULL}, {"start-after", &options->start_after, NULL},
-                        {"run-pass", &options->run_pass, NULL}, {"global-isel-abort", &options->on_failure, NULL},
-                        {"verify-machineinstrs", NULL, &options->verifies}, {"time-passes", NULL, &options->shows_times},
-                        {"remarks", NULL, &options->shows_remarks}, {"global-isel", NULL, &ignored}};
+  const Flag flags[] = {{"o", &options->output, NULL},
+                        {"stop-after", &options->stop_after, NULL},
+                        {"start-after", &options->start_after, NULL},
+                        {"run-pass", &options->run_pass, NULL},
+                        {"global-isel-abort", &options->on_failure, NULL},
+                        {"verify-machineinstrs", NULL, &options->verifies},
+                        {"time-passes", NULL, &options->shows_times},
+                        {"remarks", NULL, &options->shows_remarks},
+                        {"global-isel", NULL, &ignored}};
   options->on_failure = "1";
   int status = read_flags(tool, flags, COUNT_OF(flags), arguments);
   if (status != GO_ON) return status;
   if (tool->inputs.count != 1) return bad_usage(tool, "give one input file");
   if (!options->output) return bad_usage(tool, "no output is given; use -o FILE, or -o - for standard output");
-  if (!weir_is_one_of(weir_text(options->on_failure), "0 1 2")) return bad_usage(tool, "-global-isel-abort is 0, 1 or 2");
+  if (!weir_is_one_of(weir_text(options->on_failure), "0 1 2"))
+    return bad_usage(tool, "-global-isel-abort is 0, 1 or 2");
   return read_stages(tool, options);
 }
 
@@ -125,7 +135,8 @@ static bool select_function(Job *job, uint32_t index) {
   job->context.observer = job->options.shows_remarks ? remark_observer(&remarks) : (Observer){0};
   Stage failed = run_stages(job, mir.function);
   char on_failure = job->options.on_failure[0];
-  if (failed && on_failure != '0') put_failure(&job->messages, &mir, on_failure == '1' ? "error" : "warning", stage_names[failed]);
+  if (failed && on_failure != '0')
+    put_failure(&job->messages, &mir, on_failure == '1' ? "error" : "warning", stage_names[failed]);
   (failed ? weir_mir_print_failed : weir_mir_print)(&mir, &job->output);
   return !failed || on_failure != '1';
 }
@@ -147,7 +158,8 @@ static bool select_file(Job *job) {
   if (!open_input(tool, tool->inputs.items[0], &job->file, &job->target)) return false;
   weir_buffer_grow(&job->output, job->file.source->text.length / 2 * 3);
   put_text(&job->output, job->file.module);
-  for (uint32_t index = 0; index < job->file.documents.count && errors < MAX_ERRORS; index++) errors += !select_function(job, index);
+  for (uint32_t index = 0; index < job->file.documents.count && errors < MAX_ERRORS; index++)
+    errors += !select_function(job, index);
   if (job->options.shows_times && !errors) put_times(job);
   (void)fputs(weir_buffer_string(&job->messages), stderr);
   if (errors) return false;

@@ -15,7 +15,8 @@ static const char usage[] =
     "usage: weir-sim [flags] --compare A.mir B.mir\n"
     "       weir-sim [flags] IN.mir [ARGUMENT]...\n"
     "\n"
-    "Runs machine IR at any stage on a whole wave. --compare runs each function of both files on the same seeded inputs,\n"
+    "Runs machine IR at any stage on a whole wave. --compare runs each function of both files on the same seeded "
+    "inputs,\n"
     "and exits with 0 if all agree, 1 if one differs, and 3 if one could not be run.\n"
     "\n"
     "  -mtriple=T, -mcpu=P, -mattr=+F   the target; by default from the module and each function's attributes\n"
@@ -58,7 +59,8 @@ typedef struct Options {
 // ---- Loading functions
 
 static void unload(Input *input) {
-  for (uint32_t index = 0; index < input->loaded.count; index++) weir_arena_free(&input->loaded.items[index]->context.arena);
+  for (uint32_t index = 0; index < input->loaded.count; index++)
+    weir_arena_free(&input->loaded.items[index]->context.arena);
   weir_arena_reset(&input->arena);
   memset(&input->loaded, 0, sizeof input->loaded);
   memset(&input->module.functions, 0, sizeof input->module.functions);
@@ -83,7 +85,8 @@ static Function *load_document(Input *input, uint32_t index) {
 // A symbol may have its name in quotes.
 static bool names_function(Text symbol, Text own) {
   bool is_quoted = symbol.length == own.length + 2 && symbol.start[1] == '"';
-  return (is_quoted || symbol.length == own.length) && !memcmp(symbol.start + 1 + is_quoted, own.start + 1, own.length - 1);
+  return (is_quoted || symbol.length == own.length) &&
+         !memcmp(symbol.start + 1 + is_quoted, own.start + 1, own.length - 1);
 }
 
 static Function *load_function(void *user, Text symbol) {
@@ -128,7 +131,8 @@ static void report_obstacle(Input *inputs, size_t count, Text symbol, const Obst
   for (size_t index = 0; index < count; index++) {
     const MirFunction *mir = mir_of(&inputs[index], obstacle->function);
     if (!mir) continue;
-    complain_at(inputs->tool, inputs[index].file.source, weir_mir_offset(mir, obstacle->instruction), weir_buffer_string(&message));
+    complain_at(inputs->tool, inputs[index].file.source, weir_mir_offset(mir, obstacle->instruction),
+                weir_buffer_string(&message));
     return;
   }
   complain(inputs->tool, "%s", weir_buffer_string(&message));
@@ -141,8 +145,11 @@ static int compare_function(Input inputs[2], const Options *options, Text symbol
   Comparison comparison = {.first_seed = options->seed, .wanted_runs = (uint32_t)options->runs, .report = &report};
   Verdict verdict = weir_sim_compare(&inputs[0].module, &inputs[1].module, symbol, &comparison);
   if (verdict == VERDICT_NOT_RUN) report_obstacle(inputs, 2, symbol, &comparison.obstacle);
-  if (verdict == VERDICT_DIFFERENT) complain(inputs->tool, "'%.*s' differs\n%.*s", (int)symbol.length - 1, symbol.start + 1, (int)report.length - 1, report.start);
-  if (verdict == VERDICT_SAME) printf("%.*s: the same in %u runs\n", (int)symbol.length - 1, symbol.start + 1, comparison.runs);
+  if (verdict == VERDICT_DIFFERENT)
+    complain(inputs->tool, "'%.*s' differs\n%.*s", (int)symbol.length - 1, symbol.start + 1, (int)report.length - 1,
+             report.start);
+  if (verdict == VERDICT_SAME)
+    printf("%.*s: the same in %u runs\n", (int)symbol.length - 1, symbol.start + 1, comparison.runs);
   unload(&inputs[0]);
   unload(&inputs[1]);
   return verdict == VERDICT_SAME ? EXIT_OK : verdict == VERDICT_DIFFERENT ? EXIT_BAD_INPUT : EXIT_NOT_RUN;
@@ -157,9 +164,12 @@ static bool has_function(const Input *input, Text symbol) {
 
 // A difference counts for more than a function that could not be run.
 static int compare_files(Input inputs[2], const Options *options) {
-  if (inputs[0].target.target != inputs[1].target.target) return complain(inputs->tool, "the files are for different targets"), EXIT_NOT_RUN;
-  if (options->function) return compare_function(inputs, options, symbol_for(inputs->tool, weir_text(options->function)));
-  int worst = inputs[0].symbols.count || complain(inputs->tool, "there is no function to compare") ? EXIT_OK : EXIT_NOT_RUN;
+  if (inputs[0].target.target != inputs[1].target.target)
+    return complain(inputs->tool, "the files are for different targets"), EXIT_NOT_RUN;
+  if (options->function)
+    return compare_function(inputs, options, symbol_for(inputs->tool, weir_text(options->function)));
+  int worst =
+      inputs[0].symbols.count || complain(inputs->tool, "there is no function to compare") ? EXIT_OK : EXIT_NOT_RUN;
   for (uint32_t index = 0; index < inputs[0].symbols.count + inputs[1].symbols.count; index++) {
     bool is_second = index >= inputs[0].symbols.count;
     Text symbol = inputs[is_second].symbols.items[index - (is_second ? inputs[0].symbols.count : 0)];
@@ -189,7 +199,8 @@ static void print_buffers(const Launch *launch) {
   for (uint32_t index = 1; index < launch->regions.count; index++) {
     const Region *region = &launch->regions.items[index];
     printf("buffer %u:", index - 1);
-    for (const uint8_t *at = region->bytes; at < region->bytes + region->size; at += 4) printf(" 0x%02x%02x%02x%02x", at[3], at[2], at[1], at[0]);
+    for (const uint8_t *at = region->bytes; at < region->bytes + region->size; at += 4)
+      printf(" 0x%02x%02x%02x%02x", at[3], at[2], at[1], at[0]);
     printf("\n");
   }
 }
@@ -197,7 +208,10 @@ static void print_buffers(const Launch *launch) {
 static int run_plainly(Input *input, const Options *options) {
   Tool *tool = input->tool;
   Buffer report = {.arena = &tool->arena};
-  Launch launch = {.groups = (uint32_t)options->groups, .waves = (uint32_t)options->waves, .step_limit = options->steps, .report = &report};
+  Launch launch = {.groups = (uint32_t)options->groups,
+                   .waves = (uint32_t)options->waves,
+                   .step_limit = options->steps,
+                   .report = &report};
   if (options->traces) launch.tracer = (Tracer){trace_instruction, trace_result, input};
   int status = read_launch(tool, input->target.target, &launch);
   if (status != GO_ON) return status;
@@ -217,20 +231,28 @@ static int read_options(Tool *tool, Options *options, char **arguments) {
     uint64_t initial, least, most;
   } ranges[] = {{24, 1, 1000000}, {0, 0, INT64_MAX}, {1, 1, 65536}, {1, 1, 32}, {100000000, 1, INT64_MAX}};
   const char **texts = options->numbers;
-  const Flag flags[] = {{"runs", &texts[0], NULL}, {"seed", &texts[1], NULL}, {"groups", &texts[2], NULL}, {"waves", &texts[3], NULL}, {"steps", &texts[4], NULL},
-                        {"function", &options->function, NULL}, {"compare", NULL, &options->compares}, {"trace", NULL, &options->traces}};
+  const Flag flags[] = {{"runs", &texts[0], NULL},
+                        {"seed", &texts[1], NULL},
+                        {"groups", &texts[2], NULL},
+                        {"waves", &texts[3], NULL},
+                        {"steps", &texts[4], NULL},
+                        {"function", &options->function, NULL},
+                        {"compare", NULL, &options->compares},
+                        {"trace", NULL, &options->traces}};
   uint64_t *numbers[] = {&options->runs, &options->seed, &options->groups, &options->waves, &options->steps};
   int status = read_flags(tool, flags, COUNT_OF(flags), arguments);
   for (size_t index = 0; index < COUNT_OF(ranges) && status == GO_ON; index++) {
     char *end = "";
     *numbers[index] = texts[index] ? strtoull(texts[index], &end, 0) : ranges[index].initial;
     if (*end || end == texts[index] || *numbers[index] < ranges[index].least || *numbers[index] > ranges[index].most) {
-      return bad_usage(tool, "--%s takes a number from %llu to %llu", flags[index].name, (unsigned long long)ranges[index].least, (unsigned long long)ranges[index].most);
+      return bad_usage(tool, "--%s takes a number from %llu to %llu", flags[index].name,
+                       (unsigned long long)ranges[index].least, (unsigned long long)ranges[index].most);
     }
   }
   if (status != GO_ON) return status;
   if (options->compares && options->traces) return bad_usage(tool, "--trace is for a plain run");
-  if (options->compares ? tool->inputs.count != 2 : !tool->inputs.count) return bad_usage(tool, options->compares ? "--compare takes two files" : "no input file is given");
+  if (options->compares ? tool->inputs.count != 2 : !tool->inputs.count)
+    return bad_usage(tool, options->compares ? "--compare takes two files" : "no input file is given");
   return GO_ON;
 }
 
@@ -239,7 +261,8 @@ static int sim_main(Tool *tool, char **arguments) {
   Input inputs[2] = {0};
   int status = read_options(tool, &options, arguments);
   for (uint32_t index = 0; index < 1U + options.compares && status == GO_ON; index++) {
-    if (!open_module(tool, tool->inputs.items[index], &inputs[index])) status = options.compares ? EXIT_NOT_RUN : EXIT_BAD_INPUT;
+    if (!open_module(tool, tool->inputs.items[index], &inputs[index]))
+      status = options.compares ? EXIT_NOT_RUN : EXIT_BAD_INPUT;
   }
   if (status == GO_ON) status = options.compares ? compare_files(inputs, &options) : run_plainly(inputs, &options);
   for (size_t index = 0; index < COUNT_OF(inputs); index++) {
@@ -251,7 +274,8 @@ static int sim_main(Tool *tool, char **arguments) {
 
 int main(int count, char **arguments) {
   const WeirTarget *targets[MAX_TARGETS + 1] = {0};
-  for (size_t index = 0; index < MAX_TARGETS && weir_linked_meanings_list[index]; index++) targets[index] = weir_linked_meanings_list[index]->target;
+  for (size_t index = 0; index < MAX_TARGETS && weir_linked_meanings_list[index]; index++)
+    targets[index] = weir_linked_meanings_list[index]->target;
   (void)count;
   return run_tool(&(Tool){.name = "weir-sim", .usage = usage, .targets = targets}, sim_main, arguments);
 }

@@ -40,7 +40,8 @@ static int print_and_stop(Tool *tool, Buffer *text) {
   return !problem || complain(tool, "cannot write: %s", problem) ? EXIT_OK : EXIT_BAD_INPUT;
 }
 
-static void put_names(Buffer *out, const WeirTarget *target, const char *title, const WeirFeatureSet *sets, uint32_t count) {
+static void put_names(Buffer *out, const WeirTarget *target, const char *title, const WeirFeatureSet *sets,
+                      uint32_t count) {
   put(out, title);
   for (uint32_t index = 0; index < count; index++) weir_put_format(out, " %s", target_string(target, sets[index].name));
   put(out, "\n");
@@ -52,7 +53,8 @@ static int print_information(Tool *tool, Text flag) {
   if (weir_text_is(flag, "version")) weir_put_format(&text, "%s " WEIR_VERSION "\n", tool->name);
   for (const WeirTarget *const *at = tool->targets; *at && weir_text_is(flag, "list-targets"); at++) {
     const WeirTarget *target = *at;
-    weir_put_format(&text, "%s\n  architectures: %s\n", target_string(target, target->name), target_string(target, target->architectures));
+    weir_put_format(&text, "%s\n  architectures: %s\n", target_string(target, target->name),
+                    target_string(target, target->architectures));
     put_names(&text, target, "  processors:", target->processors, target->count.processors);
     put_names(&text, target, "  features:", target->features, target->count.features);
   }
@@ -69,14 +71,16 @@ static const Flag *find_flag(const Flag *flags, size_t count, Suggestion *sugges
 
 // Takes the next argument too if the flag needs it.
 static int read_flag(Tool *tool, const Flag *flags, size_t count, char ***arguments) {
-  const Flag common[] = {{"mtriple", &tool->triple, NULL}, {"mcpu", &tool->processor, NULL}, {"mattr", &tool->features, NULL}};
+  const Flag common[] = {
+      {"mtriple", &tool->triple, NULL}, {"mcpu", &tool->processor, NULL}, {"mattr", &tool->features, NULL}};
   const char *argument = **arguments, *name = argument + 1 + (argument[1] == '-'), *equals = strchr(name, '=');
   Suggestion suggestion = {.wrong = {name, strcspn(name, "=")}};
   const Flag *flag = find_flag(common, COUNT_OF(common), &suggestion);
   if (!flag) flag = find_flag(flags, count, &suggestion);
   int status = flag ? GO_ON : print_information(tool, suggestion.wrong);
   if (status != GO_ON) return status;
-  if (!flag && suggestion.best) return bad_usage(tool, "unknown option '%s'; did you mean '-%s'?", argument, suggestion.best);
+  if (!flag && suggestion.best)
+    return bad_usage(tool, "unknown option '%s'; did you mean '-%s'?", argument, suggestion.best);
   if (!flag) return bad_usage(tool, "unknown option '%s'", argument);
   if (!flag->value) *flag->is_set = true;
   if (!flag->value) return equals ? bad_usage(tool, "'-%s' takes no value", flag->name) : GO_ON;
@@ -106,22 +110,26 @@ static bool check_processor(const Tool *tool, const MirTarget *target) {
   for (uint32_t index = 0; index < target->target->count.processors; index++) {
     weir_consider(&suggestion, target_string(target->target, target->target->processors[index].name));
   }
-  if (suggestion.best) return complain(tool, "unknown processor '%s'; did you mean '%s'?", tool->processor, suggestion.best);
+  if (suggestion.best)
+    return complain(tool, "unknown processor '%s'; did you mean '%s'?", tool->processor, suggestion.best);
   return complain(tool, "unknown processor '%s'; --list-targets names them", tool->processor);
 }
 
 // A program that holds one target needs no triple.
 static bool choose_target(const Tool *tool, const MirFile *file, MirTarget *target) {
-  *target = (MirTarget){NULL, tool->triple ? weir_text(tool->triple) : file->triple, weir_text(tool->processor), weir_text(tool->features)};
+  *target = (MirTarget){NULL, tool->triple ? weir_text(tool->triple) : file->triple, weir_text(tool->processor),
+                        weir_text(tool->features)};
   const char *dash = memchr(target->triple.start, '-', target->triple.length);
   Text architecture = {target->triple.start, dash ? (size_t)(dash - target->triple.start) : target->triple.length};
   for (const WeirTarget *const *at = tool->targets; *at; at++) {
-    if ((*at)->format != WEIR_TABLE_FORMAT) return complain(tool, "a target's tables are from another version of weir-gen; generate them again");
+    if ((*at)->format != WEIR_TABLE_FORMAT)
+      return complain(tool, "a target's tables are from another version of weir-gen; generate them again");
     bool is_only = !architecture.length && !tool->targets[1];
     if (is_only || weir_is_one_of(architecture, target_string(*at, (*at)->architectures))) target->target = *at;
   }
   if (target->target) return check_processor(tool, target);
-  if (!architecture.length) return complain(tool, "'%s' names no target triple; give one with -mtriple=", file->source->path);
+  if (!architecture.length)
+    return complain(tool, "'%s' names no target triple; give one with -mtriple=", file->source->path);
   return complain(tool, "there is no target for '%.*s'; --list-targets names them", TEXT_ARGUMENTS(target->triple));
 }
 
@@ -140,7 +148,8 @@ void put_failure(Buffer *out, const MirFunction *mir, const char *severity, cons
   weir_put_format(&message, "%s: in function '%.*s': %s", stage, TEXT_ARGUMENTS(mir->function->name), failure->message);
   if (failure->instruction) put(&message, ": ");
   if (failure->instruction) weir_mir_print_instruction(mir, failure->instruction, &message);
-  weir_put_diagnostic(out, mir->file->source, weir_mir_offset(mir, failure->instruction), severity, weir_buffer_string(&message));
+  weir_put_diagnostic(out, mir->file->source, weir_mir_offset(mir, failure->instruction), severity,
+                      weir_buffer_string(&message));
 }
 
 int run_tool(Tool *tool, int (*main_part)(Tool *, char **), char **arguments) {

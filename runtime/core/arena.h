@@ -54,10 +54,10 @@ static inline void *arena_allocate(Arena *arena, size_t size) {
     uint32_t count, capacity; \
   }
 
-#define RESERVE(arena, array, extra)                                                                  \
-  ((array).count + (extra) > (array).capacity                                                         \
+#define RESERVE(arena, array, extra)                                                                    \
+  ((array).count + (extra) > (array).capacity                                                           \
        ? (void)((array).items = weir_array_grow(arena, (array).items, (array).count, &(array).capacity, \
-                                                (array).count + (extra), sizeof *(array).items))      \
+                                                (array).count + (extra), sizeof *(array).items))        \
        : (void)0)
 
 // The item must not itself push onto the array.

@@ -29,7 +29,8 @@ static bool is_cast(uint32_t opcode) { return opcode >= G_BITCAST && opcode <= G
 static bool only_moves_bits(const Function *function, const Instruction *instruction) {
   uint32_t opcode = instruction->opcode;
   if (opcode == G_ANYEXT || opcode == G_TRUNC) return !weir_is_vector(type_of(function, instruction->operands[0]));
-  if (is_cast(opcode)) return bits_of(function, instruction->operands[0]) == bits_of(function, instruction->operands[1]);
+  if (is_cast(opcode))
+    return bits_of(function, instruction->operands[0]) == bits_of(function, instruction->operands[1]);
   return opcode >= G_MERGE_VALUES && opcode <= G_SLICE;
 }
 
@@ -72,7 +73,8 @@ static bool descend(const Function *function, uint32_t block, Place *place) {
   Place next = {resolve(function, inputs_of(definition)[0]), place->offset, 0};
   if (is_join(definition->opcode)) {
     next = piece_at(function, definition, place->offset);
-    if (next.width && next.width < place->width && !is_last_piece(function, definition, place->offset, &next)) return false;
+    if (next.width && next.width < place->width && !is_last_piece(function, definition, place->offset, &next))
+      return false;
   } else {
     if (definition->opcode == G_SLICE) next.offset += (uint32_t)integer_of(function, inputs_of(definition)[1]);
     if (definition->opcode == G_UNMERGE_VALUES) {
@@ -89,7 +91,8 @@ static Operand trace(const Function *function, uint32_t block, Place *place, Wei
   Operand exact = 0;
   while (descend(function, block, place)) {
     bool is_whole = place->width && !place->offset && type_of(function, place->value) == wanted;
-    if (is_whole && value_of(function, place->value)->type_index == named_type_index(function->target, wanted)) exact = place->value;
+    if (is_whole && value_of(function, place->value)->type_index == named_type_index(function->target, wanted))
+      exact = place->value;
   }
   return exact;
 }
@@ -121,7 +124,8 @@ static Instruction *emit_unmerge(const Builder *builder, Operand value, WeirType
   uint32_t count = bits_of(function, value) / weir_bits(type);
   Instruction *unmerge = weir_instruction_new(function, G_UNMERGE_VALUES, count, count + 1);
   for (uint32_t index = 0; index < count; index++) {
-    unmerge->operands[index] = value_operand(weir_value_new(function, type, bank_of(function, value))) | OPERAND_DEFINES;
+    unmerge->operands[index] =
+        value_operand(weir_value_new(function, type, bank_of(function, value))) | OPERAND_DEFINES;
   }
   unmerge->operands[count] = value;
   weir_insert(builder, unmerge);
@@ -159,12 +163,14 @@ Operand weir_slice(const Builder *builder, Operand value, uint32_t offset, WeirT
 static Operand copy_subregister(const Builder *builder, Operand value, uint32_t offset, WeirType type) {
   uint32_t subregister = weir_find_subregister(builder->function->target, offset, weir_bits(type));
   if (!subregister) return 0;
-  Operand part = weir_emit_value(builder, COPY, type, bank_of(builder->function, value), with_detail(value, subregister), 0);
+  Operand part =
+      weir_emit_value(builder, COPY, type, bank_of(builder->function, value), with_detail(value, subregister), 0);
   value_of(builder->function, part)->definition->state |= STATE_FINAL;
   return part;
 }
 
-void weir_split(const Builder *builder, Operand value, WeirType type, Operand *parts, uint32_t count, bool is_selecting) {
+void weir_split(const Builder *builder, Operand value, WeirType type, Operand *parts, uint32_t count,
+                bool is_selecting) {
   const Instruction *unmerge = NULL;
   uint32_t bits = weir_bits(type);
   for (uint32_t index = 0; index < count; index++) {
@@ -286,8 +292,9 @@ static Operand merge_parts(Resolver *resolver, Place place, WeirType type, WeirT
   Operand *parts = arena_allocate(resolver->function->arena, count * sizeof(Operand));
   for (uint32_t index = 0; index < count; index++) {
     uint32_t done = index * bits, width = smaller(bits, place.width - smaller(done, place.width));
-    parts[index] = width ? weir_slice(builder, place.value, place.offset + done, width < bits ? weir_scalar(width) : part)
-                         : weir_emit_value(builder, G_IMPLICIT_DEF, part, 0, 0, 0);
+    parts[index] = width
+                       ? weir_slice(builder, place.value, place.offset + done, width < bits ? weir_scalar(width) : part)
+                       : weir_emit_value(builder, G_IMPLICIT_DEF, part, 0, 0, 0);
     if (width && width < bits) parts[index] = weir_slice(builder, parts[index], 0, part);
   }
   return settled(resolver, weir_join(builder, type, 0, parts, count));
@@ -297,12 +304,14 @@ static Operand gather_from_join(Resolver *resolver, Place place, WeirType type, 
   const WeirTarget *target = resolver->function->target;
   WeirType piece = type_of(resolver->function, piece_at(resolver->function, join, place.offset).value);
   bool is_wide = weir_bits(type) > target->word_bits;
-  bool suits_elements = is_wide ? weir_bits(piece) <= weir_element_bits(type) : weir_bits(piece) == weir_element_bits(type);
+  bool suits_elements =
+      is_wide ? weir_bits(piece) <= weir_element_bits(type) : weir_bits(piece) == weir_element_bits(type);
   if (suits_elements && is_plain_part(target, weir_element(type), type) && weir_is_vector(type)) {
     return merge_parts(resolver, place, type, weir_element(type));
   }
   if (!is_wide) return combine_pieces(resolver, place, type, join);
-  bool suits_pieces = join->opcode != G_JOIN && is_plain_part(target, piece, type) && place.offset % weir_bits(piece) == 0;
+  bool suits_pieces =
+      join->opcode != G_JOIN && is_plain_part(target, piece, type) && place.offset % weir_bits(piece) == 0;
   return merge_parts(resolver, place, type, suits_pieces ? piece : weir_scalar(target->word_bits));
 }
 
@@ -318,7 +327,8 @@ static Operand extract_from_register(Resolver *resolver, Place place, WeirType t
   if (weir_bits(from) > target->word_bits) {
     bool is_in_element = place.offset % element_bits + place.width <= element_bits && element_bits <= target->word_bits;
     WeirType part = is_in_element && is_plain_part(target, weir_element(from), from) ? weir_element(from) : word;
-    if (place.offset % weir_bits(part) + place.width > weir_bits(part)) return combine_pieces(resolver, place, type, NULL);
+    if (place.offset % weir_bits(part) + place.width > weir_bits(part))
+      return combine_pieces(resolver, place, type, NULL);
     place.value = unmerged_part(resolver, place.value, part, place.offset / weir_bits(part));
     place.offset %= weir_bits(part);
   }
@@ -364,7 +374,8 @@ static bool is_source(const Function *function, const Instruction *artifact, Ope
   const Instruction *definition = definition_of(function, value);
   if (!is_in_register(function, value)) return false;
   if (!definition || !is_artifact_opcode(definition->opcode)) return true;
-  return function->has_temporal_divergence && definition->block != artifact->block && definition->opcode < G_IMPLICIT_DEF;
+  return function->has_temporal_divergence && definition->block != artifact->block &&
+         definition->opcode < G_IMPLICIT_DEF;
 }
 
 static bool is_in_final_form(const Function *function, const Instruction *artifact) {
@@ -424,7 +435,8 @@ static bool replace_if_redundant(const Resolver *resolver, const Instruction *ar
 // fits no register.
 static void rebuild(Resolver *resolver, Instruction *artifact) {
   Function *function = resolver->function;
-  Operand result = artifact->operands[0], waiting = value_operand(weir_value_new(function, type_of(function, result), 0));
+  Operand result = artifact->operands[0],
+          waiting = value_operand(weir_value_new(function, type_of(function, result), 0));
   value_of(function, waiting)->type_index = 0;
   value_of(function, waiting)->definition = artifact;
   value_of(function, result)->definition = NULL;

@@ -27,7 +27,8 @@ Resolution weir_resolve_artifact(Function *function, Instruction *instruction);
 // The bits of `value` from `offset` on, as a `type`.
 Operand weir_slice(const Builder *builder, Operand value, uint32_t offset, WeirType type);
 // Consecutive slices. While selecting, a word that is a sub-register is simply copied.
-void weir_split(const Builder *builder, Operand value, WeirType type, Operand *parts, uint32_t count, bool is_selecting);
+void weir_split(const Builder *builder, Operand value, WeirType type, Operand *parts, uint32_t count,
+                bool is_selecting);
 // The low bits of the parts' concatenation, lowest part first.
 Operand weir_join(const Builder *builder, WeirType type, uint32_t bank, const Operand *parts, uint32_t count);
 

@@ -100,7 +100,8 @@ static const WeirMappingEntry *result_entry(const WeirTarget *target, const Weir
 
 // `number` counts the inputs that are registers.
 static const WeirMappingEntry *input_entry(const WeirTarget *target, const WeirMapping *mapping, uint32_t number) {
-  return &target->mapping_entries[mapping->first_entry + mapping->result_count + smaller(number, mapping->input_count - 1)];
+  return &target->mapping_entries[mapping->first_entry + mapping->result_count +
+                                  smaller(number, mapping->input_count - 1)];
 }
 
 static uint32_t mapping_cost(const Assigner *assigner, const Instruction *instruction, const WeirMapping *mapping) {
@@ -109,7 +110,8 @@ static uint32_t mapping_cost(const Assigner *assigner, const Instruction *instru
   for (uint32_t index = 0; index < instruction->result_count && mapping->result_count; index++) {
     bool is_uniform = target->banks[trailing_zeros(result_entry(target, mapping, index)->banks)].is_uniform;
     Operand result = instruction->operands[index];
-    if (is_uniform && is_value(result) && value_of(assigner->function, result)->flags & VALUE_DIVERGENT) return UNREACHABLE_COST;
+    if (is_uniform && is_value(result) && value_of(assigner->function, result)->flags & VALUE_DIVERGENT)
+      return UNREACHABLE_COST;
   }
   for (uint32_t index = 0, number = 0; index < input_count(instruction) && mapping->input_count; index++) {
     Operand input = inputs_of(instruction)[index];
@@ -161,15 +163,17 @@ static void bring_input(Assigner *assigner, Instruction *user, uint32_t index, c
   Route route = find_route(assigner, operand, entry);
   Builder builder = builder_before(function, place, user);
   if (route.cost >= UNREACHABLE_COST || !route.bank) {
-    weir_fail(function, user, "operand %u must be in bank %s, but it is in bank %s, which has no copy or repair to there%s",
-              index, bank_name(assigner->target, route.bank), bank_name(assigner->target, bank_of(function, operand)),
+    weir_fail(function, user,
+              "operand %u must be in bank %s, but it is in bank %s, which has no copy or repair to there%s", index,
+              bank_name(assigner->target, route.bank), bank_name(assigner->target, bank_of(function, operand)),
               value_of(function, operand)->flags & VALUE_DIVERGENT ? ", and lanes may disagree about it" : "");
   }
   Operand plain = value_operand(operand_index(operand)), brought = 0;
   if (route.policy == WEIR_POLICY_ERROR) {
     brought = place == user ? cross_once(&builder, plain, route.bank) : weir_cross(&builder, plain, route.bank);
   } else {
-    brought = derive(&builder, route.policy == WEIR_POLICY_WATERFALL ? G_WATERFALL : G_FIRST_LANE, plain, route.bank, plain);
+    brought =
+        derive(&builder, route.policy == WEIR_POLICY_WATERFALL ? G_WATERFALL : G_FIRST_LANE, plain, route.bank, plain);
     assigner->has_waterfall |= route.policy == WEIR_POLICY_WATERFALL;
   }
   weir_set_use(function, &user->operands[index], with_index(operand, operand_index(brought)));
@@ -199,7 +203,8 @@ static void place_result(Assigner *assigner, Instruction *instruction, uint32_t 
 
 static void apply_mapping(Assigner *assigner, Instruction *instruction, const WeirMapping *mapping) {
   const WeirTarget *target = assigner->target;
-  if (instruction->result_count && !mapping->result_count) weir_fail_no_rule(assigner->function, instruction, WEIR_SET_ASSIGN);
+  if (instruction->result_count && !mapping->result_count)
+    weir_fail_no_rule(assigner->function, instruction, WEIR_SET_ASSIGN);
   for (uint32_t index = 0; index < instruction->result_count; index++) {
     place_result(assigner, instruction, index, trailing_zeros(result_entry(target, mapping, index)->banks));
   }
@@ -211,7 +216,8 @@ static void apply_mapping(Assigner *assigner, Instruction *instruction, const We
   for (uint32_t index = instruction->result_count, number = 0; index < instruction->operand_count; index++) {
     Operand input = instruction->operands[index];
     const WeirMappingEntry *entry = input_entry(target, mapping, number);
-    if (is_value(input) && !accepts(assigner, entry, input)) bring_input(assigner, instruction, index, entry, instruction);
+    if (is_value(input) && !accepts(assigner, entry, input))
+      bring_input(assigner, instruction, index, entry, instruction);
     number += is_any_register(input);
   }
 }
@@ -228,7 +234,8 @@ static void assign_copy(Assigner *assigner, Instruction *copy) {
   uint32_t to_bank = bank_of(assigner->function, to), from_bank = bank_of(assigner->function, from);
   if (is_value(to)) {
     Value *value = value_of(assigner->function, to);
-    if (!to_bank && !from_bank) weir_fail(assigner->function, copy, "the target does not declare the register that is copied");
+    if (!to_bank && !from_bank)
+      weir_fail(assigner->function, copy, "the target does not declare the register that is copied");
     value->bank = (uint8_t)bank_for(target, value, to_bank ? to_bank : target->banks[from_bank].plain);
   }
   if (!to_bank || !is_value(from) || crossing_between(target, from_bank, to_bank)->kind == WEIR_BY_COPY) return;

@@ -35,7 +35,9 @@ BUILTIN(constant) {
   return weir_join(BUILDER, type, bank, elements, weir_length(type));
 }
 
-BUILTIN(slice) { return weir_slice(BUILDER, require_value(rewriter, A), (uint32_t)B, require_type(rewriter, arguments[2])); }
+BUILTIN(slice) {
+  return weir_slice(BUILDER, require_value(rewriter, A), (uint32_t)B, require_type(rewriter, arguments[2]));
+}
 
 BUILTIN(split) {
   WeirType type = require_type(rewriter, B);
@@ -46,7 +48,8 @@ BUILTIN(split) {
 
 BUILTIN(join) {
   for (uint32_t index = 0; index < list_size(B); index++) require_value(rewriter, list_items(rewriter, B)[index]);
-  return weir_join(BUILDER, require_type(rewriter, A), weir_default_bank(rewriter), list_items(rewriter, B), list_size(B));
+  return weir_join(BUILDER, require_type(rewriter, A), weir_default_bank(rewriter), list_items(rewriter, B),
+                   list_size(B));
 }
 
 // A phi for one part of the root, whose inputs are sliced at the ends of its predecessors.
@@ -75,7 +78,8 @@ BUILTIN(split_phi) {
     list_items(rewriter, parts)[index] = phi_of_part(rewriter, index * weir_bits(type), type);
   }
   rewriter->builder.before = weir_after_phis(FUNCTION, root->block);
-  weir_replace(rewriter, root->operands[0], weir_join(BUILDER, whole, 0, list_items(rewriter, parts), list_size(parts)));
+  weir_replace(rewriter, root->operands[0],
+               weir_join(BUILDER, whole, 0, list_items(rewriter, parts), list_size(parts)));
   rewriter->wants_revisit = true;
   return 0;
 }
@@ -172,7 +176,8 @@ static Operand new_symbol(Function *function, const char *prefix, const char *na
 }
 
 BUILTIN(external) {
-  return new_symbol(FUNCTION, "&", target_string(FUNCTION->target, (uint32_t)A), WEIR_SYMBOL_FUNCTION | WEIR_SYMBOL_DECLARED);
+  return new_symbol(FUNCTION, "&", target_string(FUNCTION->target, (uint32_t)A),
+                    WEIR_SYMBOL_FUNCTION | WEIR_SYMBOL_DECLARED);
 }
 
 BUILTIN(stack_object) {

@@ -4,7 +4,9 @@
 #define A (arguments[0])
 #define B (arguments[1])
 
-static bool can_divide(int64_t dividend, int64_t divisor) { return divisor && (divisor != -1 || dividend != INT64_MIN); }
+static bool can_divide(int64_t dividend, int64_t divisor) {
+  return divisor && (divisor != -1 || dividend != INT64_MIN);
+}
 
 BUILTIN(multiply) { return A * B; }
 BUILTIN(divide) { return can_divide((int64_t)A, (int64_t)B) ? (uint64_t)((int64_t)A / (int64_t)B) : 0; }
@@ -23,7 +25,9 @@ BUILTIN(zero_extend) { return A & low_mask(B); }
 BUILTIN(log2) { return 63 - (uint64_t)leading_zeros(A); }
 BUILTIN(trailing_zeros) { return trailing_zeros(A); }
 BUILTIN(population) { return (uint64_t)__builtin_popcountll(A); }
-BUILTIN(float_bits) { return B == 16 || B == 32 ? (uint64_t)sign_extend(weir_convert_float(A, 64, (uint32_t)B), B) : A; }
+BUILTIN(float_bits) {
+  return B == 16 || B == 32 ? (uint64_t)sign_extend(weir_convert_float(A, 64, (uint32_t)B), B) : A;
+}
 
 BUILTIN(type_bits) { return weir_bits((WeirType)A); }
 BUILTIN(type_length) { return weir_length((WeirType)A); }

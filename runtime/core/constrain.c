@@ -68,7 +68,8 @@ static void constrain_result(const Constrainer *constrainer, Operand *result, ui
 // Nothing but terminators may follow a terminator.
 static Builder builder_for_inputs(const Constrainer *constrainer) {
   Instruction *place = constrainer->instruction;
-  if (has_property(constrainer->function, place, WEIR_IS_TERMINATOR)) place = weir_first_terminator(constrainer->function, place->block);
+  if (has_property(constrainer->function, place, WEIR_IS_TERMINATOR))
+    place = weir_first_terminator(constrainer->function, place->block);
   return builder_before(constrainer->function, place, constrainer->instruction);
 }
 
@@ -76,7 +77,8 @@ static void constrain_input(const Constrainer *constrainer, Operand *input, uint
   Function *function = constrainer->function;
   Operand value = *input;
   if (is_value(value) && operand_detail(value)) return;  // A rule that names a sub-register means just that one.
-  if (is_value(value) ? narrow_class(constrainer, value, wanted) : operand_kind(value) != OPERAND_IMMEDIATE && operand_kind(value) != OPERAND_WIDE) {
+  if (is_value(value) ? narrow_class(constrainer, value, wanted)
+                      : operand_kind(value) != OPERAND_IMMEDIATE && operand_kind(value) != OPERAND_WIDE) {
     return;
   }
   const WeirClassInfo *info = &constrainer->target->classes[wanted];
@@ -111,7 +113,8 @@ static bool is_number(const Constrainer *constrainer, Operand operand, int64_t *
   return true;
 }
 
-static bool try_immediate(Constrainer *constrainer, Operand *input, const WeirAlternative *alternative, int64_t number) {
+static bool try_immediate(Constrainer *constrainer, Operand *input, const WeirAlternative *alternative,
+                          int64_t number) {
   for (;; alternative++) {
     if (!alternative->register_class && can_afford(constrainer, alternative->needs) &&
         (!alternative->function || weir_call(constrainer->rewriter, alternative->function - 1, (uint64_t)number))) {
@@ -133,11 +136,13 @@ static bool is_read_earlier(const Constrainer *constrainer, const Operand *input
 
 // The alternative for the bank that the operand is in, or failing that the first register that can be afforded. A
 // constant has no bank to keep, so it takes the last.
-static const WeirAlternative *choose_register(Constrainer *constrainer, const Operand *input, const WeirAlternative *alternative) {
+static const WeirAlternative *choose_register(Constrainer *constrainer, const Operand *input,
+                                              const WeirAlternative *alternative) {
   const WeirAlternative *fallback = NULL;
   uint32_t bank = constrainer->target->banks[bank_of(constrainer->function, *input)].storage;
   for (;; alternative++) {
-    bool is_home = alternative->register_class && constrainer->target->classes[alternative->register_class].bank == bank;
+    bool is_home =
+        alternative->register_class && constrainer->target->classes[alternative->register_class].bank == bank;
     if (is_home && alternative->needs && is_read_earlier(constrainer, input)) return alternative;
     if (alternative->register_class && can_afford(constrainer, alternative->needs) && (is_home || !fallback || !bank)) {
       fallback = alternative;
@@ -145,7 +150,8 @@ static const WeirAlternative *choose_register(Constrainer *constrainer, const Op
     }
     if (alternative->is_last) break;
   }
-  if (!fallback) weir_fail(constrainer->function, constrainer->instruction, "the operands exceed a limit in every form");
+  if (!fallback)
+    weir_fail(constrainer->function, constrainer->instruction, "the operands exceed a limit in every form");
   constrainer->budget -= fallback->needs;
   return fallback;
 }

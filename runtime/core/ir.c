@@ -210,7 +210,8 @@ void weir_insert(const Builder *builder, Instruction *instruction) {
   Value *values = builder->function->values.items;
   for (uint32_t index = 0; index < instruction->operand_count; index++) {
     record_operand(values, instruction, instruction->operands[index]);
-    if (index < instruction->result_count && !is_value(instruction->operands[index])) instruction->state |= STATE_PINNED;
+    if (index < instruction->result_count && !is_value(instruction->operands[index]))
+      instruction->state |= STATE_PINNED;
   }
   add_to_block(builder, instruction);
 }
@@ -235,12 +236,15 @@ Instruction *weir_emit(const Builder *builder, uint32_t opcode, uint32_t result_
   }
   for (uint32_t index = result_count; index < operand_count; index++) {
     Operand input = operands[index];
-    if (is_any_register(input)) record_operand(values, instruction, input = input & OPERAND_IMPLICIT ? input : as_use(input));
+    if (is_any_register(input))
+      record_operand(values, instruction, input = input & OPERAND_IMPLICIT ? input : as_use(input));
     *next++ = input;
   }
-  for (const uint32_t *entry = &function->target->numbers[info->first_implicit], *end = entry + info->implicit_count; entry < end; entry++) {
+  for (const uint32_t *entry = &function->target->numbers[info->first_implicit], *end = entry + info->implicit_count;
+       entry < end; entry++) {
     *next++ = implicit_operand(*entry);
-    if ((*entry & (WEIR_IMPLICIT_DEFINED | WEIR_IMPLICIT_DEAD)) == WEIR_IMPLICIT_DEFINED) instruction->state |= STATE_PINNED;
+    if ((*entry & (WEIR_IMPLICIT_DEFINED | WEIR_IMPLICIT_DEAD)) == WEIR_IMPLICIT_DEFINED)
+      instruction->state |= STATE_PINNED;
   }
   instruction->flags = info->flags;
   add_to_block(builder, instruction);

@@ -22,8 +22,8 @@ enum {
   STATE_PINNED = 1 << 0,  // stays although nothing uses its results
   STATE_LEGAL = 1 << 1,
   STATE_ERASED = 1 << 2,
-  STATE_FINAL = 1 << 3,       // a COPY that a selection rule asked for, and that is no repair
-  STATE_SPELLED = 1 << 4,     // an intrinsic whose input said whether it has the next two properties
+  STATE_FINAL = 1 << 3,    // a COPY that a selection rule asked for, and that is no repair
+  STATE_SPELLED = 1 << 4,  // an intrinsic whose input said whether it has the next two properties
   STATE_CONVERGENT = 1 << 5,
   STATE_SIDE_EFFECTS = 1 << 6,
 };
@@ -50,8 +50,8 @@ typedef struct Value {
   Instruction *definition;
   WeirType type;
   uint32_t uses;
-  uint32_t forward;  // the value that replaced this one, or 0
-  uint32_t derived;  // a pass's note of a value that it made from this one
+  uint32_t forward;        // the value that replaced this one, or 0
+  uint32_t derived;        // a pass's note of a value that it made from this one
   uint32_t foreign_class;  // the text of a class that the target does not declare
   uint8_t bank, register_class, type_index, flags;
 } Value;
@@ -72,7 +72,7 @@ typedef struct Block {
   uint32_t *predecessors, predecessor_count;
   uint32_t position;  // in reverse post-order
   uint32_t dominator;
-  uint32_t loop;  // the header of the innermost loop that holds it
+  uint32_t loop;        // the header of the innermost loop that holds it
   uint32_t outer_loop;  // of a header
   bool is_reachable;
   bool is_divergent_join;  // lanes that took different paths meet here
@@ -165,7 +165,7 @@ typedef struct Builder {
   uint8_t depth;
 } Builder;
 
-#define FOR_EACH_INSTRUCTION(instruction, block)                                                 \
+#define FOR_EACH_INSTRUCTION(instruction, block)                                              \
   for (Instruction *instruction = (block)->sentinel->next; (instruction)->opcode != SENTINEL; \
        (instruction) = (instruction)->next)
 

@@ -9,10 +9,10 @@
 #include "core/passes.h"
 
 typedef struct Slot {
-  uint32_t stamp;     // the phi's result, while the block is in its region
-  Operand incoming;   // what the phi takes from the block, or 0
-  Operand at_end;     // the variable's value; 0 while it has none
-  Instruction *phi;   // the phi made for the block, or NULL
+  uint32_t stamp;    // the phi's result, while the block is in its region
+  Operand incoming;  // what the phi takes from the block, or 0
+  Operand at_end;    // the variable's value; 0 while it has none
+  Instruction *phi;  // the phi made for the block, or NULL
 } Slot;
 
 typedef struct Merger {
@@ -61,7 +61,8 @@ static void collect_region(Merger *merger) {
 }
 
 static Operand new_mask(const Merger *merger, const Builder *builder, uint32_t opcode, Operand first, Operand second) {
-  return weir_emit_value(builder, opcode, weir_scalar(1), bank_of(merger->function, merger->phi->operands[0]), first, second);
+  return weir_emit_value(builder, opcode, weir_scalar(1), bank_of(merger->function, merger->phi->operands[0]), first,
+                         second);
 }
 
 // Whether all predecessors have been seen, and agree.
@@ -139,7 +140,8 @@ void weir_merge_lane_masks(Function *function) {
     if (!block->is_divergent_join || !block->is_reachable) continue;
     for (Instruction *phi = block->sentinel->next; is_phi(phi); phi = phi->next) {
       const WeirBankInfo *bank = &function->target->banks[bank_of(function, phi->operands[0])];
-      if (bank->holds == WEIR_HOLDS_LANE_MASK && !bank->is_uniform && !(phi->state & STATE_FINAL)) merge_phi(&merger, phi);
+      if (bank->holds == WEIR_HOLDS_LANE_MASK && !bank->is_uniform && !(phi->state & STATE_FINAL))
+        merge_phi(&merger, phi);
     }
   }
 }

@@ -29,14 +29,16 @@ static bool is_free_value(const Function *function, Operand operand) {
 static bool rewrite_copy(Function *function, Instruction *copy) {
   Operand to = copy->operands[0], from = copy->operands[1];
   Builder builder = builder_before(function, copy, copy);
-  if (is_free_value(function, to) && is_free_value(function, from) && type_of(function, to) == type_of(function, from)) {
+  if (is_free_value(function, to) && is_free_value(function, from) &&
+      type_of(function, to) == type_of(function, from)) {
     weir_value_forward(function, operand_index(to), operand_index(from));
   } else if (!fits_register(function, from)) {
     from = weir_slice(&builder, from, 0, container_type(function, copy, type_of(function, from)));
     weir_emit(&builder, COPY, 1, (Operand[]){to, from}, 2);
   } else if (!fits_register(function, to) && is_free_value(function, to)) {
     Operand held = weir_emit_value(&builder, COPY, container_type(function, copy, type_of(function, to)), 0, from, 0);
-    weir_value_forward(function, operand_index(to), operand_index(weir_slice(&builder, held, 0, type_of(function, to))));
+    weir_value_forward(function, operand_index(to),
+                       operand_index(weir_slice(&builder, held, 0, type_of(function, to))));
   } else {
     if (!fits_register(function, to)) {
       weir_value_set_type(function, operand_index(to), container_type(function, copy, type_of(function, to)));

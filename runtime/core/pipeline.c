@@ -30,7 +30,10 @@ bool weir_guard(Function *function, void (*action)(Function *, Stage), Stage sta
   jmp_buf escape, *outer = function->arena->escape;
   function->arena->escape = &escape;
   switch (setjmp(escape)) {
-    case 0: action(function, stage); function->arena->escape = outer; return true;
+    case 0:
+      action(function, stage);
+      function->arena->escape = outer;
+      return true;
     case ESCAPE_NO_MEMORY: function->context->failure = (Failure){"out of memory", NULL, NOT_FOUND}; break;
     default: break;
   }

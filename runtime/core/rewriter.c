@@ -32,7 +32,9 @@ uint64_t weir_list_new(Rewriter *rewriter, const Operand *items, uint32_t count)
 
 uint32_t weir_default_bank(const Rewriter *rewriter) {
   const Instruction *root = rewriter->root;
-  return rewriter->keeps_values && !rewriter->has_no_banks && root->operand_count ? bank_of(rewriter->function, root->operands[0]) : 0;
+  return rewriter->keeps_values && !rewriter->has_no_banks && root->operand_count
+             ? bank_of(rewriter->function, root->operands[0])
+             : 0;
 }
 
 // ---- Building
@@ -64,7 +66,8 @@ static bool coalesce(Function *function, Operand old, Operand kept) {
   const WeirTarget *target = function->target;
   const Value *from = value_of(function, old);
   Value *to = value_of(function, kept);
-  if (target->banks[from->bank].storage != target->banks[to->bank].storage || from->foreign_class || to->foreign_class) return false;
+  if (target->banks[from->bank].storage != target->banks[to->bank].storage || from->foreign_class || to->foreign_class)
+    return false;
   uint32_t wanted = from->register_class ? from->register_class : weir_default_class(function, from);
   uint32_t current = to->register_class ? to->register_class : weir_default_class(function, to);
   uint8_t common = target->common_classes[wanted * target->count.classes + current];
@@ -94,7 +97,8 @@ void weir_replace(Rewriter *rewriter, Operand old, Operand replacement) {
 
 static void yield_list(Rewriter *rewriter, uint64_t list) {
   Instruction *root = rewriter->root;
-  if (list_size(list) != root->result_count) weir_fail(rewriter->function, root, "a rule gives too many or few results");
+  if (list_size(list) != root->result_count)
+    weir_fail(rewriter->function, root, "a rule gives too many or few results");
   for (uint32_t index = 0; index < root->result_count; index++) {
     weir_replace(rewriter, root->operands[index], list_items(rewriter, list)[index]);
   }
@@ -125,7 +129,7 @@ static inline void emit(Rewriter *rewriter, const uint64_t header[3], uint32_t r
   slots[at[1]] = (result);  \
   at += (length);           \
   continue
-#define BRANCH(word, condition)                          \
+#define BRANCH(word, condition)                         \
   at += (word) + ((condition) ? (int16_t)at[word] : 1); \
   continue
 
@@ -180,9 +184,7 @@ static int64_t run(Rewriter *rewriter, const uint16_t *at, uint64_t *slots) {  /
       case WEIR_OP_BITS_OF_TYPE: SET(3, weir_bits((WeirType)SOURCE(at[2])));
       case WEIR_OP_ARGUMENT: SET(2, rewriter->argument);
       case WEIR_OP_FEATURE: SET(3, function->subtarget->features >> at[2] & 1);
-      case WEIR_OP_BUILTIN:
-        gather(spaces, at + 3, arguments);
-        SET(4 + at[3], builtins[at[2]](rewriter, arguments));
+      case WEIR_OP_BUILTIN: gather(spaces, at + 3, arguments); SET(4 + at[3], builtins[at[2]](rewriter, arguments));
       case WEIR_OP_CALL:
         gather(spaces, at + 3, slots + at[1]);
         run(rewriter, program->code + program->functions[at[2]], slots + at[1]);

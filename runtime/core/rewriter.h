@@ -15,9 +15,9 @@ typedef struct Rewriter {
   Function *function;
   const WeirProgram *program;
   Instruction *root;
-  bool keeps_values;     // the root's users have been visited, so its results must be defined and not forwarded
-  bool may_coalesce;     // even so, a result may be forwarded to a value that can share its register
-  bool has_no_banks;     // what rules build gets no bank unless they name one
+  bool keeps_values;  // the root's users have been visited, so its results must be defined and not forwarded
+  bool may_coalesce;  // even so, a result may be forwarded to a value that can share its register
+  bool has_no_banks;  // what rules build gets no bank unless they name one
   bool is_observed;
   bool folds_anywhere;   // patterns may look into other blocks
   bool wants_revisit;    // a rule added instructions to a block that the walk may have left
@@ -31,8 +31,9 @@ typedef struct Rewriter {
 typedef uint64_t Builtin(Rewriter *rewriter, const uint64_t *arguments);
 #define DECLARE_BUILTIN(identifier, name, kinds) Builtin weir_builtin_##identifier;
 WEIR_BUILTINS(DECLARE_BUILTIN)
-#define BUILTIN(identifier) \
-  uint64_t weir_builtin_##identifier(Rewriter *rewriter __attribute__((unused)), const uint64_t *arguments __attribute__((unused)))
+#define BUILTIN(identifier)                                                      \
+  uint64_t weir_builtin_##identifier(Rewriter *rewriter __attribute__((unused)), \
+                                     const uint64_t *arguments __attribute__((unused)))
 
 Rewriter weir_rewriter(Function *function, const WeirProgram *program);
 // Tries the rules from a leaf of a tree on, until one fits the root.
@@ -112,7 +113,8 @@ static inline const uint32_t *find_leaf(const Rewriter *rewriter, uint32_t offse
     } else if (kind == WEIR_NODE_DEFINITION) {
       offset = definition_target(node, foldable_definition(rewriter, operand));
     } else {
-      offset = dense_target(node, kind == WEIR_NODE_FEATURE ? function->subtarget->features >> place & 1 : (uint64_t)integer_of(function, operand));
+      offset = dense_target(node, kind == WEIR_NODE_FEATURE ? function->subtarget->features >> place & 1
+                                                            : (uint64_t)integer_of(function, operand));
     }
   }
   return NULL;

@@ -17,8 +17,10 @@ static Instruction *select_instruction(Rewriter *rewriter, Instruction *instruct
     return after->previous;
   }
   resolve_operands(function, instruction);
-  if (instruction->opcode == COPY ? needs_repair(function, instruction) : has_property(function, instruction, WEIR_IS_GENERIC)) {
-    if (apply_rules(rewriter, WEIR_SET_SELECT, instruction) != REWRITTEN) weir_fail_no_rule(function, instruction, WEIR_SET_SELECT);
+  if (instruction->opcode == COPY ? needs_repair(function, instruction)
+                                  : has_property(function, instruction, WEIR_IS_GENERIC)) {
+    if (apply_rules(rewriter, WEIR_SET_SELECT, instruction) != REWRITTEN)
+      weir_fail_no_rule(function, instruction, WEIR_SET_SELECT);
     return after->previous;
   }
   if (instruction->opcode >= WEIR_KNOWN_OPCODE_COUNT) weir_constrain(rewriter, instruction);

@@ -88,7 +88,8 @@ static uint32_t decide(const Subtarget *subtarget, uint32_t feature, uint32_t wi
 
 static void decide_settings(Subtarget *subtarget) {
   const WeirTarget *target = subtarget->target;
-  subtarget->lanes = decide(subtarget, target->lanes.feature, target->lanes.with_feature, target->lanes.without_feature);
+  subtarget->lanes =
+      decide(subtarget, target->lanes.feature, target->lanes.with_feature, target->lanes.without_feature);
   for (uint32_t index = 0; index < target->count.limits; index++) {
     const WeirSetting *limit = &target->limits[index];
     subtarget->limits |= decide(subtarget, limit->feature, limit->with_feature, limit->without_feature) << 8 * index;

@@ -98,7 +98,8 @@ static void collect_exits(Analysis *analysis) {
     analysis->has_loops |= block->loop != NO_BLOCK;
     for (uint32_t index = 0; index < block->successors.count; index++) {
       uint32_t to = block->successors.items[index].block;
-      for (uint32_t loop = block->loop; !loop_contains(function, loop, to); loop = block_at(function, loop)->outer_loop) {
+      for (uint32_t loop = block->loop; !loop_contains(function, loop, to);
+           loop = block_at(function, loop)->outer_loop) {
         PUSH(function->arena, analysis->blocks[loop].exits, to);
       }
     }
@@ -127,7 +128,8 @@ static bool leaves_divergent_loop(const Analysis *analysis, Operand operand, uin
   if (!is_value_use(operand)) return false;
   const Value *value = value_of(function, operand);
   if (!value->definition || value->flags & VALUE_WHOLE_WAVE) return false;
-  if (value->definition->block == block || has_property(function, value->definition, WEIR_IS_REMATERIALIZE)) return false;
+  if (value->definition->block == block || has_property(function, value->definition, WEIR_IS_REMATERIALIZE))
+    return false;
   uint32_t loop = block_at(function, value->definition->block)->loop;
   for (; !loop_contains(function, loop, block); loop = block_at(function, loop)->outer_loop) {
     if (analysis->blocks[loop].is_divergent_loop) return true;
@@ -162,7 +164,9 @@ static void seed(Rewriter *rewriter, Instruction *instruction) {
   static const uint8_t flags[] = {0, VALUE_DIVERGENT, VALUE_ALWAYS_UNIFORM, VALUE_ALWAYS_UNIFORM | VALUE_WHOLE_WAVE};
   const Function *function = rewriter->function;
   int64_t answer = apply_rules(rewriter, WEIR_SET_UNIFORMITY, instruction);
-  uint32_t count = instruction->opcode == COPY || has_property(function, instruction, WEIR_IS_GENERIC) ? instruction->result_count : instruction->operand_count;
+  uint32_t count = instruction->opcode == COPY || has_property(function, instruction, WEIR_IS_GENERIC)
+                       ? instruction->result_count
+                       : instruction->operand_count;
   for (uint32_t index = 0; index < count; index++) {
     if (!is_value_definition(instruction->operands[index])) continue;
     Value *value = value_of(function, instruction->operands[index]);
@@ -178,7 +182,8 @@ static void seed(Rewriter *rewriter, Instruction *instruction) {
 
 void weir_analyse_instruction(Rewriter *rewriter, Instruction *instruction) {
   seed(rewriter, instruction);
-  if (has_divergent_input(rewriter->function, instruction)) mark_results(rewriter->function, instruction, VALUE_DIVERGENT);
+  if (has_divergent_input(rewriter->function, instruction))
+    mark_results(rewriter->function, instruction, VALUE_DIVERGENT);
 }
 
 static void inherit_whole_wave(Analysis *analysis, const Instruction *phi) {
@@ -193,7 +198,8 @@ static void inherit_whole_wave(Analysis *analysis, const Instruction *phi) {
 static bool is_settled(const Function *function, const Instruction *instruction) {
   for (uint32_t index = 0; index < instruction->result_count; index++) {
     Operand result = instruction->operands[index];
-    if (is_value(result) && !(value_of(function, result)->flags & (VALUE_DIVERGENT | VALUE_ALWAYS_UNIFORM))) return false;
+    if (is_value(result) && !(value_of(function, result)->flags & (VALUE_DIVERGENT | VALUE_ALWAYS_UNIFORM)))
+      return false;
   }
   return true;
 }
@@ -225,7 +231,8 @@ static void propagate(Analysis *analysis, const Instruction *instruction) {
 // ---- Values that leave loops
 
 static bool is_exit_edge_input(const Analysis *analysis, const Instruction *user, uint32_t index) {
-  return is_phi(user) && !leaves_divergent_loop(analysis, user->operands[index], operand_index(user->operands[index + 1]));
+  return is_phi(user) &&
+         !leaves_divergent_loop(analysis, user->operands[index], operand_index(user->operands[index + 1]));
 }
 
 // A scalar register, or a lane's bit in a mask, is overwritten while the lane waits for the others to leave the loop.
@@ -251,7 +258,7 @@ static void keep_for_each_lane(Analysis *analysis, Instruction *user, uint32_t i
 static void keep_values_that_leave_loops(Analysis *analysis) {
   Function *function = analysis->function;
   for (uint32_t block = 0; block < function->blocks.count; block++) {
-    FOR_EACH_INSTRUCTION(user, block_at(function, block)) {
+    FOR_EACH_INSTRUCTION (user, block_at(function, block)) {
       for (uint32_t index = user->result_count; index < user->operand_count; index++) {
         if (leaves_divergent_loop(analysis, user->operands[index], block)) keep_for_each_lane(analysis, user, index);
       }
@@ -270,15 +277,17 @@ static void visit(Analysis *analysis, const Instruction *instruction) {
 // Whether a later sweep could still find something new about it.
 static bool is_open(const Analysis *analysis, const Instruction *instruction) {
   if (is_phi(instruction)) return true;
-  if (has_property(analysis->function, instruction, WEIR_IS_TERMINATOR)) return !analysis->blocks[instruction->block].has_divergent_branch;
-  return !has_property(analysis->function, instruction, WEIR_IS_REMATERIALIZE) && !is_settled(analysis->function, instruction);
+  if (has_property(analysis->function, instruction, WEIR_IS_TERMINATOR))
+    return !analysis->blocks[instruction->block].has_divergent_branch;
+  return !has_property(analysis->function, instruction, WEIR_IS_REMATERIALIZE) &&
+         !is_settled(analysis->function, instruction);
 }
 
 static void sweep(Analysis *analysis, Rewriter *seeding) {
   const Function *function = analysis->function;
   analysis->has_changed = false;
   for (uint32_t position = 0; position < function->order.count; position++) {
-    FOR_EACH_INSTRUCTION(instruction, block_at(function, function->order.items[position])) {
+    FOR_EACH_INSTRUCTION (instruction, block_at(function, function->order.items[position])) {
       seed(seeding, instruction);
       if (instruction->opcode == G_CONSTANT) continue;
       visit(analysis, instruction);

@@ -11,11 +11,12 @@ typedef struct Verifier {
   Stage stage;
   const Instruction *instruction;
   uint32_t *uses;
-  bool *is_defined;               // by an instruction that the walk has passed
-  uint32_t *entered, *left;       // each block's interval in a walk of the dominator tree
+  bool *is_defined;          // by an instruction that the walk has passed
+  uint32_t *entered, *left;  // each block's interval in a walk of the dominator tree
 } Verifier;
 
-#define REQUIRE(condition, ...) ((condition) ? (void)0 : weir_fail(verifier->function, verifier->instruction, __VA_ARGS__))
+#define REQUIRE(condition, ...) \
+  ((condition) ? (void)0 : weir_fail(verifier->function, verifier->instruction, __VA_ARGS__))
 
 // ---- Operands against the declaration
 
@@ -23,7 +24,8 @@ static const WeirOperandInfo *declared_operand(const Verifier *verifier, uint32_
   const Instruction *instruction = verifier->instruction;
   const WeirInstructionInfo *info = info_of(verifier->function, instruction);
   const WeirOperandInfo *declared = &verifier->target->operands[info->first_operand];
-  if (index < instruction->result_count) return info->result_count ? &declared[smaller(index, info->result_count - 1)] : NULL;
+  if (index < instruction->result_count)
+    return info->result_count ? &declared[smaller(index, info->result_count - 1)] : NULL;
   index += info->result_count - instruction->result_count;
   if (index < info->operand_count) return &declared[index];
   return info->properties & WEIR_IS_VARIADIC ? &declared[info->operand_count - 1] : NULL;
@@ -49,7 +51,8 @@ static void check_generic_operand(const Verifier *verifier, uint32_t index, Weir
   WeirType type = type_of(verifier->function, operand);
   if (!declared || declared->role == WEIR_ROLE_OTHER) return;
   if (declared->role >= WEIR_ROLE_IMMEDIATE) {
-    REQUIRE(operand_kind(operand) == OPERAND_IMMEDIATE || operand_kind(operand) == OPERAND_WIDE, "operand %u must be an immediate", index);
+    REQUIRE(operand_kind(operand) == OPERAND_IMMEDIATE || operand_kind(operand) == OPERAND_WIDE,
+            "operand %u must be an immediate", index);
     return;
   }
   REQUIRE(type, "operand %u must be a virtual register with a type", index);
@@ -65,9 +68,11 @@ static void check_sizes(const Verifier *verifier) {
   uint32_t opcode = instruction->opcode;
   if (opcode < G_MERGE_VALUES || (opcode > G_SLICE && opcode != G_ZEXT && opcode != G_SEXT)) return;
   REQUIRE(instruction->result_count && input_count(instruction), "this needs a result and an input");
-  WeirType to = type_of(verifier->function, instruction->operands[0]), from = type_of(verifier->function, inputs_of(instruction)[0]);
+  WeirType to = type_of(verifier->function, instruction->operands[0]),
+           from = type_of(verifier->function, inputs_of(instruction)[0]);
   if (opcode <= G_CONCAT_VECTORS || opcode == G_UNMERGE_VALUES || opcode == G_BITCAST) {
-    REQUIRE(weir_bits(to) * instruction->result_count == weir_bits(from) * input_count(instruction), "the sizes of the two sides differ");
+    REQUIRE(weir_bits(to) * instruction->result_count == weir_bits(from) * input_count(instruction),
+            "the sizes of the two sides differ");
   } else if (opcode != G_JOIN && opcode != G_SLICE) {
     REQUIRE(weir_length(to) == weir_length(from), "the two sides have different numbers of elements");
     bool is_cast = opcode == G_INTTOPTR || opcode == G_PTRTOINT;
@@ -94,21 +99,23 @@ static void check_classes(const Verifier *verifier) {
     if (!declared || declared->role != WEIR_ROLE_CLASS || !is_value(operand) || operand_detail(operand)) continue;
     uint32_t actual = value_of(verifier->function, operand)->register_class;
     uint32_t wanted = verifier->function->subtarget->classes[declared->detail];
-    REQUIRE(target->common_classes[actual * target->count.classes + wanted] == actual, "operand %u is not in class %s", index,
-            target_string(target, target->classes[wanted].name));
+    REQUIRE(target->common_classes[actual * target->count.classes + wanted] == actual, "operand %u is not in class %s",
+            index, target_string(target, target->classes[wanted].name));
   }
 }
 
 static void check_copy(const Verifier *verifier) {
   const Instruction *copy = verifier->instruction;
-  REQUIRE(copy->result_count == 1 && input_count(copy) && is_any_register(copy->operands[1]), "a copy is from one register to another");
+  REQUIRE(copy->result_count == 1 && input_count(copy) && is_any_register(copy->operands[1]),
+          "a copy is from one register to another");
   uint32_t to = bank_of(verifier->function, copy->operands[0]), from = bank_of(verifier->function, copy->operands[1]);
   if (verifier->stage < STAGE_BANKED || !to || !from) return;
   if (verifier->stage == STAGE_SELECTED) {
     to = verifier->target->banks[to].storage;
     from = verifier->target->banks[from].storage;
   }
-  REQUIRE(crossing_between(verifier->target, from, to)->kind != WEIR_IMPOSSIBLE, "this copy between banks is impossible");
+  REQUIRE(crossing_between(verifier->target, from, to)->kind != WEIR_IMPOSSIBLE,
+          "this copy between banks is impossible");
 }
 
 // ---- SSA form
@@ -147,18 +154,21 @@ static void check_use(const Verifier *verifier, uint32_t index) {
   REQUIRE(definition, "operand %u has no definition", index);
   uint32_t block = is_phi(instruction) ? operand_index(instruction->operands[index + 1]) : instruction->block;
   bool is_earlier = is_phi(instruction) || definition->block != block || verifier->is_defined[operand_index(operand)];
-  REQUIRE(is_earlier && dominates(verifier, definition->block, block), "operand %u is used where its definition may not have run", index);
+  REQUIRE(is_earlier && dominates(verifier, definition->block, block),
+          "operand %u is used where its definition may not have run", index);
 }
 
 static void check_definition(const Verifier *verifier, uint32_t index) {
   Operand operand = verifier->instruction->operands[index];
   const Value *value = value_of(verifier->function, operand);
   Stage stage = verifier->stage;
-  REQUIRE(!verifier->is_defined[operand_index(operand)] && value->definition == verifier->instruction, "result %u has another definition", index);
+  REQUIRE(!verifier->is_defined[operand_index(operand)] && value->definition == verifier->instruction,
+          "result %u has another definition", index);
   verifier->is_defined[operand_index(operand)] = true;
   if (!value->uses || value->foreign_class) return;
   REQUIRE(stage != STAGE_LEGALIZED || !has_property(verifier->function, verifier->instruction, WEIR_IS_GENERIC) ||
-              is_register_type(verifier->target, value->type), "the type of result %u fits no register", index);
+              is_register_type(verifier->target, value->type),
+          "the type of result %u fits no register", index);
   REQUIRE(stage != STAGE_SELECTED || value->register_class, "result %u has no class", index);
 }
 
@@ -166,15 +176,19 @@ static void check_phi(const Verifier *verifier) {
   const Instruction *phi = verifier->instruction;
   const Block *block = block_at(verifier->function, phi->block);
   REQUIRE(phi->previous->opcode == SENTINEL || is_phi(phi->previous), "a phi must come before all else in its block");
-  REQUIRE(phi->result_count == 1 && is_value(phi->operands[0]) && phi->operand_count % 2 == 1, "a phi has a result, and pairs of a value and a block");
+  REQUIRE(phi->result_count == 1 && is_value(phi->operands[0]) && phi->operand_count % 2 == 1,
+          "a phi has a result, and pairs of a value and a block");
   for (uint32_t index = 1; index < phi->operand_count; index += 2) {
-    REQUIRE(is_value(phi->operands[index]) && operand_kind(phi->operands[index + 1]) == OPERAND_BLOCK, "a phi's inputs are pairs of a value and a block");
-    REQUIRE(phi->opcode == PHI || type_of(verifier->function, phi->operands[index]) == type_of(verifier->function, phi->operands[0]),
+    REQUIRE(is_value(phi->operands[index]) && operand_kind(phi->operands[index + 1]) == OPERAND_BLOCK,
+            "a phi's inputs are pairs of a value and a block");
+    REQUIRE(phi->opcode == PHI ||
+                type_of(verifier->function, phi->operands[index]) == type_of(verifier->function, phi->operands[0]),
             "the type of operand %u differs from the result's", index);
   }
   for (uint32_t index = 0; index < block->predecessor_count; index++) {
     uint32_t at = 2 + 2 * index % larger(1, phi->operand_count - 1U), tries = phi->operand_count / 2U;
-    for (; tries && operand_index(phi->operands[at]) != block->predecessors[index]; tries--) at = at % (phi->operand_count - 1U) + 2;
+    for (; tries && operand_index(phi->operands[at]) != block->predecessors[index]; tries--)
+      at = at % (phi->operand_count - 1U) + 2;
     REQUIRE(tries, "this phi has no input for bb.%u", block_at(verifier->function, block->predecessors[index])->number);
   }
 }
@@ -188,7 +202,9 @@ static void check_branch_targets(const Verifier *verifier) {
   for (uint32_t index = 0; index < branch->operand_count; index++) {
     if (operand_kind(branch->operands[index]) != OPERAND_BLOCK) continue;
     uint32_t edge = 0;
-    while (edge < block->successors.count && block->successors.items[edge].block != operand_index(branch->operands[index])) edge++;
+    while (edge < block->successors.count &&
+           block->successors.items[edge].block != operand_index(branch->operands[index]))
+      edge++;
     REQUIRE(edge < block->successors.count, "operand %u is not among the block's successors", index);
   }
 }
@@ -213,7 +229,8 @@ static void check_use_counts(Verifier *verifier) {
   for (uint32_t index = 1; index < verifier->function->values.count; index++) {
     const Value *value = &verifier->function->values.items[index];
     verifier->instruction = value->definition;
-    REQUIRE(value->uses == verifier->uses[index], "a value has %u uses, and %u are recorded", verifier->uses[index], value->uses);
+    REQUIRE(value->uses == verifier->uses[index], "a value has %u uses, and %u are recorded", verifier->uses[index],
+            value->uses);
   }
 }
 
@@ -229,7 +246,8 @@ static void verify(Function *function, Stage stage) {
   weir_find_dominators(function);
   number_dominator_tree(&verifier);
   for (uint32_t position = 0; position < blocks; position++) {
-    FOR_EACH_INSTRUCTION(instruction, block_at(function, function->order.items[position])) check_instruction(&verifier, instruction);
+    FOR_EACH_INSTRUCTION (instruction, block_at(function, function->order.items[position]))
+      check_instruction(&verifier, instruction);
   }
   check_use_counts(&verifier);
   function->order.count = ordered;

@@ -21,10 +21,10 @@ typedef struct Word {
 
 typedef struct Loop {
   Function *function;
-  Instruction *first, *last;      // what goes inside, with nothing between them that stays outside
-  ARRAY(Instruction *) markers;   // the G_WATERFALLs of its first instruction
+  Instruction *first, *last;     // what goes inside, with nothing between them that stays outside
+  ARRAY(Instruction *) markers;  // the G_WATERFALLs of its first instruction
   ARRAY(Word) words;
-  uint32_t stamp;                 // values defined inside have it as their note
+  uint32_t stamp;  // values defined inside have it as their note
   uint32_t mask_bank;
 } Loop;
 
@@ -70,7 +70,8 @@ static void adopt_markers(Loop *loop, Instruction *instruction) {
 
 static void note_results(const Loop *loop, const Instruction *instruction) {
   for (uint32_t index = 0; index < instruction->result_count; index++) {
-    if (is_value(instruction->operands[index])) value_of(loop->function, instruction->operands[index])->derived = loop->stamp;
+    if (is_value(instruction->operands[index]))
+      value_of(loop->function, instruction->operands[index])->derived = loop->stamp;
   }
 }
 
@@ -105,7 +106,8 @@ static Instruction *find_neighbour(const Loop *loop) {
   const Function *function = loop->function;
   Instruction *at = loop->last->next;
   for (uint32_t distance = 0; distance < MAX_DISTANCE && at->opcode != SENTINEL; distance++, at = at->next) {
-    if (count_markers(function, at)) return only_reads(at) && has_same_markers(loop, at) && !uses_results(loop, at) ? at : NULL;
+    if (count_markers(function, at))
+      return only_reads(at) && has_same_markers(loop, at) && !uses_results(loop, at) ? at : NULL;
     if (!is_movable(function, at)) return NULL;
     if (uses_results(loop, at)) note_results(loop, at);
   }
@@ -172,7 +174,8 @@ static Operand scalar_word(Loop *loop, Header *header, Operand word, uint32_t ba
   Operand scalar = weir_emit_value(&header->inside, G_FIRST_LANE, type_of(function, word), bank, word, 0);
   Operand equal = value_operand(weir_value_new(function, weir_scalar(1), loop->mask_bank));
   weir_emit(&header->inside, G_ICMP, 1, (Operand[]){equal, small_immediate(PREDICATE_EQUAL), scalar, word}, 4);
-  if (header->condition) equal = weir_emit_value(&header->inside, G_AND, weir_scalar(1), loop->mask_bank, header->condition, equal);
+  if (header->condition)
+    equal = weir_emit_value(&header->inside, G_AND, weir_scalar(1), loop->mask_bank, header->condition, equal);
   header->condition = equal;
   PUSH(function->arena, loop->words, (Word){word, scalar});
   return scalar;
@@ -182,7 +185,8 @@ static Operand scalar_word(Loop *loop, Header *header, Operand word, uint32_t ba
 static void replace_marker(Loop *loop, Header *header, Instruction *marker) {
   Function *function = loop->function;
   WeirType type = type_of(function, marker->operands[0]), word = weir_scalar(function->target->word_bits);
-  uint32_t bank = bank_of(function, marker->operands[0]), count = (weir_bits(type) + weir_bits(word) - 1) / weir_bits(word);
+  uint32_t bank = bank_of(function, marker->operands[0]),
+           count = (weir_bits(type) + weir_bits(word) - 1) / weir_bits(word);
   Operand *words = arena_allocate(function->arena, count * sizeof(Operand));
   weir_split(&header->outside, marker->operands[1], word, words, count, false);
   for (uint32_t index = 0; index < count; index++) words[index] = scalar_word(loop, header, words[index], bank);
@@ -190,7 +194,6 @@ static void replace_marker(Loop *loop, Header *header, Instruction *marker) {
   weir_value_forward(function, operand_index(marker->operands[0]), operand_index(whole));
   weir_erase(function, marker);
 }
-
 
 static void build_loop(Loop *loop) {
   Function *function = loop->function;
@@ -205,7 +208,8 @@ static void build_loop(Loop *loop) {
   weir_add_successor(function, restore, rest, full_probability);
 
   Header header = {at_end, builder_before(function, block_at(function, head)->sentinel, loop->first), 0};
-  for (uint32_t index = 0; index < loop->markers.count; index++) replace_marker(loop, &header, loop->markers.items[index]);
+  for (uint32_t index = 0; index < loop->markers.count; index++)
+    replace_marker(loop, &header, loop->markers.items[index]);
   if (!header.condition) header.condition = weir_emit_constant(&header.inside, weir_scalar(1), loop->mask_bank, 1);
   Operand saved = weir_emit_value(&at_end, G_MASK_SAVE, weir_scalar(1), loop->mask_bank, 0, 0);
   Operand old = weir_emit_value(&header.inside, G_MASK_NARROW, weir_scalar(1), loop->mask_bank, header.condition, 0);
@@ -236,7 +240,7 @@ static Loop gather_loop(Function *function, Instruction *instruction, uint32_t s
 void weir_build_waterfalls(Function *function) {
   ARRAY(Loop) loops = {0};
   for (uint32_t block = 0, count = function->blocks.count; block < count; block++) {
-    FOR_EACH_INSTRUCTION(instruction, block_at(function, block)) {
+    FOR_EACH_INSTRUCTION (instruction, block_at(function, block)) {
       if (!count_markers(function, instruction)) continue;
       Loop loop = gather_loop(function, instruction, loops.count + 1);
       PUSH(function->arena, loops, loop);

@@ -39,7 +39,8 @@ static void open_subtarget(const Facts *facts, const MirTarget *target) {
   put(&features, ",");
   put_text(&features, target->features);
   reader->result->processor = processor.length ? processor : target->processor;
-  if (!weir_subtarget_open(&reader->result->subtarget, target->target, reader->result->processor, buffer_text(&features))) {
+  if (!weir_subtarget_open(&reader->result->subtarget, target->target, reader->result->processor,
+                           buffer_text(&features))) {
     reject_processor(reader, reader->result->processor);
   }
 }
@@ -69,7 +70,8 @@ static Text list_item(Text list, uint32_t index) {
 static bool has_word_of(Text text, const char *words) {
   for (; text.length; text = text_after(text, text.length != 0)) {
     Text rest = text;
-    if (weir_is_one_of(weir_take_until(&rest, " "), words) || weir_is_one_of(weir_take_until(&text, " -"), words)) return true;
+    if (weir_is_one_of(weir_take_until(&rest, " "), words) || weir_is_one_of(weir_take_until(&text, " -"), words))
+      return true;
   }
   return false;
 }
@@ -78,7 +80,8 @@ static bool has_word_of(Text text, const char *words) {
 static void read_integer_fact(Text text, uint64_t *fact) {
   int64_t number = 0;
   if (weir_is_one_of(text, "true false")) *fact = *text.start == 't';
-  if (weir_take_integer(&text, &number) || (weir_take_name(&text).length && weir_take_integer(&text, &number))) *fact = (uint64_t)number;
+  if (weir_take_integer(&text, &number) || (weir_take_name(&text).length && weir_take_integer(&text, &number)))
+    *fact = (uint64_t)number;
 }
 
 static void read_fact(const Facts *facts, const WeirFactInfo *info, uint64_t *fact) {
@@ -88,7 +91,9 @@ static void read_fact(const Facts *facts, const WeirFactInfo *info, uint64_t *fa
   switch (info->kind) {
     case WEIR_FACT_PRESENT: *fact = 1; break;
     case WEIR_FACT_REGISTER: *fact = weir_read_physical(facts->reader, text); break;
-    case WEIR_FACT_ONE_OF: *fact = has_word_of(list_item(text, info->item), target_string(target, info->choices)); break;
+    case WEIR_FACT_ONE_OF:
+      *fact = has_word_of(list_item(text, info->item), target_string(target, info->choices));
+      break;
     default: read_integer_fact(list_item(text, info->item), fact);
   }
 }

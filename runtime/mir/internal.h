@@ -9,7 +9,9 @@
 static inline const char *text_end(Text text) { return text.start + text.length; }
 static inline Text text_between(const char *start, const char *end) { return (Text){start, (size_t)(end - start)}; }
 static inline Text text_after(Text text, size_t count) { return (Text){text.start + count, text.length - count}; }
-static inline bool texts_equal(Text a, Text b) { return a.length == b.length && (!a.length || !memcmp(a.start, b.start, a.length)); }
+static inline bool texts_equal(Text a, Text b) {
+  return a.length == b.length && (!a.length || !memcmp(a.start, b.start, a.length));
+}
 static inline bool is_digit(char character) { return character >= '0' && character <= '9'; }
 
 bool weir_starts_with(Text text, const char *prefix);

@@ -21,7 +21,8 @@ static void read_qualifier(Text word, Memory *memory) {
     if (weir_text_is(word, flag_words[index].word)) memory->flags |= flag_words[index].flag;
   }
   for (size_t index = 1; index < COUNT_OF(orderings); index++) {
-    if (word.length && weir_text_is(word, orderings[index])) *(memory->ordering ? &memory->failure_ordering : &memory->ordering) = (uint8_t)index;
+    if (word.length && weir_text_is(word, orderings[index]))
+      *(memory->ordering ? &memory->failure_ordering : &memory->ordering) = (uint8_t)index;
   }
   // LLVM's AMDGPU back end marks a load whose memory no store of the kernel can have changed.
   if (weir_text_is(word, "\"amdgpu-noclobber\"")) memory->flags |= WEIR_MEMORY_UNCLOBBERED;
@@ -31,11 +32,13 @@ static void read_qualifier(Text word, Memory *memory) {
 static void read_qualifiers(Reader *reader, Text *text, Memory *memory) {
   weir_skip_spaces(text);
   const char *start = text->start, *end = start;
-  while (weir_skip_spaces(text), text->length && *text->start != '(' && !is_digit(*text->start) && !weir_starts_with(*text, "unknown-size")) {
+  while (weir_skip_spaces(text),
+         text->length && *text->start != '(' && !is_digit(*text->start) && !weir_starts_with(*text, "unknown-size")) {
     read_qualifier(weir_take_until(text, " \t"), memory);
     end = text->start;
   }
-  if (!(memory->flags & (WEIR_MEMORY_LOAD | WEIR_MEMORY_STORE))) weir_reject(reader, (Text){start, 0}, "expected 'load' or 'store'");
+  if (!(memory->flags & (WEIR_MEMORY_LOAD | WEIR_MEMORY_STORE)))
+    weir_reject(reader, (Text){start, 0}, "expected 'load' or 'store'");
   memory->qualifiers = weir_text_new(reader->function, text_between(start, end));
 }
 
@@ -78,7 +81,8 @@ static void read_attributes(Reader *reader, Text text, Memory *memory) {
   while (weir_take(&text, ",")) {
     Text item = weir_take_until(&text, ",");
     if (weir_take_word(&item, "align") || weir_take_word(&item, "basealign")) {
-      if (!weir_take_integer(&item, &align) || align < 1 || align & (align - 1)) weir_reject(reader, item, "an alignment is a power of two");
+      if (!weir_take_integer(&item, &align) || align < 1 || align & (align - 1))
+        weir_reject(reader, item, "an alignment is a power of two");
     } else if (weir_take_word(&item, "addrspace")) {
       weir_take_integer(&item, &number);
       memory->space = (uint32_t)number;

@@ -56,7 +56,8 @@ typedef struct MirFunction {
 // Finds the documents, and indexes the module. On false, `error` says why not.
 bool weir_mir_open(Arena *arena, const Source *source, MirFile *file, MirError *error);
 // Reads one function into the context. `function` must stay where it is while the result is in use.
-bool weir_mir_read(Context *context, const MirFile *file, uint32_t index, const MirTarget *target, MirFunction *function, MirError *error);
+bool weir_mir_read(Context *context, const MirFile *file, uint32_t index, const MirTarget *target,
+                   MirFunction *function, MirError *error);
 
 void weir_mir_print(const MirFunction *function, Buffer *out);
 // The function as it was read, marked for llc to compile by itself.

@@ -41,7 +41,8 @@ void weir_index_module(Arena *arena, MirFile *file) {
 
 Text weir_module_line(const MirFile *file, Text key) {
   if (!file->lines.count || !key.length) return (Text){NULL, 0};
-  const ModuleLine *found = bsearch(&(ModuleLine){.key = key}, file->lines.items, file->lines.count, sizeof(ModuleLine), compare_lines);
+  const ModuleLine *found =
+      bsearch(&(ModuleLine){.key = key}, file->lines.items, file->lines.count, sizeof(ModuleLine), compare_lines);
   return found ? found->line : (Text){NULL, 0};
 }
 
@@ -119,9 +120,11 @@ static Layout natural_layout(uint64_t bits, uint64_t largest_align) {
 
 static Layout measure(Measurer *measurer, Text *text, uint32_t depth);
 
-static Layout measure_struct(Measurer *measurer, Text *text, bool is_packed, uint32_t depth) {  // NOLINT(misc-no-recursion)
+static Layout measure_struct(Measurer *measurer, Text *text, bool is_packed,
+                             uint32_t depth) {  // NOLINT(misc-no-recursion)
   Layout whole = {0, 0, 1};
-  for (bool has_more = !weir_take(text, "}"); has_more; has_more = weir_take(text, ",") || (weir_take(text, "}"), false)) {
+  for (bool has_more = !weir_take(text, "}"); has_more;
+       has_more = weir_take(text, ",") || (weir_take(text, "}"), false)) {
     Layout member = measure(measurer, text, depth + 1);
     uint64_t align = is_packed ? 1 : member.align;
     whole.size = (whole.size + align - 1) / align * align + member.size;
@@ -132,13 +135,15 @@ static Layout measure_struct(Measurer *measurer, Text *text, bool is_packed, uin
   return whole;
 }
 
-static Layout measure_sequence(Measurer *measurer, Text *text, bool is_vector, uint32_t depth) {  // NOLINT(misc-no-recursion)
+static Layout measure_sequence(Measurer *measurer, Text *text, bool is_vector,
+                               uint32_t depth) {  // NOLINT(misc-no-recursion)
   int64_t count = 0;
   weir_take_integer(text, &count);
   weir_take(text, "x");
   Layout element = measure(measurer, text, depth + 1);
   weir_take(text, is_vector ? ">" : "]");
-  return is_vector ? natural_layout(element.bits * (uint64_t)count, 1 << 12) : (Layout){0, element.size * (uint64_t)count, element.align};
+  return is_vector ? natural_layout(element.bits * (uint64_t)count, 1 << 12)
+                   : (Layout){0, element.size * (uint64_t)count, element.align};
 }
 
 static Layout measure_scalar(const Measurer *measurer, Text name, Text *text) {
@@ -148,7 +153,8 @@ static Layout measure_scalar(const Measurer *measurer, Text name, Text *text) {
     uint32_t bits = weir_bits(weir_pointer_type(measurer->target, (uint32_t)number));
     return natural_layout(bits ? bits : 64, 16);
   }
-  if (weir_take(&name, "i") && weir_take_integer(&name, &number)) return natural_layout((uint64_t)number, number > 64 ? 16 : 8);
+  if (weir_take(&name, "i") && weir_take_integer(&name, &number))
+    return natural_layout((uint64_t)number, number > 64 ? 16 : 8);
   if (weir_is_one_of(name, "half bfloat")) return natural_layout(16, 2);
   if (weir_is_one_of(name, "float double")) return natural_layout(*name.start == 'f' ? 32 : 64, 8);
   return weir_text_is(name, "fp128") ? natural_layout(128, 16) : (Layout){0, 0, 1};
@@ -177,7 +183,8 @@ static uint32_t linkage_flags(Text word) {
 
 // Reads the words before a global's type or a function's name.
 static void read_linkage(Text *text, Symbol *symbol) {
-  for (Text word = {"", 0}; text->length && !weir_is_one_of(word, "global constant alias ifunc") && !weir_starts_with(word, "@");) {
+  for (Text word = {"", 0};
+       text->length && !weir_is_one_of(word, "global constant alias ifunc") && !weir_starts_with(word, "@");) {
     word = weir_take_name(text);
     symbol->flags |= linkage_flags(word);
     if (!word.length && text->length) *text = text_after(*text, 1);
@@ -187,7 +194,8 @@ static void read_linkage(Text *text, Symbol *symbol) {
 static void read_placement(const MirFile *file, Text line, Text rest, Symbol *symbol) {
   int64_t number = 0;
   while (weir_take_until(&rest, ","), weir_take(&rest, ",")) {
-    if (weir_take_word(&rest, "align") && weir_take_integer(&rest, &number) && number > 0) symbol->align = (uint32_t)number;
+    if (weir_take_word(&rest, "align") && weir_take_integer(&rest, &number) && number > 0)
+      symbol->align = (uint32_t)number;
   }
   Text range = weir_attached_metadata(file, line, "absolute_symbol");
   if (weir_take_name(&range).length && weir_take_integer(&range, &number)) {

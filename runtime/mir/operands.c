@@ -5,17 +5,42 @@
 
 enum { MAX_WORDS = (WEIR_MAX_SCALAR_BITS + 64) / 64 + 1 };
 
-const char *const weir_predicate_names[PREDICATE_LIMIT] = {
-    "false", "oeq", "ogt", "oge", "olt", "ole", "one", "ord", "uno", "ueq", "ugt", "uge", "ult", "ule", "une", "true",
-    [FIRST_INTEGER_PREDICATE] = "eq", "ne", "ugt", "uge", "ult", "ule", "sgt", "sge", "slt", "sle"};
+const char *const weir_predicate_names[PREDICATE_LIMIT] = {"false",
+                                                           "oeq",
+                                                           "ogt",
+                                                           "oge",
+                                                           "olt",
+                                                           "ole",
+                                                           "one",
+                                                           "ord",
+                                                           "uno",
+                                                           "ueq",
+                                                           "ugt",
+                                                           "uge",
+                                                           "ult",
+                                                           "ule",
+                                                           "une",
+                                                           "true",
+                                                           [FIRST_INTEGER_PREDICATE] = "eq",
+                                                           "ne",
+                                                           "ugt",
+                                                           "uge",
+                                                           "ult",
+                                                           "ule",
+                                                           "sgt",
+                                                           "sge",
+                                                           "slt",
+                                                           "sle"};
 
 Operand weir_register_flag(Text word) {
   static const struct {
     const char *word;
     Operand flags;
-  } table[] = {{"implicit", OPERAND_IMPLICIT}, {"implicit-def", OPERAND_IMPLICIT | OPERAND_DEFINES}, {"def", OPERAND_DEFINES},
-               {"dead", OPERAND_DEAD}, {"killed", OPERAND_KILLED}, {"undef", OPERAND_UNDEFINED}, {"internal", OPERAND_INTERNAL},
-               {"early-clobber", OPERAND_EARLY_CLOBBER}, {"debug-use", OPERAND_DEBUG}, {"renamable", OPERAND_RENAMABLE}};
+  } table[] = {{"implicit", OPERAND_IMPLICIT}, {"implicit-def", OPERAND_IMPLICIT | OPERAND_DEFINES},
+               {"def", OPERAND_DEFINES},       {"dead", OPERAND_DEAD},
+               {"killed", OPERAND_KILLED},     {"undef", OPERAND_UNDEFINED},
+               {"internal", OPERAND_INTERNAL}, {"early-clobber", OPERAND_EARLY_CLOBBER},
+               {"debug-use", OPERAND_DEBUG},   {"renamable", OPERAND_RENAMABLE}};
   for (size_t index = 0; index < COUNT_OF(table); index++) {
     if (weir_text_is(word, table[index].word)) return table[index].flags;
   }
@@ -30,7 +55,9 @@ uint32_t weir_instruction_flag(Text word) {
   return 0;
 }
 
-Operand weir_read_opaque(Reader *reader, Text text) { return make_operand(OPERAND_TEXT, weir_text_new(reader->function, text)); }
+Operand weir_read_opaque(Reader *reader, Text text) {
+  return make_operand(OPERAND_TEXT, weir_text_new(reader->function, text));
+}
 
 // ---- Types
 
@@ -38,10 +65,13 @@ static WeirType read_element(Reader *reader, Text *text) {
   Text place = *text;
   int64_t number = 0;
   bool is_pointer = weir_take(text, "p");
-  if ((!is_pointer && !weir_take(text, "s")) || !weir_take_integer(text, &number)) weir_reject(reader, place, "expected a type such as s32 or p1");
-  if (!is_pointer && (number < 1 || number > WEIR_MAX_SCALAR_BITS)) weir_reject(reader, place, "a scalar has 1 to %d bits", WEIR_MAX_SCALAR_BITS);
+  if ((!is_pointer && !weir_take(text, "s")) || !weir_take_integer(text, &number))
+    weir_reject(reader, place, "expected a type such as s32 or p1");
+  if (!is_pointer && (number < 1 || number > WEIR_MAX_SCALAR_BITS))
+    weir_reject(reader, place, "a scalar has 1 to %d bits", WEIR_MAX_SCALAR_BITS);
   if (!is_pointer) return weir_scalar((uint32_t)number);
-  WeirType type = (uint64_t)number <= WEIR_MAX_ADDRESS_SPACE ? weir_pointer_type(reader->target, (uint32_t)number) : WEIR_NO_TYPE;
+  WeirType type =
+      (uint64_t)number <= WEIR_MAX_ADDRESS_SPACE ? weir_pointer_type(reader->target, (uint32_t)number) : WEIR_NO_TYPE;
   if (!type) weir_reject(reader, place, "the target has no address space %lld", (long long)number);
   return type;
 }
@@ -77,7 +107,8 @@ Operand weir_read_physical(Reader *reader, Text name) {
   Text bare = text_after(name, weir_starts_with(name, "$"));
   if (!bare.length || weir_text_is(bare, "noreg")) return 0;
   int32_t index = weir_find_register(reader->target, bare);
-  Operand known = index == NOT_FOUND ? read_tuple(reader->target, bare) : make_operand(OPERAND_REGISTER, (uint32_t)index);
+  Operand known =
+      index == NOT_FOUND ? read_tuple(reader->target, bare) : make_operand(OPERAND_REGISTER, (uint32_t)index);
   return known ? known : make_operand(OPERAND_FOREIGN, weir_text_new(reader->function, name));
 }
 
@@ -96,7 +127,8 @@ Operand weir_read_virtual(Reader *reader, Text name) {
     if (!entry->index) entry->index = weir_value_new(reader->function, WEIR_NO_TYPE, 0);
     number = entry->index - 1;
   }
-  if ((uint64_t)number >= reader->function->values.count - 1) weir_reject(reader, name, "this register's number is too large");
+  if ((uint64_t)number >= reader->function->values.count - 1)
+    weir_reject(reader, name, "this register's number is too large");
   Operand operand = value_operand((uint32_t)number + 1);
   return weir_take(&rest, ".") ? with_detail(operand, read_subregister(reader, rest)) : operand;
 }
@@ -105,7 +137,8 @@ void weir_set_class(Reader *reader, Operand operand, Text name) {
   const WeirTarget *target = reader->target;
   Value *value = value_of(reader->function, operand);
   if (!name.length || weir_text_is(name, "_")) return;
-  if (value->register_class && weir_text_is(name, target_string(target, target->classes[value->register_class].name))) return;
+  if (value->register_class && weir_text_is(name, target_string(target, target->classes[value->register_class].name)))
+    return;
   int32_t bank = FIND_RECORD(target, banks, name), register_class = FIND_RECORD(target, classes, name);
   if (register_class != NOT_FOUND) {
     value->register_class = reader->function->subtarget->classes[register_class];
@@ -148,7 +181,8 @@ static Operand read_decimal(Reader *reader, Text text, uint32_t bits) {
   if (is_negative) negate(words, count);
   words[count - 1] = (uint64_t)sign_extend(words[count - 1], bits - 64 * (count - 1));
   while (count > 1 && words[count - 1] == (uint64_t)((int64_t)words[count - 2] >> 63)) count--;
-  return count == 1 ? weir_immediate(reader->function, (int64_t)words[0]) : weir_wide(reader->function, OPERAND_WIDE, words, count);
+  return count == 1 ? weir_immediate(reader->function, (int64_t)words[0])
+                    : weir_wide(reader->function, OPERAND_WIDE, words, count);
 }
 
 Operand weir_read_integer(Reader *reader, Text text) {
@@ -170,11 +204,14 @@ static Operand read_float(Reader *reader, Text type, Text text) {
   uint32_t bits = weir_text_is(type, "float") ? 32 : 16;
   if (weir_is_one_of(type, "double fp128")) bits = 64;
   if (weir_text_is(type, "fp128")) {
-    if (!weir_take(&text, "0xL") || text.length != 32) weir_reject(reader, text, "expected 0xL and 32 hexadecimal digits");
-    uint64_t words[] = {read_hexadecimal(reader, (Text){text.start, 16}), read_hexadecimal(reader, text_after(text, 16))};
+    if (!weir_take(&text, "0xL") || text.length != 32)
+      weir_reject(reader, text, "expected 0xL and 32 hexadecimal digits");
+    uint64_t words[] = {read_hexadecimal(reader, (Text){text.start, 16}),
+                        read_hexadecimal(reader, text_after(text, 16))};
     return weir_wide(reader->function, OPERAND_WIDE, words, 2);
   }
-  if (weir_take(&text, "0xH") || weir_take(&text, "0xR")) return small_immediate(sign_extend(read_hexadecimal(reader, text), 16));
+  if (weir_take(&text, "0xH") || weir_take(&text, "0xR"))
+    return small_immediate(sign_extend(read_hexadecimal(reader, text), 16));
   uint64_t encoding = 0;
   if (weir_take(&text, "0x")) {
     encoding = read_hexadecimal(reader, text);
@@ -184,7 +221,8 @@ static Operand read_float(Reader *reader, Text type, Text text) {
     if (*end || weir_text_is(type, "bfloat")) weir_reject(reader, text, "expected a floating-point number");
     memcpy(&encoding, &real, sizeof real);
   }
-  return weir_immediate(reader->function, sign_extend(bits == 64 ? encoding : weir_convert_float(encoding, 64, bits), bits));
+  return weir_immediate(reader->function,
+                        sign_extend(bits == 64 ? encoding : weir_convert_float(encoding, 64, bits), bits));
 }
 
 Operand weir_read_typed_number(Reader *reader, Text text) {
@@ -193,7 +231,8 @@ Operand weir_read_typed_number(Reader *reader, Text text) {
   weir_skip_spaces(&text);
   if (!weir_take(&width, "i")) return read_float(reader, type, text);
   weir_take_integer(&width, &bits);
-  if (bits < 1 || bits > WEIR_MAX_SCALAR_BITS) weir_reject(reader, type, "a scalar has 1 to %d bits", WEIR_MAX_SCALAR_BITS);
+  if (bits < 1 || bits > WEIR_MAX_SCALAR_BITS)
+    weir_reject(reader, type, "a scalar has 1 to %d bits", WEIR_MAX_SCALAR_BITS);
   if (*text.start == 't' || *text.start == 'f') return small_immediate(*text.start == 't' ? -1 : 0);
   return read_decimal(reader, text, (uint32_t)bits);
 }
@@ -223,7 +262,8 @@ static void describe_stack_object(Reader *reader, Symbol *symbol) {
   const YamlNode *object = objects ? objects->first : NULL;
   while (object && !texts_equal(weir_yaml_text(object, "id"), number)) object = object->next;
   if (!object) weir_reject(reader, symbol->name, "there is no such stack object");
-  Text texts[] = {weir_yaml_text(object, "size"), weir_yaml_text(object, "alignment"), weir_yaml_text(object, "offset")};
+  Text texts[] = {weir_yaml_text(object, "size"), weir_yaml_text(object, "alignment"),
+                  weir_yaml_text(object, "offset")};
   int64_t numbers[3] = {0};
   for (size_t index = 0; index < COUNT_OF(texts); index++) weir_take_integer(&texts[index], &numbers[index]);
   symbol->flags = WEIR_SYMBOL_STACK | (is_fixed ? WEIR_SYMBOL_ABSOLUTE : 0);
@@ -244,9 +284,11 @@ static uint32_t find_symbol(Reader *reader, Text name) {
 }
 
 Operand weir_read_symbol(Reader *reader, Text modifier, Text name, Text offset) {
-  Text flags = modifier.start ? text_between(modifier.start + strlen("target-flags("), text_end(modifier) - 1) : modifier;
+  Text flags =
+      modifier.start ? text_between(modifier.start + strlen("target-flags("), text_end(modifier) - 1) : modifier;
   int32_t index = modifier.start ? FIND_RECORD(reader->target, modifiers, flags) : 0;
-  if (index == NOT_FOUND) return weir_read_opaque(reader, text_between(modifier.start, text_end(offset.start ? offset : name)));
+  if (index == NOT_FOUND)
+    return weir_read_opaque(reader, text_between(modifier.start, text_end(offset.start ? offset : name)));
   int64_t distance = 0;
   weir_take(&offset, "+");
   weir_take_integer(&offset, &distance);
@@ -266,7 +308,8 @@ static Operand read_shuffle(Reader *reader, Text list) {
   ARRAY(uint64_t) indices = {0};
   do {
     int64_t index = -1;
-    if (!weir_take(&list, "undef") && !weir_take_integer(&list, &index)) weir_reject(reader, list, "expected an element's number or undef");
+    if (!weir_take(&list, "undef") && !weir_take_integer(&list, &index))
+      weir_reject(reader, list, "expected an element's number or undef");
     PUSH(reader->arena, indices, (uint64_t)index);
   } while (weir_take(&list, ","));
   return weir_wide(reader->function, OPERAND_SHUFFLE, indices.items, indices.count);
@@ -278,7 +321,8 @@ Operand weir_read_keyword(Reader *reader, Text text) {
   Text keyword = weir_take_until(&inside, "(");
   inside = (Text){inside.start + 1, inside.length - 2};
   if (weir_text_is(keyword, "shufflemask")) return read_shuffle(reader, inside);
-  if (!weir_text_is(keyword, "intrinsic")) return read_predicate(reader, inside, *keyword.start == 'i' ? FIRST_INTEGER_PREDICATE : 0);
+  if (!weir_text_is(keyword, "intrinsic"))
+    return read_predicate(reader, inside, *keyword.start == 'i' ? FIRST_INTEGER_PREDICATE : 0);
   int32_t opcode = weir_starts_with(inside, "@") ? weir_find_instruction(reader->target, inside) : NOT_FOUND;
   return opcode == NOT_FOUND ? weir_read_opaque(reader, text) : make_operand(OPERAND_OPCODE, (uint32_t)opcode);
 }

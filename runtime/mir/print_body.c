@@ -9,12 +9,15 @@ static void put_numbered(Buffer *out, const char *prefix, int64_t number) {
 void weir_mir_print_type(WeirType type, Buffer *out) {
   if (weir_is_vector(type)) put_numbered(out, "<", weir_length(type));
   if (weir_is_vector(type)) put(out, " x ");
-  put_numbered(out, weir_space(type) < 0 ? "s" : "p", weir_space(type) < 0 ? (int32_t)weir_element_bits(type) : weir_space(type));
+  put_numbered(out, weir_space(type) < 0 ? "s" : "p",
+               weir_space(type) < 0 ? (int32_t)weir_element_bits(type) : weir_space(type));
   if (weir_is_vector(type)) put(out, ">");
 }
 
 void weir_print_offset(int64_t offset, Buffer *out) {
-  if (offset) weir_put_format(out, " %c %llu", offset < 0 ? '-' : '+', offset < 0 ? 0 - (unsigned long long)offset : (unsigned long long)offset);
+  if (offset)
+    weir_put_format(out, " %c %llu", offset < 0 ? '-' : '+',
+                    offset < 0 ? 0 - (unsigned long long)offset : (unsigned long long)offset);
 }
 
 void weir_print_class(const Function *function, const Value *value, Buffer *out) {
@@ -35,7 +38,8 @@ static void print_wide(const Function *function, Operand operand, Buffer *out) {
   uint32_t pieces[MAX_PIECES], count = smaller(MAX_PIECES, 2 * (uint32_t)function->words.items[operand_index(operand)]);
   bool is_negative = weir_immediate_bits(function, operand, 32 * count) & 1;
   for (uint32_t index = 0, carry = is_negative; index < count; index++) {
-    pieces[index] = ((uint32_t)weir_immediate_bits(function, operand, 32 * index) ^ (is_negative ? UINT32_MAX : 0)) + carry;
+    pieces[index] =
+        ((uint32_t)weir_immediate_bits(function, operand, 32 * index) ^ (is_negative ? UINT32_MAX : 0)) + carry;
     carry &= !pieces[index];
   }
   char digits[10 * MAX_PIECES + 1], *end = digits + sizeof digits, *first = end;
@@ -85,7 +89,9 @@ static void print_value(const Function *function, Operand operand, Buffer *out) 
 
 static void print_symbol(const Function *function, Operand operand, Buffer *out) {
   const Reference *reference = &function->references.items[operand_index(operand)];
-  if (operand_detail(operand)) weir_put_format(out, "target-flags(%s) ", target_string(function->target, function->target->modifiers[operand_detail(operand)]));
+  if (operand_detail(operand))
+    weir_put_format(out, "target-flags(%s) ",
+                    target_string(function->target, function->target->modifiers[operand_detail(operand)]));
   put_text(out, function->symbols.items[reference->symbol].name);
   weir_print_offset(reference->offset, out);
 }
@@ -110,8 +116,12 @@ void weir_mir_print_operand(const Function *function, Operand operand, Buffer *o
     case OPERAND_WIDE: print_wide(function, operand, out); break;
     case OPERAND_BLOCK: put_numbered(out, "%bb.", block_at(function, index)->number); break;
     case OPERAND_SYMBOL: print_symbol(function, operand, out); break;
-    case OPERAND_SUBREGISTER: weir_put_format(out, "%%subreg.%s", target_string(target, target->subregisters[index].name)); break;
-    case OPERAND_OPCODE: weir_put_format(out, "intrinsic(%s)", target_string(target, target->instructions[index].name)); break;
+    case OPERAND_SUBREGISTER:
+      weir_put_format(out, "%%subreg.%s", target_string(target, target->subregisters[index].name));
+      break;
+    case OPERAND_OPCODE:
+      weir_put_format(out, "intrinsic(%s)", target_string(target, target->instructions[index].name));
+      break;
     case OPERAND_SHUFFLE: print_shuffle(function, operand, out); break;
     default: put_text(out, function->texts.items[index]);
   }
@@ -141,13 +151,16 @@ static void print_constant(const Function *function, const Instruction *constant
   } else if (bits == 16) {
     weir_put_format(out, "half 0xH%04llX", low & 0xffff);
   } else {
-    weir_put_format(out, "%s 0x%016llX", bits == 32 ? "float" : "double", bits == 32 ? weir_convert_float(low, 32, 64) : low);
+    weir_put_format(out, "%s 0x%016llX", bits == 32 ? "float" : "double",
+                    bits == 32 ? weir_convert_float(low, 32, 64) : low);
   }
 }
 
 static bool is_predicate(const Function *function, const Instruction *instruction, uint32_t index) {
   const WeirInstructionInfo *info = info_of(function, instruction);
-  if (index >= info->operand_count || function->target->operands[info->first_operand + index].role != WEIR_ROLE_PREDICATE) return false;
+  if (index >= info->operand_count ||
+      function->target->operands[info->first_operand + index].role != WEIR_ROLE_PREDICATE)
+    return false;
   uint64_t number = (uint64_t)integer_of(function, instruction->operands[index]);
   return number < PREDICATE_LIMIT && weir_predicate_names[number];
 }
@@ -161,7 +174,8 @@ static void print_input(const Function *function, const Instruction *instruction
     print_constant(function, instruction, out);
   } else if (is_number && is_predicate(function, instruction, index)) {
     int64_t number = integer_of(function, operand);
-    weir_put_format(out, "%spred(%s)", number < FIRST_INTEGER_PREDICATE ? "float" : "int", weir_predicate_names[number]);
+    weir_put_format(out, "%spred(%s)", number < FIRST_INTEGER_PREDICATE ? "float" : "int",
+                    weir_predicate_names[number]);
   } else {
     weir_mir_print_operand(function, operand, out);
   }
@@ -179,8 +193,10 @@ static bool print_opcode(const MirFunction *mir, const Instruction *instruction,
   } else if (info->properties & WEIR_IS_INTRINSIC) {
     bool is_spelled = instruction->state & STATE_SPELLED;
     bool is_convergent = is_spelled ? instruction->state & STATE_CONVERGENT : info->properties & WEIR_IS_CONVERGENT;
-    bool has_effects = is_spelled ? instruction->state & STATE_SIDE_EFFECTS : info->properties & (WEIR_IS_SIDE_EFFECTS | WEIR_IS_LOADS | WEIR_IS_STORES);
-    weir_put_format(out, "G_INTRINSIC%s%s intrinsic(%s)", is_convergent ? "_CONVERGENT" : "", has_effects ? "_W_SIDE_EFFECTS" : "", name);
+    bool has_effects = is_spelled ? instruction->state & STATE_SIDE_EFFECTS
+                                  : info->properties & (WEIR_IS_SIDE_EFFECTS | WEIR_IS_LOADS | WEIR_IS_STORES);
+    weir_put_format(out, "G_INTRINSIC%s%s intrinsic(%s)", is_convergent ? "_CONVERGENT" : "",
+                    has_effects ? "_W_SIDE_EFFECTS" : "", name);
   } else {
     put(out, name);
   }
@@ -194,9 +210,11 @@ static Text trailer_of(const MirFunction *mir, const Instruction *instruction) {
     if (trailer->origin == instruction->origin) {
       Text location = weir_find_text(trailer->text, "debug-location");
       if (!instruction->depth) return trailer->text;
-      return location.start ? text_between(location.start - strlen("debug-location"), text_end(trailer->text)) : weir_text("");
+      return location.start ? text_between(location.start - strlen("debug-location"), text_end(trailer->text))
+                            : weir_text("");
     }
-    *(trailer->origin < instruction->origin ? &low : &high) = (low + high) / 2 + (trailer->origin < instruction->origin);
+    *(trailer->origin < instruction->origin ? &low : &high) =
+        (low + high) / 2 + (trailer->origin < instruction->origin);
   }
   return weir_text("");
 }
@@ -243,10 +261,11 @@ static void print_block_head(const Function *function, const Block *block, Buffe
 void weir_print_body(const MirFunction *mir, Buffer *out) {
   const Function *function = mir->function;
   put(out, "body:             |\n");
-  for (uint32_t index = function->blocks.count ? 0 : NO_BLOCK; index != NO_BLOCK; index = block_at(function, index)->next_in_layout) {
+  for (uint32_t index = function->blocks.count ? 0 : NO_BLOCK; index != NO_BLOCK;
+       index = block_at(function, index)->next_in_layout) {
     put(out, index ? "\n" : "");
     print_block_head(function, block_at(function, index), out);
-    FOR_EACH_INSTRUCTION(instruction, block_at(function, index)) {
+    FOR_EACH_INSTRUCTION (instruction, block_at(function, index)) {
       put(out, "    ");
       weir_mir_print_instruction(mir, instruction, out);
       put(out, "\n");

@@ -37,13 +37,15 @@ static const char *entry_end(const Editor *editor, const YamlNode *entry) {
 
 static void replace_entry(Editor *editor, const char *key, const Buffer *text) {
   const YamlNode *entry = weir_yaml_find(editor->mir->yaml, key);
-  add_edit(editor, entry ? entry->key_start : editor->place_for_keys, entry ? entry_end(editor, entry) : editor->place_for_keys, text);
+  add_edit(editor, entry ? entry->key_start : editor->place_for_keys,
+           entry ? entry_end(editor, entry) : editor->place_for_keys, text);
 }
 
 // `path` is a key, or a section and a key.
 static void add_scalar(Editor *editor, const char *path, const char *value) {
   Buffer text = {.arena = editor->arena};
-  const char *dot = strrchr(path, '.'), *section = dot ? weir_arena_string(editor->arena, path, (size_t)(dot - path)) : NULL;
+  const char *dot = strrchr(path, '.'),
+             *section = dot ? weir_arena_string(editor->arena, path, (size_t)(dot - path)) : NULL;
   const YamlNode *parent = section ? weir_yaml_find(editor->mir->yaml, section) : NULL;
   if (parent && parent->first && parent->first->key_start) {
     const char *place = parent->first->key_start;
@@ -120,7 +122,8 @@ static void edit_registers(Editor *editor) {
     bool is_old = old && strtoul(weir_yaml_text(old, "id").start, NULL, 10) == index - 1;
     for (const YamlNode *field = is_old ? old->first : NULL; field; field = field->next) {
       bool is_plain = field->first ? *field->start == '[' : field->value.length != 0;
-      if (is_plain && !weir_is_one_of(field->key, "id class")) weir_put_format(&text, ", %.*s", (int)(field->end - field->key_start), field->key_start);
+      if (is_plain && !weir_is_one_of(field->key, "id class"))
+        weir_put_format(&text, ", %.*s", (int)(field->end - field->key_start), field->key_start);
     }
     put(&text, " }");
   }
@@ -155,7 +158,8 @@ static void edit_stack(Editor *editor) {
   put_text(&text, has_objects ? text_between(stack->key_start, entry_end(editor, stack)) : weir_text("stack:\n"));
   for (uint32_t index = 0; index < function->new_stack_objects.count; index++) {
     const Symbol *object = &function->symbols.items[function->new_stack_objects.items[index]];
-    weir_put_format(&text, "%*s- { id: %s, size: %llu, alignment: %u }\n", has_objects ? (int)(stack->start - line_start(editor, stack->start)) : 2, "",
+    weir_put_format(&text, "%*s- { id: %s, size: %llu, alignment: %u }\n",
+                    has_objects ? (int)(stack->start - line_start(editor, stack->start)) : 2, "",
                     object->name.start + strlen("%stack."), (unsigned long long)object->size, object->align);
   }
   replace_entry(editor, "stack", &text);
@@ -163,8 +167,9 @@ static void edit_stack(Editor *editor) {
 
 static bool has_call(const Function *function) {
   for (uint32_t block = 0; block < function->blocks.count; block++) {
-    FOR_EACH_INSTRUCTION(instruction, block_at(function, block)) {
-      if (has_property(function, instruction, WEIR_IS_CALL) && !has_property(function, instruction, WEIR_IS_RETURN)) return true;
+    FOR_EACH_INSTRUCTION (instruction, block_at(function, block)) {
+      if (has_property(function, instruction, WEIR_IS_CALL) && !has_property(function, instruction, WEIR_IS_RETURN))
+        return true;
     }
   }
   return false;
@@ -176,7 +181,8 @@ static void edit_facts(Editor *editor) {
     Buffer number = {.arena = editor->arena};
     if (!function->facts[index].is_changed) continue;
     weir_put_integer(&number, (int64_t)function->facts[index].number);
-    set_scalar(editor, target_string(function->target, function->target->facts[index].key), weir_buffer_string(&number));
+    set_scalar(editor, target_string(function->target, function->target->facts[index].key),
+               weir_buffer_string(&number));
   }
   if (function->stage == STAGE_SELECTED && has_call(function)) set_scalar(editor, "frameInfo.hasCalls", "true");
 }

@@ -83,15 +83,17 @@ static void finish_block(Reader *reader) {
   Function *function = reader->function;
   if (reader->block == NO_BLOCK || reader->has_successors) return;
   const Block *block = block_at(function, reader->block);
-  FOR_EACH_INSTRUCTION(instruction, block) {
+  FOR_EACH_INSTRUCTION (instruction, block) {
     for (uint32_t index = 0; index < instruction->operand_count && !is_phi(instruction); index++) {
       Operand operand = instruction->operands[index];
-      if (operand_kind(operand) == OPERAND_BLOCK) add_successor_once(function, reader->block, operand_index(operand), UNKNOWN_PROBABILITY);
+      if (operand_kind(operand) == OPERAND_BLOCK)
+        add_successor_once(function, reader->block, operand_index(operand), UNKNOWN_PROBABILITY);
     }
   }
   const Instruction *last = block->sentinel->previous;
   bool falls_through = last->opcode == SENTINEL || !has_property(function, last, WEIR_IS_BARRIER);
-  if (falls_through && block->next_in_layout != NO_BLOCK) add_successor_once(function, reader->block, block->next_in_layout, UNKNOWN_PROBABILITY);
+  if (falls_through && block->next_in_layout != NO_BLOCK)
+    add_successor_once(function, reader->block, block->next_in_layout, UNKNOWN_PROBABILITY);
 }
 
 void weir_start_block(Reader *reader, Text label) {
@@ -115,7 +117,8 @@ void weir_read_successor(Reader *reader, Text block, Text probability) {
   current_block(reader, block.start ? block : probability);
   reader->has_successors = true;
   if (block.start && probability.start) weir_take_integer(&probability, &number);
-  if (block.start) add_successor_once(reader->function, reader->block, weir_read_block(reader, block), (uint32_t)number);
+  if (block.start)
+    add_successor_once(reader->function, reader->block, weir_read_block(reader, block), (uint32_t)number);
 }
 
 void weir_add_live_in(Reader *reader, Text place, Operand live_in) {
@@ -124,13 +127,17 @@ void weir_add_live_in(Reader *reader, Text place, Operand live_in) {
 }
 
 static bool is_intrinsic_call(Text name) {
-  return weir_starts_with(name, "G_INTRINSIC") && weir_is_one_of(name, "G_INTRINSIC G_INTRINSIC_W_SIDE_EFFECTS G_INTRINSIC_CONVERGENT G_INTRINSIC_CONVERGENT_W_SIDE_EFFECTS");
+  return weir_starts_with(name, "G_INTRINSIC") &&
+         weir_is_one_of(
+             name,
+             "G_INTRINSIC G_INTRINSIC_W_SIDE_EFFECTS G_INTRINSIC_CONVERGENT G_INTRINSIC_CONVERGENT_W_SIDE_EFFECTS");
 }
 
 // An intrinsic that the target declares is an opcode of its own, and its name is no operand.
 static uint32_t find_opcode(Reader *reader, Text name) {
   Operand *first = reader->operands.items + reader->result_count;
-  if (is_intrinsic_call(name) && reader->operands.count > reader->result_count && operand_kind(*first) == OPERAND_OPCODE) {
+  if (is_intrinsic_call(name) && reader->operands.count > reader->result_count &&
+      operand_kind(*first) == OPERAND_OPCODE) {
     uint32_t opcode = operand_index(*first);
     memmove(first, first + 1, (--reader->operands.count - reader->result_count) * sizeof *first);
     return opcode;
@@ -154,8 +161,10 @@ static void copy_operands(Reader *reader, Instruction *instruction, Text name) {
 
 void weir_finish_instruction(Reader *reader, Text name, Text memories) {
   Function *function = reader->function;
-  Builder builder = {function, current_block(reader, name)->sentinel, (uint32_t)(name.start - reader->result->file->source->text.start), 0};
-  if (reader->operands.count > MAX_OPERANDS) weir_reject(reader, name, "an instruction has at most %d operands", MAX_OPERANDS);
+  Builder builder = {function, current_block(reader, name)->sentinel,
+                     (uint32_t)(name.start - reader->result->file->source->text.start), 0};
+  if (reader->operands.count > MAX_OPERANDS)
+    weir_reject(reader, name, "an instruction has at most %d operands", MAX_OPERANDS);
   RESERVE(reader->arena, reader->operands, 1);
   uint32_t opcode = find_opcode(reader, name);
   Instruction *instruction = weir_instruction_new(function, opcode, reader->result_count, reader->operands.count);
@@ -177,7 +186,8 @@ void weir_finish_instruction(Reader *reader, Text name, Text memories) {
 static void complete_types(Function *function) {
   for (uint32_t index = 1; index < function->values.count; index++) {
     const Instruction *definition = function->values.items[index].definition;
-    if (function->values.items[index].type || !definition || !has_property(function, definition, WEIR_IS_GENERIC)) continue;
+    if (function->values.items[index].type || !definition || !has_property(function, definition, WEIR_IS_GENERIC))
+      continue;
     if (definition->result_count > 1) weir_value_set_type(function, index, type_of(function, definition->operands[0]));
   }
 }
@@ -193,7 +203,8 @@ static uint64_t count_registers(Text text) {
   uint64_t count = 0;
   while ((text = weir_find_text(text, "%")).start) {
     int64_t number = 0;
-    if (text.length && is_digit(*text.start) && weir_take_integer(&text, &number) && (uint64_t)number >= count) count = (uint64_t)number + (number != -1);
+    if (text.length && is_digit(*text.start) && weir_take_integer(&text, &number) && (uint64_t)number >= count)
+      count = (uint64_t)number + (number != -1);
   }
   return count;
 }
@@ -214,12 +225,14 @@ static void read_registers(Reader *reader) {
     int64_t number = 0;
     reader->token = (Text){item->start, 0};
     if (!weir_take_integer(&id, &number)) weir_reject(reader, reader->token, "a register needs an 'id'");
-    if ((uint64_t)number < reader->function->values.count - 1) weir_set_class(reader, value_operand((uint32_t)number + 1), weir_yaml_text(item, "class"));
+    if ((uint64_t)number < reader->function->values.count - 1)
+      weir_set_class(reader, value_operand((uint32_t)number + 1), weir_yaml_text(item, "class"));
   }
   for (const YamlNode *item = first_item(reader, "liveins"); item; item = item->next) {
     Text name = weir_yaml_text(item, "virtual-reg");
     reader->token = (Text){item->start, 0};
-    LiveIn live_in = {weir_read_physical(reader, weir_yaml_text(item, "reg")), name.length ? operand_index(weir_read_virtual(reader, name)) : 0, 0};
+    LiveIn live_in = {weir_read_physical(reader, weir_yaml_text(item, "reg")),
+                      name.length ? operand_index(weir_read_virtual(reader, name)) : 0, 0};
     PUSH(reader->arena, reader->function->live_ins, live_in);
   }
   for (const YamlNode *item = first_item(reader, "stack"); item; item = item->next) {
@@ -240,7 +253,8 @@ static void read_body(Reader *reader) {
   const YamlNode *body = weir_yaml_find(reader->result->yaml, "body");
   if (!body || (body->start == body->end && !body->first)) return;
   reader->body = text_between(body->start, body->end);
-  if (!weir_take(&reader->body, "|")) weir_reject(reader, reader->body, "the body must be a block that starts with '|'");
+  if (!weir_take(&reader->body, "|"))
+    weir_reject(reader, reader->body, "the body must be a block that starts with '|'");
   weir_take_line(&reader->body);
   create_blocks(reader);
   weir_parse_body(reader);
@@ -264,11 +278,13 @@ static void read_function(Reader *reader, Context *context, const MirTarget *tar
   read_body(reader);
 }
 
-bool weir_mir_read(Context *context, const MirFile *file, uint32_t index, const MirTarget *target, MirFunction *function, MirError *error) {
+bool weir_mir_read(Context *context, const MirFile *file, uint32_t index, const MirTarget *target,
+                   MirFunction *function, MirError *error) {
   jmp_buf escape, *outer = context->arena.escape;
   *function = (MirFunction){.file = file, .document = file->documents.items[index], .subtarget.target = target->target};
   *error = (MirError){(size_t)(function->document.start - file->source->text.start), "out of memory"};
-  Reader reader = {.result = function, .target = target->target, .arena = &context->arena, .error = error, .block = NO_BLOCK};
+  Reader reader = {
+      .result = function, .target = target->target, .arena = &context->arena, .error = error, .block = NO_BLOCK};
   reader.token = function->document;
   reader.trailer = weir_text("");
   volatile bool is_read = false;
@@ -303,7 +319,9 @@ static bool is_module(Text document) { return weir_take(&document, "---") && wei
 static bool looks_like_ir(Text text) {
   for (Text line; text.length;) {
     line = weir_take_line(&text);
-    if (weir_starts_with(line, "define ") || weir_starts_with(line, "; ModuleID") || weir_starts_with(line, "target triple")) return true;
+    if (weir_starts_with(line, "define ") || weir_starts_with(line, "; ModuleID") ||
+        weir_starts_with(line, "target triple"))
+      return true;
   }
   return false;
 }
@@ -312,10 +330,12 @@ static bool looks_like_ir(Text text) {
 bool weir_mir_open(Arena *arena, const Source *source, MirFile *file, MirError *error) {
   *file = (MirFile){.source = source, .module = {source->text.start, 0}, .triple = {"", 0}};
   for (Text rest = source->text; rest.length;) {
-    Text next = weir_find_text(rest, "\n---"), document = next.start ? text_between(rest.start, next.start - strlen("---")) : rest;
+    Text next = weir_find_text(rest, "\n---"),
+         document = next.start ? text_between(rest.start, next.start - strlen("---")) : rest;
     rest = text_after(rest, document.length);
     if (is_blank(document) || (is_module(document) && !file->documents.count)) {
-      (file->documents.count ? &file->documents.items[file->documents.count - 1] : &file->module)->length += document.length;
+      (file->documents.count ? &file->documents.items[file->documents.count - 1] : &file->module)->length +=
+          document.length;
     } else if (!file->documents.count && looks_like_ir(document)) {
       *error = (MirError){0, "this is LLVM IR, not MIR; run 'llc -global-isel -stop-before=legalizer' on it first"};
       return false;

@@ -28,7 +28,9 @@ bool weir_take(Text *text, const char *prefix) {
   return true;
 }
 
-static bool is_name_character(char character) { return isalnum((unsigned char)character) || (character && strchr("_.$-", character)); }
+static bool is_name_character(char character) {
+  return isalnum((unsigned char)character) || (character && strchr("_.$-", character));
+}
 
 bool weir_take_word(Text *text, const char *word) {
   Text rest = *text;
@@ -62,8 +64,10 @@ bool weir_take_integer(Text *text, int64_t *number) {
   bool is_negative = weir_take(text, "-");
   uint64_t base = weir_take(text, "0x") ? 16 : 10, magnitude = 0;
   const char *start = text->start;
-  for (; text->length && (base == 16 ? isxdigit((unsigned char)*text->start) : is_digit(*text->start)); *text = text_after(*text, 1)) {
-    uint64_t digit = (uint64_t)(is_digit(*text->start) ? *text->start - '0' : tolower((unsigned char)*text->start) - 'a' + 10);
+  for (; text->length && (base == 16 ? isxdigit((unsigned char)*text->start) : is_digit(*text->start));
+       *text = text_after(*text, 1)) {
+    uint64_t digit =
+        (uint64_t)(is_digit(*text->start) ? *text->start - '0' : tolower((unsigned char)*text->start) - 'a' + 10);
     magnitude = magnitude > (UINT64_MAX - digit) / base ? UINT64_MAX : magnitude * base + digit;
   }
   *number = (int64_t)(is_negative ? 0 - magnitude : magnitude);

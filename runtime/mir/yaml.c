@@ -48,7 +48,8 @@ static void add_scalar(Tree *tree) {
   Level *level = &tree->levels[tree->depth];
   bool is_key = level->is_mapping && !level->awaiting;
   YamlNode *node = add_node(tree);
-  Text value = {weir_arena_string(tree->arena, (const char *)event->data.scalar.value, event->data.scalar.length), event->data.scalar.length};
+  Text value = {weir_arena_string(tree->arena, (const char *)event->data.scalar.value, event->data.scalar.length),
+                event->data.scalar.length};
   node->start = address_of(tree, event->start_mark);
   node->end = address_of(tree, event->end_mark);
   *(is_key ? &node->key : &node->value) = value;
@@ -77,7 +78,8 @@ static const char *read_events(Tree *tree, const char **place) {
   for (bool is_done = false; !is_done;) {
     if (!yaml_parser_parse(&tree->parser, &tree->event)) {
       bool is_encoding = tree->parser.error == YAML_READER_ERROR;
-      *place = is_encoding ? tree->text.start + tree->parser.problem_offset : address_of(tree, tree->parser.problem_mark);
+      *place =
+          is_encoding ? tree->text.start + tree->parser.problem_offset : address_of(tree, tree->parser.problem_mark);
       return tree->parser.problem ? tree->parser.problem : "out of memory";
     }
     const char *problem = add_event(tree);
@@ -123,10 +125,13 @@ const YamlNode *weir_yaml_read(Arena *arena, const Source *source, Text document
   Text body = final_body(document);
   Tree *tree = NEW(arena, Tree);
   YamlNode *stream = NEW(arena, YamlNode);
-  *tree = (Tree){.arena = arena, .text = body.start ? text_between(document.start, body.start) : document, .cursor = document.start};
+  *tree = (Tree){.arena = arena,
+                 .text = body.start ? text_between(document.start, body.start) : document,
+                 .cursor = document.start};
   tree->levels[0].node = stream;
   const char *place = document.start, *problem = read_tree(tree, &place);
-  if (!problem && (!stream->first || !stream->first->first || !stream->first->first->key_start)) problem = "expected a function, with keys such as 'name' and 'body'";
+  if (!problem && (!stream->first || !stream->first->first || !stream->first->first->key_start))
+    problem = "expected a function, with keys such as 'name' and 'body'";
   if (problem) {
     error->offset = (size_t)(place - source->text.start);
     (void)snprintf(error->message, sizeof error->message, "%s", problem);

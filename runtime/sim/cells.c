@@ -29,8 +29,10 @@ void weir_set(Cell *cell, uint64_t lane, uint32_t offset, uint32_t width, Number
 }
 
 // As far as both cells reach.
-void weir_move_bits(Cell *to, uint32_t to_offset, const Cell *from, uint32_t from_offset, uint32_t width, uint64_t lane) {
-  width = smaller(width, smaller(to->bits - smaller(to_offset, to->bits), from->bits - smaller(from_offset, from->bits)));
+void weir_move_bits(Cell *to, uint32_t to_offset, const Cell *from, uint32_t from_offset, uint32_t width,
+                    uint64_t lane) {
+  width =
+      smaller(width, smaller(to->bits - smaller(to_offset, to->bits), from->bits - smaller(from_offset, from->bits)));
   for (uint32_t done = 0; done < width; done += 64) {
     uint32_t step = smaller(64, width - done);
     weir_set(to, lane, to_offset + done, step, weir_get(from, lane, from_offset + done, step));
@@ -47,12 +49,15 @@ static void fill_with_garbage(Machine *machine, Cell *cell) {
   }
 }
 
-static uint64_t *allocate_lanes(Machine *machine, uint32_t words) { return arena_allocate(machine->arena, sizeof(uint64_t) * 2 * words * machine->lanes); }
+static uint64_t *allocate_lanes(Machine *machine, uint32_t words) {
+  return arena_allocate(machine->arena, sizeof(uint64_t) * 2 * words * machine->lanes);
+}
 
 Cell *weir_scratch(Machine *machine, uint32_t which, uint32_t bits, bool is_uniform) {
   Cell *cell = &machine->scratch[which];
   *cell = (Cell){cell->data, bits, (bits + 63) / 64, is_uniform};
-  if (cell->words > machine->scratch_words[which]) cell->data = allocate_lanes(machine, machine->scratch_words[which] = 2 * cell->words);
+  if (cell->words > machine->scratch_words[which])
+    cell->data = allocate_lanes(machine, machine->scratch_words[which] = 2 * cell->words);
   fill_with_garbage(machine, cell);
   return cell;
 }
@@ -68,15 +73,18 @@ static Cell *value_cell(Machine *machine, Operand value) {
 }
 
 uint32_t weir_operand_bits(const Function *function, Operand operand) {
-  if (is_physical(operand)) return function->target->registers[operand_index(operand)].bits * (1 + operand_detail(operand));
+  if (is_physical(operand))
+    return function->target->registers[operand_index(operand)].bits * (1 + operand_detail(operand));
   if (!is_value(operand)) return 0;
-  return operand_detail(operand) ? function->target->subregisters[operand_detail(operand)].bits : weir_bits(type_of(function, operand));
+  return operand_detail(operand) ? function->target->subregisters[operand_detail(operand)].bits
+                                 : weir_bits(type_of(function, operand));
 }
 
 // ---- Physical registers
 
 static const WeirRegisterInfo *register_info(Machine *machine, Operand physical) {
-  if (!is_physical(physical) || !operand_index(physical)) weir_stop(machine, ENDING_OBSTACLE, "this needs a register that the target declares");
+  if (!is_physical(physical) || !operand_index(physical))
+    weir_stop(machine, ENDING_OBSTACLE, "this needs a register that the target declares");
   return &running_function(machine)->target->registers[operand_index(physical)];
 }
 
@@ -95,12 +103,14 @@ static void settle_register(Machine *machine, uint32_t offset, uint32_t bits, bo
   Wave *wave = machine->wave;
   for (uint32_t word = offset / 32; word * 32 < offset + bits; word++) {
     FOR_EACH_LANE(lane, wave->unset[word] & (is_scalar ? 1 : all_lanes(machine))) {
-      weir_set(&wave->registers, lane, 32 * word, 32, (Number){weir_initial_register(machine, word, lane, is_scalar, hint), 0});
+      weir_set(&wave->registers, lane, 32 * word, 32,
+               (Number){weir_initial_register(machine, word, lane, is_scalar, hint), 0});
     }
     wave->unset[word] = 0;
   }
   if (overlaps_mask(machine, offset, bits)) {
-    weir_set(&wave->registers, 0, mask_register(machine)->offset, mask_register(machine)->bits, (Number){active_lanes(machine), 0});
+    weir_set(&wave->registers, 0, mask_register(machine)->offset, mask_register(machine)->bits,
+             (Number){active_lanes(machine), 0});
   }
 }
 
@@ -110,14 +120,17 @@ static const Cell *read_register(Machine *machine, Operand physical, uint32_t hi
   bool is_scalar = function->target->banks[info->bank].is_uniform;
   Cell *cell = weir_scratch(machine, 1, weir_operand_bits(function, physical), is_scalar);
   settle_register(machine, info->offset, cell->bits, is_scalar, hint);
-  FOR_EACH_LANE(lane, is_scalar ? 1 : all_lanes(machine)) weir_move_bits(cell, 0, &machine->wave->registers, info->offset, cell->bits, lane);
+  FOR_EACH_LANE(lane, is_scalar ? 1 : all_lanes(machine))
+  weir_move_bits(cell, 0, &machine->wave->registers, info->offset, cell->bits, lane);
   return cell;
 }
 
 static uint64_t first_active_lane(const Machine *machine) { return trailing_zeros(active_lanes(machine)) % MAX_LANES; }
 
 // The value of one lane, as a uniform cell.
-static Cell one_lane(const Cell *cell, uint64_t lane) { return (Cell){lane_data(cell, lane), cell->bits, cell->words, true}; }
+static Cell one_lane(const Cell *cell, uint64_t lane) {
+  return (Cell){lane_data(cell, lane), cell->bits, cell->words, true};
+}
 
 static void write_register(Machine *machine, Operand physical, const Cell *value) {
   const Function *function = running_function(machine);
@@ -145,7 +158,8 @@ const Cell *weir_read(Machine *machine, Operand operand, uint32_t hint) {
   if (!operand_detail(operand)) return whole;
   const WeirSubregisterInfo *part = &running_function(machine)->target->subregisters[operand_detail(operand)];
   Cell *cell = weir_scratch(machine, 1, part->bits, whole->is_uniform);
-  FOR_EACH_LANE(lane, whole->is_uniform ? 1 : all_lanes(machine)) weir_move_bits(cell, 0, whole, part->offset, part->bits, lane);
+  FOR_EACH_LANE(lane, whole->is_uniform ? 1 : all_lanes(machine))
+  weir_move_bits(cell, 0, whole, part->offset, part->bits, lane);
   return cell;
 }
 
@@ -154,7 +168,8 @@ static Storage storage_of(const Machine *machine, Operand operand) {
   const Function *function = running_function(machine);
   const Value *value = value_of(function, operand);
   const WeirBankInfo *bank = &function->target->banks[value->bank];
-  bool is_temporary = operand_index(operand) >= machine->frame->lifted->original_values && !(value->flags & VALUE_ANALYSED);
+  bool is_temporary =
+      operand_index(operand) >= machine->frame->lifted->original_values && !(value->flags & VALUE_ANALYSED);
   if (running_primitive(machine) == DO_LANE_COPY) return STORAGE_LANES;
   if (is_temporary || bank->holds == WEIR_HOLDS_LANE_MASK) return STORAGE_UNMASKED;
   return function->target->banks[bank->storage].is_uniform ? STORAGE_SCALAR : STORAGE_LANES;
@@ -203,7 +218,8 @@ void weir_write(Machine *machine, Operand destination, const Cell *value) {
   Storage storage = storage_of(machine, destination);
   value = fitted(machine, value, cell->bits);
   Cell first = one_lane(value, first_active_lane(machine));
-  copy_lanes(machine, cell, storage == STORAGE_SCALAR ? &first : value, storage == STORAGE_LANES ? active_lanes(machine) : all_lanes(machine));
+  copy_lanes(machine, cell, storage == STORAGE_SCALAR ? &first : value,
+             storage == STORAGE_LANES ? active_lanes(machine) : all_lanes(machine));
 }
 
 // ---- Showing values, in hexadecimal with ? for a digit that has undefined bits

@@ -36,14 +36,17 @@ static void put_inputs(Pair *pair, uint32_t wave, uint64_t lane) {
   Machine *machine = &pair->reference;
   const WeirTarget *target = machine->module->meanings->target;
   machine->wave = &machine->waves[wave];
-  weir_put_format(pair->report, "  seed %llu, wave %u, lane %u, mask 0x%llx\n  inputs:", (unsigned long long)machine->inputs->seed, wave, (unsigned)lane,
-                  (unsigned long long)weir_initial_mask(machine));
+  weir_put_format(pair->report,
+                  "  seed %llu, wave %u, lane %u, mask 0x%llx\n  inputs:", (unsigned long long)machine->inputs->seed,
+                  wave, (unsigned)lane, (unsigned long long)weir_initial_mask(machine));
   memset(machine->wave->clobbered, 0, machine->wave->registers.bits / 32);
   for (uint32_t index = 1; index < target->count.registers; index++) {
     const WeirRegisterInfo *info = &target->registers[index];
     const Entry *hint = weir_find_entry(&machine->inputs->hints, mix(info->offset / 32, 0), 1);
     if (!hint || !hint->stamp || info->bits > 32) continue;
-    weir_put_format(pair->report, " $%s=0x%x", target_string(target, info->name), weir_initial_register(machine, info->offset / 32, lane, target->banks[info->bank].is_uniform, HINT_OVERWRITTEN));
+    weir_put_format(pair->report, " $%s=0x%x", target_string(target, info->name),
+                    weir_initial_register(machine, info->offset / 32, lane, target->banks[info->bank].is_uniform,
+                                          HINT_OVERWRITTEN));
   }
   put(pair->report, "\n");
 }
@@ -94,10 +97,13 @@ static bool stores_agree(Pair *pair, const Map *history) {
     if (!(uint32_t)entry->subkey) continue;
     const Entry *expected = weir_find_entry(&pair->reference.history, entry->key, entry->subkey);
     const Entry *actual = weir_find_entry(&pair->candidate.history, entry->key, entry->subkey);
-    if (expected && actual && stored_bytes(expected) == stored_bytes(actual) && !((expected->bits ^ actual->bits) & ~expected->undefined)) continue;
+    if (expected && actual && stored_bytes(expected) == stored_bytes(actual) &&
+        !((expected->bits ^ actual->bits) & ~expected->undefined))
+      continue;
     uint64_t thread = (entry->subkey >> 32) - 1;
     put_inputs(pair, (uint32_t)(thread / MAX_LANES), thread % MAX_LANES);
-    weir_put_format(pair->report, "  in the lane's store %u to address 0x%llx:\n", (uint32_t)entry->subkey, 4 * (unsigned long long)entry->key);
+    weir_put_format(pair->report, "  in the lane's store %u to address 0x%llx:\n", (uint32_t)entry->subkey,
+                    4 * (unsigned long long)entry->key);
     put_store(pair->report, "first", expected);
     put_store(pair->report, "second", actual);
     return false;
@@ -121,7 +127,12 @@ static bool runs_agree(Pair *pair) {
 
 static Machine new_machine(Module *module, const Lifted *entry, Inputs *inputs, uint32_t waves) {
   uint32_t lanes = entry->function ? entry->function->subtarget->lanes : 1;
-  return (Machine){.arena = inputs->arena, .module = module, .inputs = inputs, .lanes = larger(1, lanes), .wave_count = waves, .group_count = 1};
+  return (Machine){.arena = inputs->arena,
+                   .module = module,
+                   .inputs = inputs,
+                   .lanes = larger(1, lanes),
+                   .wave_count = waves,
+                   .group_count = 1};
 }
 
 static bool has_barrier(const Module *module) {
@@ -135,7 +146,8 @@ static bool has_barrier(const Module *module) {
 static Verdict compare_once(Pair *pair, Text symbol, Comparison *comparison) {
   Machine *reference = &pair->reference, *candidate = &pair->candidate;
   reference->is_reference = true;
-  reference->step_limit = (uint64_t)REFERENCE_STEPS * reference->wave_count + 2 * (uint64_t)weir_lifted(reference->module, symbol)->function->values.count;
+  reference->step_limit = (uint64_t)REFERENCE_STEPS * reference->wave_count +
+                          2 * (uint64_t)weir_lifted(reference->module, symbol)->function->values.count;
   reference->group = candidate->group = (uint32_t)(mix(reference->inputs->seed, 3000) % 4 / 3);
   reference->group_count = candidate->group_count = 2;
   reference->garbage = mix(reference->inputs->seed, 1);
@@ -161,10 +173,13 @@ Verdict weir_sim_compare(Module *reference, Module *candidate, Text symbol, Comp
   }
   Arena arena = {.allocator = reference->arena->allocator, .escape = reference->arena->escape};
   Verdict verdict = VERDICT_SAME;
-  for (uint32_t attempt = 0; !verdict && comparison->runs < comparison->wanted_runs && attempt < ATTEMPTS_PER_RUN * comparison->wanted_runs; attempt++) {
+  for (uint32_t attempt = 0;
+       !verdict && comparison->runs < comparison->wanted_runs && attempt < ATTEMPTS_PER_RUN * comparison->wanted_runs;
+       attempt++) {
     Inputs inputs = {.arena = &arena, .seed = comparison->first_seed + attempt};
     uint32_t waves = has_barrier(reference) ? 2 : 1;
-    Pair pair = {new_machine(reference, first, &inputs, waves), new_machine(candidate, second, &inputs, waves), comparison->report};
+    Pair pair = {new_machine(reference, first, &inputs, waves), new_machine(candidate, second, &inputs, waves),
+                 comparison->report};
     verdict = compare_once(&pair, symbol, comparison);
     weir_arena_reset(&arena);
   }

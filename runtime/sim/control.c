@@ -74,7 +74,8 @@ static void call(Machine *machine) {
   Number address = weir_get(callee, trailing_zeros(frame->calling), 0, smaller(callee->bits, 64));
   uint64_t lanes = 0;
   weir_require_defined(machine, address, "a callee is undefined");
-  FOR_EACH_LANE(lane, frame->calling) lanes |= (uint64_t)(weir_get(callee, lane, 0, smaller(callee->bits, 64)).bits == address.bits) << lane;
+  FOR_EACH_LANE(lane, frame->calling)
+  lanes |= (uint64_t)(weir_get(callee, lane, 0, smaller(callee->bits, 64)).bits == address.bits) << lane;
   frame->calling &= ~lanes;
   if (frame->calling) frame->next = machine->instruction;
   const Lifted *lifted = function_at(machine, (uint64_t)address.bits);
@@ -95,16 +96,20 @@ static void branch(Machine *machine) {
 
 static void retire_lanes(Machine *machine) {
   const Operand *operands = machine->instruction->operands;
-  machine->wave->mask = weir_true_lanes(machine, weir_read(machine, operands[0], 0), all_lanes(machine)) & ~active_lanes(machine);
+  machine->wave->mask =
+      weir_true_lanes(machine, weir_read(machine, operands[0], 0), all_lanes(machine)) & ~active_lanes(machine);
   if (machine->wave->mask) send_to(machine, operands[1], machine->frame->threads);
 }
 
 static void trace_instruction(Machine *machine) {
   const Launch *launch = machine->inputs->launch;
   const Instruction *instruction = machine->instruction;
-  if (!launch || !launch->tracer.instruction || !instruction->origin || instruction->origin == machine->frame->traced_origin) return;
+  if (!launch || !launch->tracer.instruction || !instruction->origin ||
+      instruction->origin == machine->frame->traced_origin)
+    return;
   machine->frame->traced_origin = instruction->origin;
-  launch->tracer.instruction(launch->tracer.user, running_function(machine), instruction->origin, machine->wave->index, active_lanes(machine));
+  launch->tracer.instruction(launch->tracer.user, running_function(machine), instruction->origin, machine->wave->index,
+                             active_lanes(machine));
 }
 
 // Returns false at a barrier.
@@ -112,7 +117,8 @@ static bool run_instruction(Machine *machine) {
   Frame *frame = machine->frame;
   const Instruction *instruction = machine->instruction = frame->next;
   frame->next = instruction->next;
-  if (++machine->steps > machine->step_limit) weir_stop(machine, ENDING_EXHAUSTED, "it does not end within the step budget");
+  if (++machine->steps > machine->step_limit)
+    weir_stop(machine, ENDING_EXHAUSTED, "it does not end within the step budget");
   trace_instruction(machine);
   switch (running_primitive(machine)) {
     case DO_BR: send_to(machine, instruction->operands[0], frame->threads); break;
@@ -120,9 +126,13 @@ static bool run_instruction(Machine *machine) {
     case DO_MASK_RETIRE: retire_lanes(machine); break;
     case DO_CALL: call(machine); break;
     case DO_BARRIER: return false;
-    case DO_TRAP: weir_record_event(machine, active_lanes(machine), TAG_TRAP, NULL, 0); weir_stop(machine, ENDING_DONE, "it traps");
+    case DO_TRAP:
+      weir_record_event(machine, active_lanes(machine), TAG_TRAP, NULL, 0);
+      weir_stop(machine, ENDING_DONE, "it traps");
     case DO_RETURN:
-      if (machine->wave->frames.count == 1) weir_record_event(machine, active_lanes(machine), TAG_RETURN, instruction->operands, instruction->operand_count);
+      if (machine->wave->frames.count == 1)
+        weir_record_event(machine, active_lanes(machine), TAG_RETURN, instruction->operands,
+                          instruction->operand_count);
       frame->threads = 0;
       break;
     default: weir_execute(machine);
@@ -134,7 +144,8 @@ static bool run_instruction(Machine *machine) {
 
 static void fall_through(Machine *machine) {
   const Block *block = block_at(running_function(machine), machine->frame->next->block);
-  if (!block->successors.count || block->next_in_layout == NO_BLOCK) weir_stop(machine, ENDING_UNDEFINED, "it reaches code that is marked unreachable");
+  if (!block->successors.count || block->next_in_layout == NO_BLOCK)
+    weir_stop(machine, ENDING_UNDEFINED, "it reaches code that is marked unreachable");
   send_to(machine, make_operand(OPERAND_BLOCK, block->next_in_layout), machine->frame->threads);
 }
 
@@ -157,7 +168,8 @@ static void run_wave(Machine *machine, Wave *wave) {
   while (wave->frames.count) {
     Frame *frame = machine->frame = &wave->frames.items[wave->frames.count - 1];
     if (!frame->threads) {
-      if (++machine->steps > machine->step_limit) weir_stop(machine, ENDING_EXHAUSTED, "it does not end within the step budget");
+      if (++machine->steps > machine->step_limit)
+        weir_stop(machine, ENDING_EXHAUSTED, "it does not end within the step budget");
       if (!start_next_block(frame)) wave->frames.count--;
     } else if (frame->next->opcode == SENTINEL) {
       fall_through(machine);

@@ -3,9 +3,15 @@
 
 #define OPERAND(index) (machine->instruction->operands[index])
 
-static uint32_t bits_of(const Machine *machine, Operand operand) { return weir_operand_bits(running_function(machine), operand); }
-static int64_t immediate_at(const Machine *machine, uint32_t index) { return integer_of(running_function(machine), OPERAND(index)); }
-static Number low_bits(const Cell *cell, uint64_t lane) { return weir_get(cell, lane, 0, smaller(cell->bits, MAX_ELEMENT_BITS)); }
+static uint32_t bits_of(const Machine *machine, Operand operand) {
+  return weir_operand_bits(running_function(machine), operand);
+}
+static int64_t immediate_at(const Machine *machine, uint32_t index) {
+  return integer_of(running_function(machine), OPERAND(index));
+}
+static Number low_bits(const Cell *cell, uint64_t lane) {
+  return weir_get(cell, lane, 0, smaller(cell->bits, MAX_ELEMENT_BITS));
+}
 
 static bool has_uniform_inputs(Machine *machine) {
   const Instruction *instruction = machine->instruction;
@@ -28,10 +34,13 @@ static bool is_float_width(uint32_t width) { return width == 16 || width == 32 |
 
 static void check_widths(Machine *machine, const Operation *operation) {
   Primitive primitive = operation->primitive;
-  uint32_t widest = larger(larger(operation->width, operation->widths[0]), larger(operation->widths[1], operation->widths[2]));
-  if (widest > MAX_ELEMENT_BITS || !operation->width) weir_stop(machine, ENDING_OBSTACLE, "arithmetic is simulated on up to 128 bits");
-  if (primitive >= DO_FADD && ((primitive < DO_SITOFP && !is_float_width(operation->widths[0])) ||
-                               ((primitive < DO_FFREXP || primitive >= DO_SITOFP) && !is_float_width(operation->width)))) {
+  uint32_t widest =
+      larger(larger(operation->width, operation->widths[0]), larger(operation->widths[1], operation->widths[2]));
+  if (widest > MAX_ELEMENT_BITS || !operation->width)
+    weir_stop(machine, ENDING_OBSTACLE, "arithmetic is simulated on up to 128 bits");
+  if (primitive >= DO_FADD &&
+      ((primitive < DO_SITOFP && !is_float_width(operation->widths[0])) ||
+       ((primitive < DO_FFREXP || primitive >= DO_SITOFP) && !is_float_width(operation->width)))) {
     weir_stop(machine, ENDING_OBSTACLE, "floating point is simulated on 16, 32 and 64 bits");
   }
 }
@@ -40,11 +49,15 @@ static void compute_elements(Machine *machine, uint32_t result_index) {
   const Function *function = running_function(machine);
   const Instruction *instruction = machine->instruction;
   WeirType type = type_of(function, OPERAND(result_index));
-  Operation operation = {.primitive = running_primitive(machine), .width = weir_element_bits(type), .flags = instruction->flags, .result = result_index};
+  Operation operation = {.primitive = running_primitive(machine),
+                         .width = weir_element_bits(type),
+                         .flags = instruction->flags,
+                         .result = result_index};
   operation.is_from_input = !instruction->depth;
   const Cell *inputs[3] = {0};
   uint32_t count = 0;
-  for (uint32_t index = instruction->result_count; index < instruction->operand_count && count < 3U + !is_value(OPERAND(index)); index++) {
+  for (uint32_t index = instruction->result_count;
+       index < instruction->operand_count && count < 3U + !is_value(OPERAND(index)); index++) {
     if (!is_value(OPERAND(index))) operation.immediate = immediate_at(machine, index);
     if (!is_value(OPERAND(index))) continue;
     operation.widths[count] = weir_element_bits(type_of(function, OPERAND(index)));
@@ -56,10 +69,12 @@ static void compute_elements(Machine *machine, uint32_t result_index) {
   FOR_EACH_LANE(lane, lanes) {
     for (uint32_t element = 0; element < weir_length(type); element++) {
       for (uint32_t index = 0; index < count; index++) {
-        operation.inputs[index] = weir_get(inputs[index], lane, element * operation.widths[index] % inputs[index]->bits, operation.widths[index]);
+        operation.inputs[index] = weir_get(inputs[index], lane, element * operation.widths[index] % inputs[index]->bits,
+                                           operation.widths[index]);
       }
       operation.garbage = *lane_data(result, lane) * (2 * element + 1);
-      weir_set(result, lane, element * operation.width, operation.width, (operation.primitive < DO_FADD ? weir_integer_operation : weir_float_operation)(&operation));
+      weir_set(result, lane, element * operation.width, operation.width,
+               (operation.primitive < DO_FADD ? weir_integer_operation : weir_float_operation)(&operation));
     }
   }
   weir_write(machine, OPERAND(result_index), result);
@@ -79,7 +94,8 @@ static void select_bits(Machine *machine, Cell *result, uint64_t lane) {
   uint32_t length = weir_length(type_of(running_function(machine), OPERAND(1))), width = result->bits / length;
   for (uint32_t element = 0; element < length; element++) {
     Number bit = weir_get(condition, lane, element * (condition->bits / length), 1);
-    weir_move_bits(result, element * width, weir_read(machine, OPERAND(bit.bits ? 2 : 3), 0), element * width, width, lane);
+    weir_move_bits(result, element * width, weir_read(machine, OPERAND(bit.bits ? 2 : 3), 0), element * width, width,
+                   lane);
     if (bit.undefined) make_undefined(result, lane, element * width, width);
   }
 }
@@ -104,10 +120,12 @@ static void concatenate(Machine *machine, Cell *result, uint64_t lane) {
 }
 
 static void check_extension(Machine *machine, Cell *result, uint64_t lane) {
-  uint32_t width = smaller(result->bits, MAX_ELEMENT_BITS), kept = larger(1, smaller(width, (uint32_t)immediate_at(machine, 2)));
+  uint32_t width = smaller(result->bits, MAX_ELEMENT_BITS),
+           kept = larger(1, smaller(width, (uint32_t)immediate_at(machine, 2)));
   weir_move_bits(result, 0, weir_read(machine, OPERAND(1), 0), 0, result->bits, lane);
   Number value = low_bits(result, lane);
-  Bits extended = running_primitive(machine) == DO_ASSERT_ZEXT ? value.bits & ones(kept) : (Bits)as_signed(value.bits, kept) & ones(width);
+  Bits extended = running_primitive(machine) == DO_ASSERT_ZEXT ? value.bits & ones(kept)
+                                                               : (Bits)as_signed(value.bits, kept) & ones(width);
   if (extended != value.bits) make_undefined(result, lane, 0, result->bits);
 }
 
@@ -127,11 +145,13 @@ static uint64_t address_of(Machine *machine) {
   const Symbol *symbol = &function->symbols.items[reference->symbol];
   uint64_t address = weir_symbol_address(symbol->name), number = 0;
   for (size_t index = 0; index < symbol->name.length; index++) {
-    if (symbol->name.start[index] >= '0' && symbol->name.start[index] <= '9') number = 10 * number + (uint64_t)(symbol->name.start[index] - '0');
+    if (symbol->name.start[index] >= '0' && symbol->name.start[index] <= '9')
+      number = 10 * number + (uint64_t)(symbol->name.start[index] - '0');
   }
   if (symbol->flags & WEIR_SYMBOL_STACK) address = ((uint64_t)machine->wave->frames.count << 26) + (number << 16);
   if (symbol->flags & WEIR_SYMBOL_ABSOLUTE) address = symbol->address;
-  if (symbol->flags & WEIR_SYMBOL_FUNCTION && machine->symbols.count < 1 << 16) PUSH(machine->arena, machine->symbols, symbol->name);
+  if (symbol->flags & WEIR_SYMBOL_FUNCTION && machine->symbols.count < 1 << 16)
+    PUSH(machine->arena, machine->symbols, symbol->name);
   address += (uint64_t)reference->offset;
   if (running_primitive(machine) != DO_TABLE_ENTRY) return address;
   uint64_t entry = mix(address, 0) >> 8 << 3;
@@ -158,7 +178,8 @@ static void opaque_function(Machine *machine, Cell *result, uint64_t lane) {
       undefined |= part.undefined;
     }
   }
-  for (uint32_t at = 0; at < result->bits; at += 64) weir_set(result, lane, at, smaller(64, result->bits - at), (Number){mix(hash, at), undefined ? ~(Bits)0 : 0});
+  for (uint32_t at = 0; at < result->bits; at += 64)
+    weir_set(result, lane, at, smaller(64, result->bits - at), (Number){mix(hash, at), undefined ? ~(Bits)0 : 0});
 }
 
 static void move_lane(Machine *machine, Cell *result, uint32_t result_index, uint64_t lane) {
@@ -167,12 +188,19 @@ static void move_lane(Machine *machine, Cell *result, uint32_t result_index, uin
     case DO_CONSTANT:
     case DO_FCONSTANT:
       for (uint32_t at = 0; at < result->bits; at += 64) {
-        weir_set(result, lane, at, smaller(64, result->bits - at), (Number){weir_immediate_bits(running_function(machine), OPERAND(1), at), 0});
+        weir_set(result, lane, at, smaller(64, result->bits - at),
+                 (Number){weir_immediate_bits(running_function(machine), OPERAND(1), at), 0});
       }
       break;
     case DO_IMPLICIT_DEF: break;
-    case DO_UNMERGE_VALUES: weir_move_bits(result, 0, weir_read(machine, inputs_of(instruction)[0], 0), result_index * result->bits, result->bits, lane); break;
-    case DO_SLICE: weir_move_bits(result, 0, weir_read(machine, OPERAND(1), 0), (uint32_t)immediate_at(machine, 2), result->bits, lane); break;
+    case DO_UNMERGE_VALUES:
+      weir_move_bits(result, 0, weir_read(machine, inputs_of(instruction)[0], 0), result_index * result->bits,
+                     result->bits, lane);
+      break;
+    case DO_SLICE:
+      weir_move_bits(result, 0, weir_read(machine, OPERAND(1), 0), (uint32_t)immediate_at(machine, 2), result->bits,
+                     lane);
+      break;
     case DO_SELECT: select_bits(machine, result, lane); break;
     case DO_EXTRACT_VECTOR_ELT:
     case DO_INSERT_VECTOR_ELT: index_vector(machine, result, lane); break;
@@ -221,8 +249,10 @@ static void take_from_lane(Cell *result, uint64_t lane, const Cell *from, uint64
 static void check_promise(Machine *machine, const Cell *value, uint64_t first) {
   FOR_EACH_LANE(lane, active_lanes(machine)) {
     for (uint32_t at = 0; at < value->bits; at += 64) {
-      Number a = weir_get(value, first, at, smaller(64, value->bits - at)), b = weir_get(value, lane, at, smaller(64, value->bits - at));
-      if (machine->is_reference && (a.bits ^ b.bits) & ~(a.undefined | b.undefined)) weir_stop(machine, ENDING_UNDEFINED, "lanes disagree about a value that is promised to be uniform");
+      Number a = weir_get(value, first, at, smaller(64, value->bits - at)),
+             b = weir_get(value, lane, at, smaller(64, value->bits - at));
+      if (machine->is_reference && (a.bits ^ b.bits) & ~(a.undefined | b.undefined))
+        weir_stop(machine, ENDING_UNDEFINED, "lanes disagree about a value that is promised to be uniform");
     }
   }
 }
@@ -237,7 +267,8 @@ static Number wave_number(Machine *machine, uint64_t lane) {
     case DO_ARGUMENTS: return (Number){SIM_ARGUMENTS_ADDRESS, 0};
     case DO_BALLOT: return ballot(machine);
     case DO_LANE_BIT: return weir_get(weir_read(machine, OPERAND(1), 0), lane, (uint32_t)lane, 1);
-    case DO_MASK_MERGE: return weir_get(weir_read(machine, OPERAND(1 + (active_lanes(machine) >> lane & 1)), 0), lane, 0, 1);
+    case DO_MASK_MERGE:
+      return weir_get(weir_read(machine, OPERAND(1 + (active_lanes(machine) >> lane & 1)), 0), lane, 0, 1);
     default: return (Number){active_lanes(machine) >> lane & 1, 0};
   }
 }
@@ -245,7 +276,8 @@ static Number wave_number(Machine *machine, uint64_t lane) {
 static void run_across_lanes(Machine *machine) {
   Primitive primitive = running_primitive(machine);
   bool takes_first = primitive == DO_FIRST_LANE || primitive == DO_ASSUME_UNIFORM;
-  bool is_uniform = takes_first || (primitive >= DO_WAVE_ID && primitive <= DO_BALLOT) || (primitive == DO_READ_LANE && weir_read(machine, OPERAND(2), 0)->is_uniform);
+  bool is_uniform = takes_first || (primitive >= DO_WAVE_ID && primitive <= DO_BALLOT) ||
+                    (primitive == DO_READ_LANE && weir_read(machine, OPERAND(2), 0)->is_uniform);
   uint64_t first = trailing_zeros(active_lanes(machine)) % MAX_LANES;
   Cell *result = weir_scratch(machine, 0, bits_of(machine, OPERAND(0)), is_uniform);
   if (primitive == DO_ASSUME_UNIFORM) check_promise(machine, weir_read(machine, OPERAND(1), 0), first);
@@ -259,7 +291,8 @@ static void run_across_lanes(Machine *machine) {
     }
   }
   weir_write(machine, OPERAND(0), result);
-  if (primitive == DO_MASK_NARROW) machine->wave->mask = weir_true_lanes(machine, weir_read(machine, OPERAND(1), 0), active_lanes(machine));
+  if (primitive == DO_MASK_NARROW)
+    machine->wave->mask = weir_true_lanes(machine, weir_read(machine, OPERAND(1), 0), active_lanes(machine));
 }
 
 // ---- Effects
@@ -273,13 +306,15 @@ static void record_operand_bits(Machine *machine, Lane *log, const Cell *cell, u
 
 void weir_record_event(Machine *machine, uint64_t lanes, int64_t tag, const Operand *operands, uint32_t count) {
   Lane *logs = machine->wave->lanes;
-  FOR_EACH_LANE(lane, lanes) PUSH(machine->arena, logs[lane].events, (Event){tag, logs[lane].words.count, 0, machine->instruction->origin});
+  FOR_EACH_LANE(lane, lanes)
+  PUSH(machine->arena, logs[lane].events, (Event){tag, logs[lane].words.count, 0, machine->instruction->origin});
   for (uint32_t index = 0; index < count; index++) {
     if (is_any_register(operands[index]) && operands[index] & OPERAND_DEFINES) continue;
     const Cell *cell = bits_of(machine, operands[index]) ? weir_read(machine, operands[index], 0) : NULL;
     FOR_EACH_LANE(lane, lanes) {
       if (cell) record_operand_bits(machine, &logs[lane], cell, lane);
-      if (!cell) PUSH(machine->arena, logs[lane].words, (uint32_t)hash_operand(running_function(machine), operands[index]));
+      if (!cell)
+        PUSH(machine->arena, logs[lane].words, (uint32_t)hash_operand(running_function(machine), operands[index]));
     }
   }
   FOR_EACH_LANE(lane, lanes) {
@@ -292,18 +327,23 @@ void weir_execute(Machine *machine) {
   const Instruction *instruction = machine->instruction;
   Primitive primitive = running_primitive(machine);
   if (primitive == DO_COPY) {
-    weir_write(machine, OPERAND(0), weir_read(machine, OPERAND(1), is_value(OPERAND(0)) ? machine->frame->lifted->hints[operand_index(OPERAND(0))] : 0));
+    weir_write(machine, OPERAND(0),
+               weir_read(machine, OPERAND(1),
+                         is_value(OPERAND(0)) ? machine->frame->lifted->hints[operand_index(OPERAND(0))] : 0));
   } else if (primitive >= DO_LOAD) {
     weir_run_memory(machine);
   } else if (primitive == DO_EFFECT) {
-    weir_record_event(machine, active_lanes(machine), immediate_at(machine, 0), instruction->operands + 1, instruction->operand_count - 1U);
+    weir_record_event(machine, active_lanes(machine), immediate_at(machine, 0), instruction->operands + 1,
+                      instruction->operand_count - 1U);
   } else if (primitive == DO_MASK_RESTORE) {
     machine->wave->mask = weir_true_lanes(machine, weir_read(machine, OPERAND(0), 0), all_lanes(machine));
   } else if (primitive >= DO_LANE_ID) {
     run_across_lanes(machine);
-  } else if ((primitive == DO_TRUNC || primitive == DO_ANYEXT) && weir_is_scalar(type_of(running_function(machine), OPERAND(0)))) {
+  } else if ((primitive == DO_TRUNC || primitive == DO_ANYEXT) &&
+             weir_is_scalar(type_of(running_function(machine), OPERAND(0)))) {
     move_bits(machine, 0);  // at any width
   } else {
-    for (uint32_t index = 0; index < instruction->result_count; index++) (primitive < DO_CONSTANT ? compute_elements : move_bits)(machine, index);
+    for (uint32_t index = 0; index < instruction->result_count; index++)
+      (primitive < DO_CONSTANT ? compute_elements : move_bits)(machine, index);
   }
 }

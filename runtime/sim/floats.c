@@ -27,7 +27,9 @@ static bool is_vague(Number number, uint32_t width) {
   return number.undefined && (number.bits & ~number.undefined & quiet_nan(width)) != quiet_nan(width);
 }
 
-static bool is_signaling(Number number, uint32_t width) { return isnan(decode(number, width)) && !(number.bits >> (fraction_bits(width) - 1) & 1); }
+static bool is_signaling(Number number, uint32_t width) {
+  return isnan(decode(number, width)) && !(number.bits >> (fraction_bits(width) - 1) & 1);
+}
 
 // Leaves undefined the bits that differ within this many units in the last place.
 static Number approximately(Number exact, uint32_t width, uint32_t distance) {
@@ -53,7 +55,8 @@ static double scaled_fma(double a, double b, double c, int power, uint32_t width
   long double sum = fmal(a, b, c), lost = isfinite(sum) ? fmal(a, b, c - sum) : 0;
   if (width < 64) return round_to_odd(ldexpl(sum, power), ldexpl(lost, power));
   int exponent = 0;
-  if (lost != 0 && fmodl(ldexpl(frexpl(sum, &exponent), 64), 2) == 0) sum = nextafterl(sum, lost > 0 ? INFINITY : -INFINITY);
+  if (lost != 0 && fmodl(ldexpl(frexpl(sum, &exponent), 64), 2) == 0)
+    sum = nextafterl(sum, lost > 0 ? INFINITY : -INFINITY);
   return (double)ldexpl(sum, power);
 }
 
@@ -111,10 +114,17 @@ static Number loosened(const Operation *operation, Number exact, double a, doubl
     if (is_signaling(operation->inputs[0], width) || is_signaling(operation->inputs[1], width)) return anything;
     return a == 0 && b == 0 ? (Number){exact.bits, ~ones(width - 1)} : exact;
   }
-  if (primitive == DO_FDIV && is_relaxed) return isnormal((float)(1 / b)) && (width > 16 || (fabs(b) < 1e4 && fabs(b) > 1e-4)) ? approximately(exact, width, 4) : anything;
+  if (primitive == DO_FDIV && is_relaxed)
+    return isnormal((float)(1 / b)) && (width > 16 || (fabs(b) < 1e4 && fabs(b) > 1e-4))
+               ? approximately(exact, width, 4)
+               : anything;
   if (primitive == DO_FSQRT && is_relaxed) return approximately(exact, width, 4);
-  if (primitive == DO_FREM) return fabs(a / b) < 1024 && isfinite(b) && fabs(fmod(a, b) / b) > 0.01 && fabs(fmod(a, b) / b) < 0.99 && width > 16 ? exact : anything;
-  if (primitive == DO_FSIN || primitive == DO_FCOS) return fabs(a) < 10 && fabs(decode(exact, width)) > 0.01 ? approximately(exact, width, rough) : anything;
+  if (primitive == DO_FREM)
+    return fabs(a / b) < 1024 && isfinite(b) && fabs(fmod(a, b) / b) > 0.01 && fabs(fmod(a, b) / b) < 0.99 && width > 16
+               ? exact
+               : anything;
+  if (primitive == DO_FSIN || primitive == DO_FCOS)
+    return fabs(a) < 10 && fabs(decode(exact, width)) > 0.01 ? approximately(exact, width, rough) : anything;
   if (primitive == DO_FPOW) return a > 0 && isfinite(a) && isfinite(b) ? approximately(exact, width, rough) : anything;
   return primitive >= DO_FEXP && primitive <= DO_FLOG10 ? approximately(exact, width, is_relaxed ? rough : 4) : exact;
 }
@@ -133,7 +143,8 @@ static Number to_integer(const Operation *operation, double real) {
   Primitive primitive = operation->primitive;
   bool is_signed = primitive == DO_FPTOSI || primitive == DO_FPTOSI_SAT;
   double whole = trunc(real), limit = ldexp(1, (int)operation->width - is_signed);
-  if (whole < limit && whole >= (is_signed ? -limit : 0)) return (Number){is_signed ? (Bits)(SignedBits)whole : (Bits)whole, 0};
+  if (whole < limit && whole >= (is_signed ? -limit : 0))
+    return (Number){is_signed ? (Bits)(SignedBits)whole : (Bits)whole, 0};
   if (primitive == DO_FPTOSI || primitive == DO_FPTOUI) return (Number){operation->garbage, ~(Bits)0};
   Bits highest = ones(operation->width - is_signed);
   return isnan(real) ? (Number){0, 0} : (Number){real > 0 ? highest : ~highest, 0};
@@ -151,7 +162,8 @@ static Number other_result(const Operation *operation, double a, double b) {
   int exponent = 0;
   switch (operation->primitive) {
     case DO_FCMP: return (Number){(uint64_t)operation->immediate >> (a == b ? 0 : a > b ? 1 : a < b ? 2 : 3) & 1, 0};
-    case DO_IS_FPCLASS: return (Number){(class_of(operation->inputs[0], operation->widths[0]) & (uint64_t)operation->immediate) != 0, 0};
+    case DO_IS_FPCLASS:
+      return (Number){(class_of(operation->inputs[0], operation->widths[0]) & (uint64_t)operation->immediate) != 0, 0};
     case DO_FFREXP:
       (void)frexp(a, &exponent);
       return isfinite(a) ? (Number){(Bits)(SignedBits)exponent, 0} : (Number){operation->garbage, ~(Bits)0};
@@ -166,10 +178,12 @@ Number weir_float_operation(const Operation *operation) {
   for (uint32_t index = 0; index < 3 && operation->widths[index]; index++) {
     bool is_exponent = operation->primitive == DO_FLDEXP && index;
     if (!is_exponent) reals[index] = decode(operation->inputs[index], operation->widths[index]);
-    is_undefined |= is_exponent ? operation->inputs[index].undefined != 0 : is_vague(operation->inputs[index], operation->widths[index]);
+    is_undefined |= is_exponent ? operation->inputs[index].undefined != 0
+                                : is_vague(operation->inputs[index], operation->widths[index]);
   }
   bool is_float = operation->primitive < DO_FCMP && !operation->result;
-  Number result = is_float ? encode(compute(operation, reals[0], reals[1], reals[2]), operation->width) : other_result(operation, reals[0], reals[1]);
+  Number result = is_float ? encode(compute(operation, reals[0], reals[1], reals[2]), operation->width)
+                           : other_result(operation, reals[0], reals[1]);
   if (is_float && operation->is_from_input) result = loosened(operation, result, reals[0], reals[1]);
   return is_undefined ? (Number){result.bits, ~(Bits)0} : result;
 }

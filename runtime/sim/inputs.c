@@ -22,7 +22,8 @@ Entry *weir_entry(Arena *arena, Map *map, uint64_t key, uint64_t subkey) {
     map->capacity = old.capacity ? 4 * old.capacity : 256;
     map->entries = NEW_ARRAY(arena, Entry, map->capacity);
     for (uint32_t index = 0; index < old.capacity; index++) {
-      if (old.entries[index].subkey) *probe(map, old.entries[index].key, old.entries[index].subkey) = old.entries[index];
+      if (old.entries[index].subkey)
+        *probe(map, old.entries[index].key, old.entries[index].subkey) = old.entries[index];
     }
   }
   Entry *entry = probe(map, key, subkey);
@@ -40,16 +41,20 @@ typedef enum Style { STYLE_SPARSE, STYLE_TINY, STYLE_SMALL, STYLE_FLOAT, STYLE_E
 enum { RUN_KINDS = STYLE_COUNT + 2 };
 
 // Integers, and the encodings of singles, pairs of halves and the high words of doubles.
-static const uint32_t edges[] = {0, 0, 1, 2, 31, 32, 63, 64, 0x7f, 0x80, 0xff, 0x7fff, 0x8000, 0xffff, 0x10000, 0x7fffffff,
-                                 0x80000000, 0x80000000, 0x80000001, 0xfffffffe, 0xffffffff, 0xffffffff, 0x3f800000, 0xbf800000, 0x7f800000,
-                                 0xff800000, 0x7fc00000, 0x00800000, 0x7f7fffff, 0x3c00bc00, 0x7c00fc00, 0x3ff00000, 0x7ff00000, 0x00100000};
+static const uint32_t edges[] = {0,          0,          1,          2,          31,         32,         63,
+                                 64,         0x7f,       0x80,       0xff,       0x7fff,     0x8000,     0xffff,
+                                 0x10000,    0x7fffffff, 0x80000000, 0x80000000, 0x80000001, 0xfffffffe, 0xffffffff,
+                                 0xffffffff, 0x3f800000, 0xbf800000, 0x7f800000, 0xff800000, 0x7fc00000, 0x00800000,
+                                 0x7f7fffff, 0x3c00bc00, 0x7c00fc00, 0x3ff00000, 0x7ff00000, 0x00100000};
 
 static uint32_t styled_word(Style style, uint64_t random) {
   switch (style) {
     case STYLE_SPARSE: return random % 3 ? 0 : (uint32_t)(random / 3 % 40);
     case STYLE_TINY: return (uint32_t)(random % 6);
     case STYLE_SMALL: return (uint32_t)(random % 150) - 20;
-    case STYLE_FLOAT: return ((uint32_t)random & (random >> 40 & 1 ? 0x81ffffff : 0x81f00000)) + (random >> 41 & 1 ? 0x3e000000 : 0x40000000);
+    case STYLE_FLOAT:
+      return ((uint32_t)random & (random >> 40 & 1 ? 0x81ffffff : 0x81f00000)) +
+             (random >> 41 & 1 ? 0x3e000000 : 0x40000000);
     case STYLE_EDGE: return edges[random % COUNT_OF(edges)];
     default: return (uint32_t)random;
   }
@@ -100,7 +105,11 @@ uint32_t weir_initial_register(const Machine *machine, uint32_t word, uint64_t l
   if (inputs->launch) return launched_register(machine, word, lane);
   uint64_t place = mix(word, machine->wave->clobbered[word] ? 1 + machine->wave->lanes[lane].calls : 0);
   hint = first_hint(inputs, place, 1, hint);
-  return initial_word(inputs->seed, is_scalar ? place : mix(place, lane_group(inputs->seed, word, lane + (uint64_t)machine->lanes * machine->wave->index)), hint);
+  return initial_word(
+      inputs->seed,
+      is_scalar ? place
+                : mix(place, lane_group(inputs->seed, word, lane + (uint64_t)machine->lanes * machine->wave->index)),
+      hint);
 }
 
 uint32_t weir_initial_memory(const Machine *machine, uint64_t word, uint64_t owner, uint32_t hint) {

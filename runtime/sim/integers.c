@@ -3,7 +3,9 @@
 
 enum { EQ = 32, NE, UGT, UGE, ULT, ULE, SGT, SGE, SLT, SLE };
 
-static Number unknown(const Operation *operation) { return (Number){(Bits)mix(operation->garbage, 1) << 64 | operation->garbage, ~(Bits)0}; }
+static Number unknown(const Operation *operation) {
+  return (Number){(Bits)mix(operation->garbage, 1) << 64 | operation->garbage, ~(Bits)0};
+}
 static Number depending_on_all(Bits bits, Bits undefined) { return (Number){bits, undefined ? ~(Bits)0 : 0}; }
 
 // A carry goes only upward.
@@ -17,7 +19,9 @@ static Number disjunction(Number a, Number b) {
   return (Number){a.bits | b.bits, (a.undefined | b.undefined) & (~a.bits | a.undefined) & (~b.bits | b.undefined)};
 }
 
-static Number sign_extended(Number a, uint32_t width) { return (Number){(Bits)as_signed(a.bits, width), (Bits)as_signed(a.undefined, width)}; }
+static Number sign_extended(Number a, uint32_t width) {
+  return (Number){(Bits)as_signed(a.bits, width), (Bits)as_signed(a.undefined, width)};
+}
 
 static Number shifted(Primitive primitive, Number a, uint32_t amount, uint32_t width) {
   if (amount >= width) return (Number){0, 0};
@@ -36,8 +40,10 @@ static Number shift(const Operation *operation) {
 static Number funnel(const Operation *operation) {
   uint32_t width = operation->width, amount = (uint32_t)(operation->inputs[2].bits % width);
   if (operation->primitive == DO_FSHR) amount = width - amount;
-  Number result = disjunction(shifted(DO_SHL, operation->inputs[0], amount, width), shifted(DO_LSHR, operation->inputs[1], width - amount, width));
-  return operation->inputs[2].undefined & (width & (width - 1) ? ~(Bits)0 : width - 1) ? (Number){result.bits, ~(Bits)0} : result;
+  Number result = disjunction(shifted(DO_SHL, operation->inputs[0], amount, width),
+                              shifted(DO_LSHR, operation->inputs[1], width - amount, width));
+  return operation->inputs[2].undefined & (width & (width - 1) ? ~(Bits)0 : width - 1) ? (Number){result.bits, ~(Bits)0}
+                                                                                       : result;
 }
 
 static Bits high_product(Bits a, Bits b, uint32_t width, bool is_signed) {
@@ -68,7 +74,8 @@ static Number compare(int64_t predicate, Number a, Number b, uint32_t width) {
 }
 
 static Number extreme(const Operation *operation, int64_t predicate) {
-  Number first = compare(predicate, operation->inputs[0], operation->inputs[1], operation->width), chosen = operation->inputs[!first.bits];
+  Number first = compare(predicate, operation->inputs[0], operation->inputs[1], operation->width),
+         chosen = operation->inputs[!first.bits];
   return first.undefined ? (Number){chosen.bits, ~(Bits)0} : chosen;
 }
 
@@ -84,7 +91,8 @@ static Number count_bits(const Operation *operation) {
   uint32_t width = operation->widths[0], count = 0;
   if (!a.bits && (primitive == DO_CTLZ_ZERO_UNDEF || primitive == DO_CTTZ_ZERO_UNDEF)) return unknown(operation);
   Bits bits = primitive == DO_CTLZ || primitive == DO_CTLZ_ZERO_UNDEF ? reversed(a.bits, width, 1) : a.bits;
-  for (uint32_t at = 0; at < width && (primitive == DO_CTPOP || !(bits >> at & 1)); at++) count += primitive != DO_CTPOP || bits >> at & 1;
+  for (uint32_t at = 0; at < width && (primitive == DO_CTPOP || !(bits >> at & 1)); at++)
+    count += primitive != DO_CTPOP || bits >> at & 1;
   return depending_on_all(count, a.undefined);
 }
 
@@ -99,11 +107,14 @@ Number weir_integer_operation(const Operation *operation) {
   Bits either = a.undefined | b.undefined;
   switch (operation->primitive) {
     case DO_ADD: return depending_on_lower(a.bits + b.bits, either);
-    case DO_PTR_ADD: return depending_on_lower((a.bits & ~ones(operation->widths[1])) | ((a.bits + b.bits) & ones(operation->widths[1])), either);
+    case DO_PTR_ADD:
+      return depending_on_lower(
+          (a.bits & ~ones(operation->widths[1])) | ((a.bits + b.bits) & ones(operation->widths[1])), either);
     case DO_SUB: return depending_on_lower(a.bits - b.bits, either);
     case DO_MUL: return depending_on_lower(a.bits * b.bits, either);
     case DO_UMULH:
-    case DO_SMULH: return depending_on_all(high_product(a.bits, b.bits, width, operation->primitive == DO_SMULH), either);
+    case DO_SMULH:
+      return depending_on_all(high_product(a.bits, b.bits, width, operation->primitive == DO_SMULH), either);
     case DO_UDIV:
     case DO_SDIV:
     case DO_UREM:
@@ -127,7 +138,9 @@ Number weir_integer_operation(const Operation *operation) {
     case DO_ICMP: return compare(operation->immediate, a, b, from);
     case DO_ANYEXT: return (Number){a.bits | (unknown(operation).bits & ~ones(from)), a.undefined | ~ones(from)};
     case DO_SEXT: return sign_extended(a, from);
-    case DO_SEXT_INREG: return (uint64_t)operation->immediate - 1 < width ? sign_extended(a, (uint32_t)operation->immediate) : unknown(operation);
+    case DO_SEXT_INREG:
+      return (uint64_t)operation->immediate - 1 < width ? sign_extended(a, (uint32_t)operation->immediate)
+                                                        : unknown(operation);
     case DO_FNEG: return (Number){a.bits ^ (Bits)1 << (width - 1), a.undefined};
     case DO_FABS: return conjunction(a, (Number){ones(width - 1), 0});
     case DO_FCOPYSIGN: return copy_sign(a, width, b, operation->widths[1]);

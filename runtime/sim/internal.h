@@ -44,7 +44,9 @@ typedef struct Number {
 } Number;
 
 static inline Bits ones(uint32_t count) { return count >= MAX_ELEMENT_BITS ? ~(Bits)0 : ((Bits)1 << count) - 1; }
-static inline SignedBits as_signed(Bits bits, uint32_t width) { return (SignedBits)(bits << (MAX_ELEMENT_BITS - width)) >> (MAX_ELEMENT_BITS - width); }
+static inline SignedBits as_signed(Bits bits, uint32_t width) {
+  return (SignedBits)(bits << (MAX_ELEMENT_BITS - width)) >> (MAX_ELEMENT_BITS - width);
+}
 
 // One element's worth of an operation.
 typedef struct Operation {
@@ -64,14 +66,21 @@ Number weir_float_operation(const Operation *operation);
 // ---- lift.c
 
 // What the reference does with an input tells what would make a useful value for it.
-enum { HINT_NONE = 1, HINT_ADDRESS = 2, HINT_OVERWRITTEN = 3, HINT_ZERO_EXTENDED = 0x40, HINT_SIGN_EXTENDED = 0x80, HINT_BITS = 0x3f };
+enum {
+  HINT_NONE = 1,
+  HINT_ADDRESS = 2,
+  HINT_OVERWRITTEN = 3,
+  HINT_ZERO_EXTENDED = 0x40,
+  HINT_SIGN_EXTENDED = 0x80,
+  HINT_BITS = 0x3f
+};
 
 // How a write treats lanes that are not active.
 typedef enum Storage { STORAGE_LANES, STORAGE_SCALAR, STORAGE_UNMASKED } Storage;
 
 struct Lifted {
   Text symbol;
-  Function *function;  // NULL if the module does not define it
+  Function *function;   // NULL if the module does not define it
   uint8_t *primitives;  // by opcode
   uint8_t *hints;       // by value
   uint32_t original_values;
@@ -106,7 +115,7 @@ typedef struct Map {
 typedef struct Inputs {
   Arena *arena;
   uint64_t seed;
-  Map hints;  // the first that was given for each word
+  Map hints;             // the first that was given for each word
   const Launch *launch;  // for a plain run, which has no seed
 } Inputs;
 
@@ -137,9 +146,9 @@ typedef struct Lane {
 typedef struct Wave {
   uint32_t index;
   uint64_t mask;
-  Cell registers;       // all physical registers, end to end
-  uint64_t *unset;      // for each of their 32-bit words, the lanes in which it is still an input
-  bool *clobbered;      // and whether a call has made it one again
+  Cell registers;   // all physical registers, end to end
+  uint64_t *unset;  // for each of their 32-bit words, the lanes in which it is still an input
+  bool *clobbered;  // and whether a call has made it one again
   ARRAY(Frame) frames;
   Lane lanes[MAX_LANES];
 } Wave;
@@ -167,14 +176,19 @@ typedef struct Machine {
   jmp_buf stop;
 } Machine;
 
-#define FOR_EACH_LANE(lane, mask) \
-  for (uint64_t lane##_rest = (mask), lane; lane##_rest && (lane = trailing_zeros(lane##_rest), true); lane##_rest &= lane##_rest - 1)
+#define FOR_EACH_LANE(lane, mask)                                                                      \
+  for (uint64_t lane##_rest = (mask), lane; lane##_rest && (lane = trailing_zeros(lane##_rest), true); \
+       lane##_rest &= lane##_rest - 1)
 
 static inline uint64_t all_lanes(const Machine *machine) { return low_mask(machine->lanes); }
 static inline uint64_t active_lanes(const Machine *machine) { return machine->wave->mask & machine->frame->threads; }
 static inline const Function *running_function(const Machine *machine) { return machine->frame->lifted->function; }
-static inline Primitive running_primitive(const Machine *machine) { return machine->frame->lifted->primitives[machine->instruction->opcode]; }
-static inline uint64_t *lane_data(const Cell *cell, uint64_t lane) { return cell->data + (cell->is_uniform ? 0 : lane * 2 * cell->words); }
+static inline Primitive running_primitive(const Machine *machine) {
+  return machine->frame->lifted->primitives[machine->instruction->opcode];
+}
+static inline uint64_t *lane_data(const Cell *cell, uint64_t lane) {
+  return cell->data + (cell->is_uniform ? 0 : lane * 2 * cell->words);
+}
 
 static inline uint64_t mix(uint64_t a, uint64_t b) {
   uint64_t hash = (a ^ a >> 29) * UINT64_C(0xbf58476d1ce4e5b9) + (b + 1) * UINT64_C(0x9e3779b97f4a7c15);
@@ -186,7 +200,8 @@ static inline uint64_t mix(uint64_t a, uint64_t b) {
 
 Number weir_get(const Cell *cell, uint64_t lane, uint32_t offset, uint32_t width);
 void weir_set(Cell *cell, uint64_t lane, uint32_t offset, uint32_t width, Number number);
-void weir_move_bits(Cell *to, uint32_t to_offset, const Cell *from, uint32_t from_offset, uint32_t width, uint64_t lane);
+void weir_move_bits(Cell *to, uint32_t to_offset, const Cell *from, uint32_t from_offset, uint32_t width,
+                    uint64_t lane);
 // A cell to build a result in, filled with undefined garbage.
 Cell *weir_scratch(Machine *machine, uint32_t which, uint32_t bits, bool is_uniform);
 uint32_t weir_operand_bits(const Function *function, Operand operand);

@@ -27,8 +27,10 @@ static void find_primitives(Lifter *lifter) {
 static void give_types(Function *function) {
   for (uint32_t index = 1; index < function->values.count; index++) {
     const Value *value = &function->values.items[index];
-    if (value->foreign_class && value->definition) weir_fail(function, value->definition, "the target does not declare this register's class");
-    if (!value->type && value->register_class) weir_value_set_type(function, index, weir_scalar(function->target->classes[value->register_class].bits));
+    if (value->foreign_class && value->definition)
+      weir_fail(function, value->definition, "the target does not declare this register's class");
+    if (!value->type && value->register_class)
+      weir_value_set_type(function, index, weir_scalar(function->target->classes[value->register_class].bits));
   }
 }
 
@@ -40,10 +42,12 @@ static bool is_masked(const Function *function, Operand value) {
 }
 
 static void eliminate_phi(Function *function, Instruction *phi, Instruction *place) {
-  Operand result = phi->operands[0], variable = value_operand(weir_value_new(function, type_of(function, result), bank_of(function, result)));
+  Operand result = phi->operands[0],
+          variable = value_operand(weir_value_new(function, type_of(function, result), bank_of(function, result)));
   value_of(function, variable)->flags = VALUE_ANALYSED;  // It is stored as the result is, and not as a temporary.
   for (uint32_t index = 1; index < phi->operand_count; index += 2) {
-    Builder at_end = builder_before(function, weir_first_terminator(function, operand_index(phi->operands[index + 1])), phi);
+    Builder at_end =
+        builder_before(function, weir_first_terminator(function, operand_index(phi->operands[index + 1])), phi);
     weir_emit(&at_end, COPY, 1, (Operand[]){variable, phi->operands[index]}, 2);
   }
   Builder at_start = builder_before(function, place, phi);
@@ -57,7 +61,8 @@ static void eliminate_phis(Function *function, bool masked) {
   for (uint32_t block = 0; block < function->blocks.count; block++) {
     for (Instruction *phi = block_at(function, block)->sentinel->next, *next; is_phi(phi); phi = next) {
       next = phi->next;
-      if (is_masked(function, phi->operands[0]) == masked) eliminate_phi(function, phi, weir_after_phis(function, block));
+      if (is_masked(function, phi->operands[0]) == masked)
+        eliminate_phi(function, phi, weir_after_phis(function, block));
     }
   }
 }
@@ -67,7 +72,8 @@ static void eliminate_phis(Function *function, bool masked) {
 static uint32_t declared_bits(const Function *function, const WeirOperandInfo *declared) {
   const WeirTarget *target = function->target;
   uint32_t register_class = declared->role == WEIR_ROLE_CLASS ? declared->detail : 0;
-  for (uint32_t at = declared->detail; declared->role == WEIR_ROLE_CHOICE && !register_class; at++) register_class = target->alternatives[at].register_class;
+  for (uint32_t at = declared->detail; declared->role == WEIR_ROLE_CHOICE && !register_class; at++)
+    register_class = target->alternatives[at].register_class;
   return target->classes[function->subtarget->classes[register_class]].bits;
 }
 
@@ -86,11 +92,16 @@ static Operand as_value(const Lifter *lifter, const Builder *builder, Operand op
 static void normalize_operands(const Lifter *lifter, Instruction *instruction) {
   Function *function = lifter->function;
   const WeirInstructionInfo *info = info_of(function, instruction);
-  Builder before = builder_before(function, instruction, instruction), after = builder_before(function, instruction->next, instruction);
+  Builder before = builder_before(function, instruction, instruction),
+          after = builder_before(function, instruction->next, instruction);
   uint32_t explicit_count = instruction->operand_count;
-  while (explicit_count && is_any_register(instruction->operands[explicit_count - 1]) && instruction->operands[explicit_count - 1] & OPERAND_IMPLICIT) explicit_count--;
-  bool has_enough = info->properties & WEIR_IS_VARIADIC ? explicit_count + 1 >= info->operand_count : explicit_count == info->operand_count;
-  if (!has_enough || instruction->result_count != info->result_count) weir_fail(function, instruction, "the operands are not those that the target declares");
+  while (explicit_count && is_any_register(instruction->operands[explicit_count - 1]) &&
+         instruction->operands[explicit_count - 1] & OPERAND_IMPLICIT)
+    explicit_count--;
+  bool has_enough = info->properties & WEIR_IS_VARIADIC ? explicit_count + 1 >= info->operand_count
+                                                        : explicit_count == info->operand_count;
+  if (!has_enough || instruction->result_count != info->result_count)
+    weir_fail(function, instruction, "the operands are not those that the target declares");
   for (uint32_t index = 0; index < smaller(info->operand_count, explicit_count); index++) {
     WeirType type = weir_scalar(declared_bits(function, &function->target->operands[info->first_operand + index]));
     Operand *operand = &instruction->operands[index];
@@ -107,7 +118,8 @@ static void normalize_operands(const Lifter *lifter, Instruction *instruction) {
 // ---- Instructions that need no rule
 
 // Emits a primitive whose operands are `first`, if it is not 0, and the instruction's implicit registers.
-static void emit_with_registers(const Lifter *lifter, Instruction *place, Primitive primitive, Operand first, const Instruction *from) {
+static void emit_with_registers(const Lifter *lifter, Instruction *place, Primitive primitive, Operand first,
+                                const Instruction *from) {
   Operand *operands = NEW_ARRAY(lifter->function->arena, Operand, from->operand_count + 1);
   uint32_t count = first != 0;
   operands[0] = first;
@@ -129,14 +141,16 @@ static void lift_assembly(const Lifter *lifter, Instruction *assembly) {
   for (uint32_t index = 0; index < assembly->operand_count; index++) {
     Operand operand = assembly->operands[index];
     if (is_any_register(operand) && operand & OPERAND_TIED) operand = with_detail(operand, 0) & ~(Operand)OPERAND_TIED;
-    if (is_any_register(operand) ? !(operand & (OPERAND_DEFINES | OPERAND_IMPLICIT)) : !index) operands[count++] = operand;
+    if (is_any_register(operand) ? !(operand & (OPERAND_DEFINES | OPERAND_IMPLICIT)) : !index)
+      operands[count++] = operand;
   }
   operands[1] = small_immediate(0);
   weir_emit(&builder, lifter->opcodes[DO_EFFECT], 0, operands + 1, count - 1);
   for (uint32_t index = 0; index < assembly->operand_count; index++) {
     operands[0] = assembly->operands[index] & ~(Operand)OPERAND_IMPLICIT;
     operands[1] = small_immediate(index);
-    if (is_any_register(operands[0]) && operands[0] & OPERAND_DEFINES) weir_emit(&builder, lifter->opcodes[DO_OPAQUE], 1, operands, count);
+    if (is_any_register(operands[0]) && operands[0] & OPERAND_DEFINES)
+      weir_emit(&builder, lifter->opcodes[DO_OPAQUE], 1, operands, count);
   }
   weir_erase(function, assembly);
 }
@@ -148,7 +162,8 @@ static bool is_called(const Function *function, const Instruction *instruction, 
 // ---- The walk
 
 // A call passes the registers that its instruction lists, and a branch comes after all else that the instruction does.
-static void finish_replacement(const Lifter *lifter, Instruction *first, const Instruction *end, const Instruction *root) {
+static void finish_replacement(const Lifter *lifter, Instruction *first, const Instruction *end,
+                               const Instruction *root) {
   Function *function = lifter->function;
   Instruction *branch = NULL;
   for (Instruction *at = first, *next; at != end; at = next) {
@@ -169,7 +184,8 @@ static Instruction *lift_instruction(Lifter *lifter, Instruction *root) {
   Instruction *anchor = root->previous, *end = root->next;
   if (root->opcode == COPY || is_phi(root)) return end;
   resolve_operands(function, root);
-  if (!has_property(function, root, WEIR_IS_GENERIC) && root->opcode != FOREIGN_TARGET) normalize_operands(lifter, root);
+  if (!has_property(function, root, WEIR_IS_GENERIC) && root->opcode != FOREIGN_TARGET)
+    normalize_operands(lifter, root);
   if (apply_rules(&lifter->rewriter, WEIR_SET_MEANING, root) != REWRITTEN) {
     if (lifter->lifted->primitives[root->opcode]) return end;
     if (has_property(function, root, WEIR_IS_RETURN)) {
@@ -205,7 +221,8 @@ static uint8_t hint_for_input(const Lifter *lifter, const Instruction *user, uin
     return bits < 32 ? (uint8_t)((primitive == DO_ASSERT_ZEXT ? HINT_ZERO_EXTENDED : HINT_SIGN_EXTENDED) | bits) : 0;
   }
   if (weir_space(type_of(function, user->operands[index])) >= 0 || primitive == DO_INTTOPTR) return HINT_ADDRESS;
-  bool passes_on = primitive == DO_COPY || (primitive >= DO_BITCAST && primitive <= DO_SLICE) || (primitive == DO_EXTRACT_VECTOR_ELT && index == 1);
+  bool passes_on = primitive == DO_COPY || (primitive >= DO_BITCAST && primitive <= DO_SLICE) ||
+                   (primitive == DO_EXTRACT_VECTOR_ELT && index == 1);
   uint8_t hint = 0;
   for (uint32_t result = 0; passes_on && result < user->result_count && !hint; result++) {
     if (is_value(user->operands[result])) hint = lifter->lifted->hints[operand_index(user->operands[result])];
@@ -217,11 +234,13 @@ static void find_hints(const Lifter *lifter) {
   const Function *function = lifter->function;
   uint8_t *hints = lifter->lifted->hints = NEW_ARRAY(function->arena, uint8_t, function->values.count);
   for (uint32_t position = function->order.count; position--;) {
-    for (Instruction *at = block_at(function, function->order.items[position])->sentinel->previous; at->opcode != SENTINEL; at = at->previous) {
+    for (Instruction *at = block_at(function, function->order.items[position])->sentinel->previous;
+         at->opcode != SENTINEL; at = at->previous) {
       resolve_operands(function, at);
       lifter->lifted->has_barrier |= at->opcode == lifter->opcodes[DO_BARRIER];
       for (uint32_t index = at->result_count; index < at->operand_count; index++) {
-        if (is_value(at->operands[index]) && !hints[operand_index(at->operands[index])]) hints[operand_index(at->operands[index])] = hint_for_input(lifter, at, index);
+        if (is_value(at->operands[index]) && !hints[operand_index(at->operands[index])])
+          hints[operand_index(at->operands[index])] = hint_for_input(lifter, at, index);
       }
     }
   }
@@ -243,7 +262,10 @@ static void add_start(Lifter *lifter, const WeirMeanings *meanings) {
 
 static void lift(Function *function, Stage stage) {
   const Module *module = function->context->observer.user;
-  Lifter lifter = {weir_rewriter(function, &module->meanings->program), function, module->functions.items[module->functions.count - 1], {0}};
+  Lifter lifter = {weir_rewriter(function, &module->meanings->program),
+                   function,
+                   module->functions.items[module->functions.count - 1],
+                   {0}};
   (void)stage;
   if (!function->blocks.count) weir_fail(function, NULL, "it has no body");
   bool is_generic = function->stage < STAGE_SELECTED;
@@ -265,7 +287,8 @@ static void lift(Function *function, Stage stage) {
 const Lifted *weir_lifted(Module *module, Text symbol) {
   for (uint32_t index = 0; index < module->functions.count; index++) {
     const Lifted *known = module->functions.items[index];
-    if (known->symbol.length == symbol.length && !memcmp(known->symbol.start, symbol.start, symbol.length)) return known;
+    if (known->symbol.length == symbol.length && !memcmp(known->symbol.start, symbol.start, symbol.length))
+      return known;
   }
   Lifted *lifted = NEW(module->arena, Lifted);
   lifted->symbol = (Text){weir_arena_string(module->arena, symbol.start, symbol.length), symbol.length};

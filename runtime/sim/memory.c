@@ -15,12 +15,15 @@ static const WeirSpaceInfo *space_info(const Machine *machine, int32_t space, ui
   return NULL;
 }
 
-static uint64_t thread_number(const Machine *machine, uint64_t lane) { return machine->wave->index * (uint64_t)MAX_LANES + lane; }
+static uint64_t thread_number(const Machine *machine, uint64_t lane) {
+  return machine->wave->index * (uint64_t)MAX_LANES + lane;
+}
 
 static uint64_t owner_of(const Machine *machine, uint64_t address, uint64_t lane) {
   const WeirSpaceInfo *info = space_info(machine, -1, address >> 32);
   if (!info || info->sharing == WEIR_SHARED_BY_ALL) return SHARED;
-  return (uint64_t)(machine->group + 1) << 32 | (info->sharing == WEIR_SHARED_BY_GROUP ? 0 : 1 + thread_number(machine, lane));
+  return (uint64_t)(machine->group + 1) << 32 |
+         (info->sharing == WEIR_SHARED_BY_GROUP ? 0 : 1 + thread_number(machine, lane));
 }
 
 static uint64_t address_in(Machine *machine, Operand pointer, uint64_t lane) {
@@ -35,8 +38,10 @@ static uint64_t address_in(Machine *machine, Operand pointer, uint64_t lane) {
 static Entry *word_at(Machine *machine, uint64_t address, uint64_t lane, uint32_t hint) {
   uint64_t owner = owner_of(machine, address, lane);
   Entry *entry = weir_entry(machine->arena, &machine->memory, address / 4, owner);
-  if (!entry->stamp) *entry = (Entry){address / 4, owner, weir_initial_memory(machine, address / 4, owner, hint), 0, UINT32_MAX, {0}};
-  if (!machine->inputs->launch && machine->memory.count + machine->history.count > MAX_ENTRIES * (machine->is_reference ? 1U : 2U)) {
+  if (!entry->stamp)
+    *entry = (Entry){address / 4, owner, weir_initial_memory(machine, address / 4, owner, hint), 0, UINT32_MAX, {0}};
+  if (!machine->inputs->launch &&
+      machine->memory.count + machine->history.count > MAX_ENTRIES * (machine->is_reference ? 1U : 2U)) {
     weir_stop(machine, ENDING_EXHAUSTED, "it touches too much memory");
   }
   return entry;
@@ -88,21 +93,25 @@ static uint32_t access_bits(Machine *machine, uint32_t value_bits) {
 
 static void extend(Cell *result, uint64_t lane, uint32_t bits, bool is_signed) {
   Number sign = is_signed ? weir_get(result, lane, bits - 1, 1) : (Number){0, 0};
-  for (; bits < result->bits; bits += 64) weir_set(result, lane, bits, smaller(64, result->bits - bits), (Number){0 - sign.bits, 0 - sign.undefined});
+  for (; bits < result->bits; bits += 64)
+    weir_set(result, lane, bits, smaller(64, result->bits - bits), (Number){0 - sign.bits, 0 - sign.undefined});
 }
 
 // A load whose address all lanes share runs even if no lane is active, as a scalar unit's does.
 static void load(Machine *machine) {
   const Operand *operands = machine->instruction->operands;
-  uint32_t result_bits = weir_operand_bits(running_function(machine), operands[0]), bits = access_bits(machine, result_bits);
+  uint32_t result_bits = weir_operand_bits(running_function(machine), operands[0]),
+           bits = access_bits(machine, result_bits);
   uint64_t first = trailing_zeros(active_lanes(machine)) % MAX_LANES;
   uint64_t shared = address_in(machine, operands[1], first);
-  bool is_uniform = weir_read(machine, operands[1], 0)->is_uniform && owner_of(machine, shared, 0) == owner_of(machine, shared, 1);
+  bool is_uniform =
+      weir_read(machine, operands[1], 0)->is_uniform && owner_of(machine, shared, 0) == owner_of(machine, shared, 1);
   Cell *result = weir_scratch(machine, 0, result_bits, is_uniform);
   FOR_EACH_LANE(lane, is_uniform ? UINT64_C(1) << first : active_lanes(machine)) {
     uint64_t address = address_in(machine, operands[1], lane);
     for (uint32_t at = 0; at < bits; at += 8) {
-      weir_set(result, lane, at, smaller(8, bits - at), load_byte(machine, address + at / 8, lane, machine->frame->lifted->hints[operand_index(operands[0])]));
+      weir_set(result, lane, at, smaller(8, bits - at),
+               load_byte(machine, address + at / 8, lane, machine->frame->lifted->hints[operand_index(operands[0])]));
     }
     if (running_primitive(machine) != DO_LOAD) extend(result, lane, bits, running_primitive(machine) == DO_SEXTLOAD);
   }
@@ -125,14 +134,17 @@ static void store(Machine *machine) {
 
 static void fill_or_copy(Machine *machine, uint64_t lane) {
   const Operand *operands = machine->instruction->operands;
-  Number size = weir_get(weir_read(machine, operands[2], 0), lane, 0, smaller(64, weir_operand_bits(running_function(machine), operands[2])));
+  Number size = weir_get(weir_read(machine, operands[2], 0), lane, 0,
+                         smaller(64, weir_operand_bits(running_function(machine), operands[2])));
   weir_require_defined(machine, size, "a size is undefined");
   if (size.bits > LARGEST_FILL) weir_stop(machine, ENDING_EXHAUSTED, "it copies or fills too much memory");
   bool is_fill = running_primitive(machine) == DO_MEMSET;
   uint64_t to = address_in(machine, operands[0], lane), from = is_fill ? 0 : address_in(machine, operands[1], lane);
   for (uint64_t done = 0; done < size.bits; done++) {
     uint64_t at = to > from ? (uint64_t)size.bits - 1 - done : done;
-    store_byte(machine, to + at, lane, is_fill ? weir_get(weir_read(machine, operands[1], 0), lane, 0, 8) : load_byte(machine, from + at, lane, 0));
+    store_byte(
+        machine, to + at, lane,
+        is_fill ? weir_get(weir_read(machine, operands[1], 0), lane, 0, 8) : load_byte(machine, from + at, lane, 0));
   }
 }
 

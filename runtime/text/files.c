@@ -24,7 +24,8 @@ static bool starts_with(const char *text, size_t length, const char *prefix) {
 }
 
 const char *weir_adopt_source(const char *path, char *text, size_t length, Source *source) {
-  if (starts_with(text, length, "\xff\xfe") || starts_with(text, length, "\xfe\xff")) return "it is UTF-16; save it as UTF-8";
+  if (starts_with(text, length, "\xff\xfe") || starts_with(text, length, "\xfe\xff"))
+    return "it is UTF-16; save it as UTF-8";
   if (starts_with(text, length, "BC\xc0\xde")) return "it is LLVM bitcode, not text";
   if (memchr(text, '\0', length)) return "it holds a zero byte, so it is binary or UTF-16; weir reads UTF-8 text";
   size_t mark = starts_with(text, length, "\xef\xbb\xbf") ? 3 : 0;

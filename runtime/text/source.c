@@ -11,7 +11,8 @@ static size_t line_start(const Source *source, size_t offset) {
 
 uint32_t weir_line_number(const Source *source, size_t offset) {
   uint32_t line = 1;
-  for (size_t index = 0; index < offset && index < source->text.length; index++) line += source->text.start[index] == '\n';
+  for (size_t index = 0; index < offset && index < source->text.length; index++)
+    line += source->text.start[index] == '\n';
   return line;
 }
 
@@ -21,7 +22,8 @@ static bool continues_character(char byte) { return (byte & 0xc0) == 0x80; }
 static void put_excerpt(Buffer *out, const char *text, size_t start, size_t offset) {
   if (offset - start > SHOWN_BEFORE) start = offset - SHOWN_BEFORE;
   while (start < offset && continues_character(text[start])) start++;
-  for (size_t at = start; text[at] && text[at] != '\n' && (at < offset + SHOWN_AFTER || continues_character(text[at])); at++) {
+  for (size_t at = start; text[at] && text[at] != '\n' && (at < offset + SHOWN_AFTER || continues_character(text[at]));
+       at++) {
     bool is_control = (unsigned char)text[at] < ' ' && text[at] != '\t';
     put_text(out, (Text){is_control ? "?" : &text[at], 1});
   }
@@ -36,7 +38,8 @@ void weir_put_diagnostic(Buffer *out, const Source *source, size_t offset, const
   if (offset >= source->text.length) offset = source->text.length ? source->text.length - 1 : 0;
   size_t start = line_start(source, offset), column = 1;
   for (size_t at = start; at < offset; at++) column += !continues_character(source->text.start[at]);
-  weir_put_format(out, "%s:%u:%zu: %s: %s\n", source->path, weir_line_number(source, offset), column, severity, message);
+  weir_put_format(out, "%s:%u:%zu: %s: %s\n", source->path, weir_line_number(source, offset), column, severity,
+                  message);
   put_excerpt(out, source->text.start, start, offset);
 }
 

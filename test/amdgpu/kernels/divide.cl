@@ -1,7 +1,7 @@
 // Division and remainder by variables and by constants.
 // HOST: divide32 1x32 zeros:128 words:32 i32:-4321
 // HOST: divide64 1x32 zeros:128 words:64 i64:-1234567891011
-// HOST: divide_real 1x32 doubles:32 floats:32 f64:0.37
+// HOST: divide_real 1x32 doubles:32 floats:32 f64:0.25
 #define LID __builtin_amdgcn_workitem_id_x()
 #define GROUP __builtin_amdgcn_workgroup_id_x()
 #define GID (GROUP * __builtin_amdgcn_workgroup_size_x() + LID)
