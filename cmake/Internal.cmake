@@ -18,6 +18,6 @@ function(weir_add_grammar target directory prefix)
   target_sources(${target} PRIVATE "${parser}.c" "${lexer}.c")
   target_include_directories(${target} PRIVATE "${directory}" "${CMAKE_CURRENT_BINARY_DIR}")
   # The skeletons of flex and bison do not meet these warnings.
-  set_source_files_properties("${parser}.c" "${lexer}.c" PROPERTIES COMPILE_OPTIONS
-    "-Wno-conversion;-Wno-sign-conversion;-Wno-missing-prototypes;-Wno-unused-parameter;-Wno-unused-function;-Wno-implicit-fallthrough")
+  set_property(SOURCE "${parser}.c" "${lexer}.c" PROPERTY COMPILE_OPTIONS -Wno-conversion -Wno-sign-conversion
+               -Wno-missing-prototypes -Wno-unused-parameter -Wno-unused-function -Wno-implicit-fallthrough)
 endfunction()

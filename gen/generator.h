@@ -98,15 +98,15 @@ typedef struct Scope {
   "outs ins uses defines clobbers reserves flags side_effects loads stores terminator barrier convergent "            \
   "rematerialize opens_call closes_call calls returns means expands"
 #define RECORD_KINDS(X)                                                                                                \
-  X(DEF, "def", NULL) X(TARGET, "target", "architectures word types lanes execution_mask check stack_pointer start")                       \
+  X(DEF, "def", NULL) X(TARGET, "target", "architectures word types lanes execution_mask check stack_pointer start")   \
   X(FEATURE, "feature", "spelling implies") X(PROCESSOR, "processor", "value")                                         \
-  X(POINTER, "pointer", "space bits per_lane per_group window") X(BANK, "bank", "parent uniform holds regclass policy")                          \
-  X(REGISTER, "register", "parent bits parts within offset") X(SUBREGISTER, "subregister", "offset bits")              \
-  X(CLASS, "regclass", "parent value except tuple count align default") X(LIMIT, "limit", "value")                     \
-  X(OPERAND, "operand", "value") X(GENERIC, "generic", INSTRUCTION_FIELDS)                                             \
+  X(POINTER, "pointer", "space bits per_lane per_group window")                                                        \
+  X(BANK, "bank", "parent uniform holds regclass policy") X(REGISTER, "register", "parent bits parts within offset")   \
+  X(SUBREGISTER, "subregister", "offset bits") X(CLASS, "regclass", "parent value except tuple count align default")   \
+  X(LIMIT, "limit", "value") X(OPERAND, "operand", "value") X(GENERIC, "generic", INSTRUCTION_FIELDS)                  \
   X(INTRINSIC, "intrinsic", INSTRUCTION_FIELDS) X(INSTRUCTION, "instruction", INSTRUCTION_FIELDS)                      \
-  X(FACT, "fact", "key item default register one_of present") X(MODIFIER, "modifier", "value")                         \
-  X(ACTION, "action", "") X(TEMPLATE, "class", NULL) X(MULTICLASS, "multiclass", NULL) X(FUNCTION, "function", NULL)
+  X(FACT, "fact", "key item default register one_of present") X(MODIFIER, "modifier", "value") X(ACTION, "action", "") \
+  X(TEMPLATE, "class", NULL) X(MULTICLASS, "multiclass", NULL) X(FUNCTION, "function", NULL)
 // clang-format on
 
 #define DECLARE_RECORD_KIND(name, keyword, fields) RECORD_##name,

@@ -17,7 +17,8 @@
 #define YYSTYPE WTD_STYPE
 #define YYLTYPE WTD_LTYPE
 #define YY_USER_ACTION advance(yyextra, yylloc, yytext, (size_t)yyleng);
-#define TEXT(start, trim) find_name(yyextra->generator, (Text){yytext + (start), (size_t)yyleng - (start) - (trim)})->text
+#define TEXT(start, trim) \
+  find_name(yyextra->generator, (Text){yytext + (start), (size_t)yyleng - (start) - (trim)})->text
 #define NODE(kind, text) (*yylval = new_node(yyextra->generator, kind, *yylloc, text))
 #define TOKEN(token) return note_token(yyextra, token, false)
 #define OPERAND(token) return note_token(yyextra, token, true)
@@ -98,11 +99,23 @@ NAME [A-Za-z_][A-Za-z0-9_]*
 "$"{NAME}                       { NODE(NODE_VARIABLE, TEXT(0, 0)); OPERAND(VARIABLE); }
 "."{NAME}                       { NODE(NODE_FIELD, TEXT(1, 0)); OPERAND(FIELD); }
 "!"{NAME}                       { NODE(NODE_OPERATOR, TEXT(1, 0)); OPERAND(BANG); }
-\"([^"\\\n]|\\.)*\"             { NODE(NODE_STRING, unescape(yyextra->generator, (Text){yytext, (size_t)yyleng})); OPERAND(STRING); }
+\"([^"\\\n]|\\.)*\" {
+      NODE(NODE_STRING, unescape(yyextra->generator, (Text){yytext, (size_t)yyleng}));
+      OPERAND(STRING);
+    }
 \"                              BAD("this string does not end");
-[0-9]+                          { NODE(NODE_INTEGER, NULL)->number = read_integer(yyextra, *yylloc, yytext, 10); OPERAND(NUMBER); }
-0x[0-9A-Fa-f]+                  { NODE(NODE_INTEGER, NULL)->number = read_integer(yyextra, *yylloc, yytext + 2, 16); OPERAND(NUMBER); }
-0b[01]+                         { NODE(NODE_INTEGER, NULL)->number = read_integer(yyextra, *yylloc, yytext + 2, 2); OPERAND(NUMBER); }
+[0-9]+ {
+      NODE(NODE_INTEGER, NULL)->number = read_integer(yyextra, *yylloc, yytext, 10);
+      OPERAND(NUMBER);
+    }
+0x[0-9A-Fa-f]+ {
+      NODE(NODE_INTEGER, NULL)->number = read_integer(yyextra, *yylloc, yytext + 2, 16);
+      OPERAND(NUMBER);
+    }
+0b[01]+ {
+      NODE(NODE_INTEGER, NULL)->number = read_integer(yyextra, *yylloc, yytext + 2, 2);
+      OPERAND(NUMBER);
+    }
 [0-9]+"."[0-9]+(e[-+]?[0-9]+)?|0x[0-9A-Fa-f]+("."[0-9A-Fa-f]+)?p[-+]?[0-9]+ {
                                   double real = strtod(yytext, NULL);
                                   memcpy(&NODE(NODE_FLOAT, NULL)->number, &real, sizeof real);

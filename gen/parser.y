@@ -21,7 +21,8 @@ int wtd_lex(WTD_STYPE *value, WTD_LTYPE *location, void *scanner);
 #define YYLLOC_DEFAULT(result, parts, count) ((result) = YYRHSLOC(parts, (count) ? 1 : 0))
 #define ADD(parent, child) add_child(reader->generator, parent, child)
 #define MAKE(kind, at, text, ...) \
-  with_children(reader, new_node(reader->generator, NODE_##kind, at, text), (Node *[]){__VA_ARGS__}, COUNT_OF(((Node *[]){__VA_ARGS__})))
+  with_children(reader, new_node(reader->generator, NODE_##kind, at, text), (Node *[]){__VA_ARGS__}, \
+                COUNT_OF(((Node *[]){__VA_ARGS__})))
 #define EMPTY(kind, at) new_node(reader->generator, NODE_##kind, at, NULL)
 #define INTEGER(at, number) new_number(reader->generator, NODE_INTEGER, at, number)
 #define APPLY(name, at, first, second) new_operator(reader->generator, at, name, first, second)
@@ -104,11 +105,18 @@ item: item_block
   | FOREACH NAME '=' expression IN item                 { $$ = MAKE(FOREACH, @1, $2->text, $4, $6); }
   | ORDERED item_block                                  { $$ = MAKE(ORDERED, @1, NULL, $2); }
   | PRIORITY priority item                              { $$ = MAKE(PRIORITY, @1, NULL, $2, $3); }
-  | CLASS NAME template signature parents body          { $$ = MAKE(TEMPLATE, @2, $2->text, $3, $5, with_signature(reader, $4, $6)); }
-  | MULTICLASS NAME template item_block                 { $$ = MAKE(TEMPLATE, @2, $2->text, $3, NULL, $4); $$->number = 1; }
+  | CLASS NAME template signature parents body {
+      $$ = MAKE(TEMPLATE, @2, $2->text, $3, $5, with_signature(reader, $4, $6));
+    }
+  | MULTICLASS NAME template item_block {
+      $$ = MAKE(TEMPLATE, @2, $2->text, $3, NULL, $4);
+      $$->number = 1;
+    }
   | DEFM name ':' parent_list ';'                       { $$ = MAKE(DEFM, @1, NULL, $2, $4); }
   | DEFM ':' parent_list ';'                            { $$ = MAKE(DEFM, @1, NULL, NULL, $3); }
-  | NAME name signature parents body                    { $$ = MAKE(DECLARATION, @1, $1->text, $2, $4, with_signature(reader, $3, $5)); }
+  | NAME name signature parents body {
+      $$ = MAKE(DECLARATION, @1, $1->text, $2, $4, with_signature(reader, $3, $5));
+    }
   | FUNCTION NAME CALL parameters ')' function_body     { $$ = MAKE(FUNCTION, @2, $2->text, $4, $6); }
   | NAME parenthesized guard rule_body                  { $$ = MAKE(RULE, @1, $1->text, $2, $3, $4); }
   | LEGALIZE expressions '{' steps '}'                  { $$ = MAKE(LEGALIZE, @1, NULL, $2, $4); }
@@ -156,7 +164,9 @@ parent: NAME                                            { $$ = relabel($1, NODE_
   | NAME OPEN_ARGUMENTS expressions CLOSE_ARGUMENTS     { $$ = relabel($3, NODE_CALL, @1, $1->text); }
 
 body: ';'                                               { $$ = EMPTY(LIST, @1); }
-  | '=' expression ';'                                  { $$ = MAKE(LIST, @1, NULL, MAKE(MEMBER, @1, WORD("value"), $2)); }
+  | '=' expression ';' {
+      $$ = MAKE(LIST, @1, NULL, MAKE(MEMBER, @1, WORD("value"), $2));
+    }
   | '{' members '}'                                     { $$ = $2; }
 
 members: %empty                                         { $$ = EMPTY(LIST, reader->place); }
@@ -167,7 +177,9 @@ member: defvar
   | NAME ';'                                            { $$ = MAKE(MEMBER, @1, $1->text, INTEGER(@1, 1)); }
   | NAME '=' expression ';'                             { $$ = MAKE(MEMBER, @1, $1->text, $3); }
   | LET NAME '=' expression ';'                         { $$ = MAKE(MEMBER, @2, $2->text, $4); }
-  | NAME GIVES expressions ';'                          { $$ = MAKE(MEMBER, @1, $1->text, MAKE(BLOCK, @2, NULL, relabel($3, NODE_YIELD, @2, NULL))); }
+  | NAME GIVES expressions ';' {
+      $$ = MAKE(MEMBER, @1, $1->text, MAKE(BLOCK, @2, NULL, relabel($3, NODE_YIELD, @2, NULL)));
+    }
   | NAME block                                          { $$ = MAKE(MEMBER, @1, $1->text, $2); }
 
 steps: %empty                                           { $$ = EMPTY(LIST, reader->place); }
@@ -181,7 +193,9 @@ guard: %empty                                           { $$ = NULL; }
   | IF expression                                       { $$ = $2; }
 
 rule_body: block
-  | GIVES expressions ';'                               { $$ = MAKE(BLOCK, @1, NULL, relabel($2, NODE_YIELD, @1, NULL)); }
+  | GIVES expressions ';' {
+      $$ = MAKE(BLOCK, @1, NULL, relabel($2, NODE_YIELD, @1, NULL));
+    }
 
 function_body: block
   | '=' expression ';'                                  { $$ = $2; }

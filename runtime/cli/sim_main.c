@@ -21,7 +21,7 @@ static const char usage[] =
     "\n"
     "  -mtriple=T, -mcpu=P, -mattr=+F   the target; by default from the module and each function's attributes\n"
     "  --function=NAME                  only this function; a plain run takes the first by default\n"
-    "  --runs=N, --seed=N               how many runs must count (24), and the first seed (0)\n"
+    "  --runs=N, --seed=N               the most runs that count (100), and the first seed (0)\n"
     "  --groups=N, --waves=N            the size of a plain run: work-groups (1), and waves in each (1)\n"
     "  --steps=N                        its step budget (100000000)\n"
     "  --trace                          show each instruction of a plain run, with its mask and results\n"
@@ -229,7 +229,7 @@ static int run_plainly(Input *input, const Options *options) {
 static int read_options(Tool *tool, Options *options, char **arguments) {
   static const struct {
     uint64_t initial, least, most;
-  } ranges[] = {{24, 1, 1000000}, {0, 0, INT64_MAX}, {1, 1, 65536}, {1, 1, 32}, {100000000, 1, INT64_MAX}};
+  } ranges[] = {{100, 1, 1000000}, {0, 0, INT64_MAX}, {1, 1, 65536}, {1, 1, 32}, {100000000, 1, INT64_MAX}};
   const char **texts = options->numbers;
   const Flag flags[] = {{"runs", &texts[0], NULL},
                         {"seed", &texts[1], NULL},

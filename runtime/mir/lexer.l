@@ -10,8 +10,10 @@
 
 %{
 #define YYSTYPE WEIR_MIR_STYPE
-#define YY_FATAL_ERROR(message) weir_reject(weir_mir_get_extra(yyscanner), weir_mir_get_extra(yyscanner)->body, "%s", message)
-#define YY_USER_ACTION yyextra->token = yylval->text = (Text){yyextra->body.start + (yytext - yyextra->scanned), (size_t)yyleng};
+#define YY_FATAL_ERROR(message) \
+  weir_reject(weir_mir_get_extra(yyscanner), weir_mir_get_extra(yyscanner)->body, "%s", message)
+#define YY_USER_ACTION \
+  yyextra->token = yylval->text = (Text){yyextra->body.start + (yytext - yyextra->scanned), (size_t)yyleng};
 %}
 
 SPACE   [ \t]
@@ -45,18 +47,24 @@ COMMENT "/*"([^*\n]|\*+[^*/\n])*\*+"/"
 -?[0-9]+|0x[0-9A-Fa-f]+                                 return INTEGER;
 i[0-9]+{SPACE}+(-?[0-9]+|"true"|"false")                return NUMBER;
 ("half"|"bfloat"|"float"|"double"|"fp128"){SPACE}+[-+0-9A-Za-z.]+ return NUMBER;
-"implicit"|"implicit-def"|"def"|"dead"|"killed"|"undef"|"internal"|"early-clobber"|"debug-use"|"renamable" return REGISTER_FLAG;
-"debug-location"|"debug-instr-number"|"pre-instr-symbol"|"post-instr-symbol"|"heap-alloc-marker"|"pcsections"|"cfi-type"|"mmra"|"deactivation-symbol" return TRAILER;
+"implicit"|"implicit-def"|"def"|"dead"|"killed"          |
+"undef"|"internal"|"early-clobber"|"debug-use"|"renamable" return REGISTER_FLAG;
+"debug-location"|"debug-instr-number"|"pre-instr-symbol"|"post-instr-symbol" |
+"heap-alloc-marker"|"pcsections"|"cfi-type"|"mmra"|"deactivation-symbol" return TRAILER;
 [A-Za-z_][A-Za-z0-9_.-]*                                return weir_instruction_flag(yylval->text) ? FLAG : WORD;
 "!"{NAME}*|{QUOTED}|"<mcsymbol"[^>\n]*">"|"|"           return OTHER;
 [=,:()]                                                 return *yytext;
-.                                                       weir_reject(yyextra, yylval->text, "this character has no meaning here");
+.       weir_reject(yyextra, yylval->text, "this character has no meaning here");
 
 %%
 
 // The scanner lives in the arena, so a rejection needs no clean-up. It scans one whole buffer, which never grows.
-void *weir_mir_alloc(yy_size_t size, yyscan_t scanner) { return arena_allocate(weir_mir_get_extra(scanner)->arena, size); }
-void *weir_mir_realloc(void *memory, yy_size_t size, yyscan_t scanner) { return memory ? NULL : weir_mir_alloc(size, scanner); }
+void *weir_mir_alloc(yy_size_t size, yyscan_t scanner) {
+  return arena_allocate(weir_mir_get_extra(scanner)->arena, size);
+}
+void *weir_mir_realloc(void *memory, yy_size_t size, yyscan_t scanner) {
+  return memory ? NULL : weir_mir_alloc(size, scanner);
+}
 void weir_mir_free(void *memory, yyscan_t scanner) { (void)memory, (void)scanner; }
 
 void weir_parse_body(Reader *reader) {

@@ -36,7 +36,9 @@ static Operand tie(Reader *reader, Operand operand, Text text) {
   int64_t index = 0;
   weir_take(&text, "(tied-def");
   weir_take_integer(&text, &index);
-  if (operand_detail(operand) || index > UINT16_MAX) weir_reject(reader, text, "a tied operand must be a whole register");
+  if (operand_detail(operand) || index > UINT16_MAX) {
+    weir_reject(reader, text, "a tied operand must be a whole register");
+  }
   return with_detail(operand, (uint32_t)index) | OPERAND_TIED;
 }
 
@@ -44,14 +46,16 @@ static Operand tie(Reader *reader, Operand operand, Text text) {
 static void add_trailer(Reader *reader, Text keyword, Text value) {
   if (weir_text_is(keyword, "mmra")) return;
   Buffer text = {.arena = reader->arena};
-  weir_put_format(&text, "%.*s%s%.*s", TEXT_ARGUMENTS(reader->trailer), reader->trailer.length ? ", " : "", TEXT_ARGUMENTS(SPAN(keyword, value)));
+  weir_put_format(&text, "%.*s%s%.*s", TEXT_ARGUMENTS(reader->trailer), reader->trailer.length ? ", " : "",
+                  TEXT_ARGUMENTS(SPAN(keyword, value)));
   reader->trailer = buffer_text(&text);
 }
 }
 
 %token <text> NEWLINE "end of line" LABEL "block label" SUCCESSORS "successors:" LIVE_INS "liveins:" MEMORIES "::"
 %token <text> BLOCK "block" SYMBOL "symbol" KEYWORD "operand" MODIFIER "target flags" VIRTUAL "virtual register"
-%token <text> PHYSICAL "physical register" TYPE "type" TIE "tied-def" OFFSET "offset" INTEGER "integer" NUMBER "constant"
+%token <text> PHYSICAL "physical register" TYPE "type" TIE "tied-def" OFFSET "offset" INTEGER "integer"
+%token <text> NUMBER "constant"
 %token <text> REGISTER_FLAG "register flag" FLAG "instruction flag" TRAILER "attachment" WORD "name" OTHER "text"
 %token <text> '(' ')' ',' ':' '='
 %type <text> memories modifier offset opaque group inside inner
@@ -80,7 +84,9 @@ live_ins: live_in
   | live_ins ',' live_in
 
 live_in: PHYSICAL                               { weir_add_live_in(reader, $1, weir_read_physical(reader, $1)); }
-  | PHYSICAL ':' INTEGER                        { weir_add_live_in(reader, $1, weir_read_opaque(reader, SPAN($1, $3))); }
+  | PHYSICAL ':' INTEGER {
+      weir_add_live_in(reader, $1, weir_read_opaque(reader, SPAN($1, $3)));
+    }
 
 results: %empty
   | result_list '='                             { reader->result_count = reader->operands.count; }

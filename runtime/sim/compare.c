@@ -2,7 +2,10 @@
 #include "sim/internal.h"
 
 // A selected function takes more steps than its generic form, and a waterfall loop one round for each lane.
-enum { REFERENCE_STEPS = 30000, CANDIDATE_FACTOR = 40, CANDIDATE_EXTRA_STEPS = 200000, ATTEMPTS_PER_RUN = 8 };
+enum { REFERENCE_STEPS = 30000, CANDIDATE_FACTOR = 40, CANDIDATE_EXTRA_STEPS = 200000, ATTEMPTS_PER_RUN = 4 };
+
+// A function that is slow to run gets fewer runs than were wanted: operations for each lane, summed over the runs.
+enum { ENOUGH_RUNS = 14, ENOUGH_WORK = 20000000 };
 
 static void put_words(Buffer *out, const Lane *lane, const Event *event) {
   for (uint32_t index = 0; index < event->count; index++) {
@@ -132,7 +135,7 @@ static Machine new_machine(Module *module, const Lifted *entry, Inputs *inputs, 
                    .inputs = inputs,
                    .lanes = larger(1, lanes),
                    .wave_count = waves,
-                   .group_count = 1};
+                   .group_count = 1, .group_size = waves * lanes};
 }
 
 static bool has_barrier(const Module *module) {
@@ -142,14 +145,22 @@ static bool has_barrier(const Module *module) {
   return false;
 }
 
+// The first group, an early one, or any of a large launch whose groups need not be whole waves.
+static void place_group(Machine *machine) {
+  uint64_t random = mix(machine->inputs->seed, 3000);
+  machine->group = random % 4 < 2 ? (uint32_t)(random % 4 * (1 + random / 4 % 2)) : (uint32_t)(random >> 8) >> (random / 4 % 28 + 1);
+  machine->group_count = machine->group + 2;
+  if (random % 4 == 3) machine->group_size--;
+}
+
 // Returns VERDICT_SAME also for a run that does not count; the reference's ending tells.
 static Verdict compare_once(Pair *pair, Text symbol, Comparison *comparison) {
   Machine *reference = &pair->reference, *candidate = &pair->candidate;
   reference->is_reference = true;
   reference->step_limit = (uint64_t)REFERENCE_STEPS * reference->wave_count +
                           2 * (uint64_t)weir_lifted(reference->module, symbol)->function->values.count;
-  reference->group = candidate->group = (uint32_t)(mix(reference->inputs->seed, 3000) % 4 / 3);
-  reference->group_count = candidate->group_count = 2;
+  place_group(reference);
+  place_group(candidate);
   reference->garbage = mix(reference->inputs->seed, 1);
   candidate->garbage = mix(reference->inputs->seed, 2);
   weir_run_group(reference, weir_lifted(reference->module, symbol));
@@ -173,15 +184,18 @@ Verdict weir_sim_compare(Module *reference, Module *candidate, Text symbol, Comp
   }
   Arena arena = {.allocator = reference->arena->allocator, .escape = reference->arena->escape};
   Verdict verdict = VERDICT_SAME;
+  uint64_t work = 0;
   for (uint32_t attempt = 0;
        !verdict && comparison->runs < comparison->wanted_runs && attempt < ATTEMPTS_PER_RUN * comparison->wanted_runs;
        attempt++) {
-    Inputs inputs = {.arena = &arena, .seed = comparison->first_seed + attempt};
-    uint32_t waves = has_barrier(reference) ? 2 : 1;
+    Inputs inputs = {.arena = &arena, .seed = comparison->first_seed + attempt, .constants = &first->constants};
+    uint32_t waves = has_barrier(reference) ? (attempt % 8 == 5 ? 5 : 2) : 1;
     Pair pair = {new_machine(reference, first, &inputs, waves), new_machine(candidate, second, &inputs, waves),
                  comparison->report};
     verdict = compare_once(&pair, symbol, comparison);
     weir_arena_reset(&arena);
+    work += (pair.reference.steps + pair.candidate.steps) * pair.reference.lanes;
+    if (comparison->runs >= ENOUGH_RUNS && work > ENOUGH_WORK) break;
   }
   weir_arena_free(&arena);
   return comparison->runs ? verdict : VERDICT_NOT_RUN;

@@ -262,7 +262,7 @@ static Number wave_number(Machine *machine, uint64_t lane) {
     case DO_LANE_ID: return (Number){lane, 0};
     case DO_WAVE_ID: return (Number){machine->wave->index, 0};
     case DO_GROUP_ID: return (Number){machine->group, 0};
-    case DO_GROUP_SIZE: return (Number){(Bits)machine->wave_count * machine->lanes, 0};
+    case DO_GROUP_SIZE: return (Number){machine->group_size, 0};
     case DO_GROUP_COUNT: return (Number){machine->group_count, 0};
     case DO_ARGUMENTS: return (Number){SIM_ARGUMENTS_ADDRESS, 0};
     case DO_BALLOT: return ballot(machine);

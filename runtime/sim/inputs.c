@@ -37,7 +37,7 @@ Entry *weir_entry(Arena *arena, Map *map, uint64_t key, uint64_t subkey) {
 
 typedef enum Style { STYLE_SPARSE, STYLE_TINY, STYLE_SMALL, STYLE_FLOAT, STYLE_EDGE, STYLE_RANDOM, STYLE_COUNT } Style;
 
-// The runs beyond the styles mix them all.
+// Of the two further kinds of run, one favours the function's constants and one mixes all styles.
 enum { RUN_KINDS = STYLE_COUNT + 2 };
 
 // Integers, and the encodings of singles, pairs of halves and the high words of doubles.
@@ -60,12 +60,24 @@ static uint32_t styled_word(Style style, uint64_t random) {
   }
 }
 
-// Each run favours one style, so that some have short loops and others reach the corners of the arithmetic.
-static uint32_t initial_word(uint64_t seed, uint64_t place, uint32_t hint) {
-  uint64_t random = mix(seed, place);
-  if (hint == HINT_ADDRESS) return ((uint32_t)random & 0x3fffff00) | 0x400000;
-  bool follows_run = seed % RUN_KINDS < STYLE_COUNT && random >> 60 > (seed % RUN_KINDS <= STYLE_SMALL ? 0 : 4);
-  uint32_t word = styled_word((Style)(follows_run ? seed % RUN_KINDS : (random >> 48) % STYLE_COUNT), mix(random, 0));
+// Far from any other, and now and then just below a boundary that adding to it must carry across.
+static uint32_t address_word(uint64_t random) {
+  return random >> 62 ? ((uint32_t)random & 0x3fffff00) | 0x400000 : 0xfffffff0 - ((uint32_t)random & 0x70);
+}
+
+// One of the function's own constants or a neighbour, which is where its comparisons change their minds.
+static uint32_t telling_word(const Numbers *constants, uint64_t random) {
+  return constants->items[random % constants->count] + (uint32_t)(random >> 32) % 4 / 2 * (random >> 40 & 1 ? 1 : UINT32_MAX);
+}
+
+// Each run favours one style, so that some have short loops and others reach the corners of the arithmetic. A wide load
+// may bring numbers along with an address, so some runs take no notice of that hint.
+static uint32_t initial_word(const Inputs *inputs, uint64_t place, uint32_t hint) {
+  uint64_t random = mix(inputs->seed, place), kind = inputs->seed % RUN_KINDS;
+  if (hint == HINT_ADDRESS && inputs->seed % 3) return address_word(random);
+  bool follows_run = kind < STYLE_COUNT && random >> 60 > (kind <= STYLE_SMALL ? 0 : 4);
+  uint32_t word = styled_word((Style)(follows_run ? kind : (random >> 48) % STYLE_COUNT), mix(random, 0));
+  if (kind == STYLE_COUNT && inputs->constants->count && random >> 62) word = telling_word(inputs->constants, mix(random, 1));
   if (hint & HINT_ZERO_EXTENDED) return word & (uint32_t)low_mask(hint & HINT_BITS);
   return hint & HINT_SIGN_EXTENDED ? (uint32_t)sign_extend(word, hint & HINT_BITS) : word;
 }
@@ -105,8 +117,7 @@ uint32_t weir_initial_register(const Machine *machine, uint32_t word, uint64_t l
   if (inputs->launch) return launched_register(machine, word, lane);
   uint64_t place = mix(word, machine->wave->clobbered[word] ? 1 + machine->wave->lanes[lane].calls : 0);
   hint = first_hint(inputs, place, 1, hint);
-  return initial_word(
-      inputs->seed,
+  return initial_word(inputs,
       is_scalar ? place
                 : mix(place, lane_group(inputs->seed, word, lane + (uint64_t)machine->lanes * machine->wave->index)),
       hint);
@@ -115,7 +126,7 @@ uint32_t weir_initial_register(const Machine *machine, uint32_t word, uint64_t l
 uint32_t weir_initial_memory(const Machine *machine, uint64_t word, uint64_t owner, uint32_t hint) {
   Inputs *inputs = machine->inputs;
   uint32_t bits = 0;
-  if (!inputs->launch) return initial_word(inputs->seed, mix(~word, owner), first_hint(inputs, word, 2, hint));
+  if (!inputs->launch) return initial_word(inputs, mix(~word, owner), first_hint(inputs, word, 2, hint));
   for (uint32_t index = 0; index < inputs->launch->regions.count; index++) {
     const Region *region = &inputs->launch->regions.items[index];
     for (uint64_t byte = 0; byte < 4; byte++) {

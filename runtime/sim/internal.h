@@ -23,7 +23,8 @@
 #define WAVE_PRIMITIVES(X)                                                                                             \
   X(LANE_ID) X(WAVE_ID) X(GROUP_ID) X(GROUP_SIZE) X(GROUP_COUNT) X(ARGUMENTS) X(BALLOT) X(LANE_BIT) X(READ_LANE)       \
   X(FIRST_LANE) X(ASSUME_UNIFORM) X(MASK_MERGE) X(MASK_SAVE) X(MASK_NARROW) X(MASK_RESTORE) X(EFFECT)
-#define MEMORY_PRIMITIVES(X) X(LOAD) X(ZEXTLOAD) X(SEXTLOAD) X(STORE) X(ATOMICALLY) X(END_ATOMICALLY) X(MEMMOVE) X(MEMSET)
+#define MEMORY_PRIMITIVES(X)                                                                                           \
+  X(LOAD) X(ZEXTLOAD) X(SEXTLOAD) X(STORE) X(ATOMICALLY) X(END_ATOMICALLY) X(MEMMOVE) X(MEMSET)
 #define CONTROL_PRIMITIVES(X) X(BR) X(BRCOND) X(MASK_RETIRE) X(CALL) X(RETURN) X(TRAP) X(BARRIER)
 #define PRIMITIVES(X)                                                                                                  \
   INTEGER_PRIMITIVES(X) FLOAT_PRIMITIVES(X) MOVE_PRIMITIVES(X) WAVE_PRIMITIVES(X) MEMORY_PRIMITIVES(X)                 \
@@ -83,6 +84,7 @@ struct Lifted {
   Function *function;   // NULL if the module does not define it
   uint8_t *primitives;  // by opcode
   uint8_t *hints;       // by value
+  Numbers constants;  // that the function had before lifting
   uint32_t original_values;
   bool is_ready, has_barrier;
   Obstacle obstacle;  // if it is not ready
@@ -115,6 +117,7 @@ typedef struct Map {
 typedef struct Inputs {
   Arena *arena;
   uint64_t seed;
+  const Numbers *constants;
   Map hints;             // the first that was given for each word
   const Launch *launch;  // for a plain run, which has no seed
 } Inputs;
@@ -162,7 +165,7 @@ typedef struct Machine {
   Module *module;
   Inputs *inputs;
   bool is_reference;  // whatever depends on undefined bits ends the run
-  uint32_t lanes, wave_count, group, group_count;
+  uint32_t lanes, wave_count, group, group_count, group_size;
   uint64_t steps, step_limit, garbage;
   Map memory, history;
   Wave *waves, *wave;

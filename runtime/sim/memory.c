@@ -22,7 +22,7 @@ static uint64_t thread_number(const Machine *machine, uint64_t lane) {
 static uint64_t owner_of(const Machine *machine, uint64_t address, uint64_t lane) {
   const WeirSpaceInfo *info = space_info(machine, -1, address >> 32);
   if (!info || info->sharing == WEIR_SHARED_BY_ALL) return SHARED;
-  return (uint64_t)(machine->group + 1) << 32 |
+  return ((uint64_t)machine->group + 1) << 32 |
          (info->sharing == WEIR_SHARED_BY_GROUP ? 0 : 1 + thread_number(machine, lane));
 }
 

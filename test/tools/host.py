@@ -19,7 +19,8 @@ BUILTINS = ["workitem_id_x", "workitem_id_y", "workgroup_id_x", "workgroup_id_y"
 
 def build(case: seam.Case) -> ctypes.CDLL:
     """The GPU fuses each multiplication and addition that the source allows it to, so the host is made to as well."""
-    prelude = "".join(f"unsigned host_{name}(void);\n#define __builtin_amdgcn_{name} host_{name}\n" for name in BUILTINS)
+    prelude = "".join(f"unsigned host_{name}(void);\n#define __builtin_amdgcn_{name} host_{name}\n"
+                      for name in BUILTINS)
     case.path(".h").write_text(prelude + "#define __builtin_amdgcn_fence(order, scope) 0\n")
     text = seam.run("clang", "-O0", "-w", "-fPIC", "-cl-std=CL2.0", "-include", case.path(".h"), "-S", "-emit-llvm",
                     case.source, "-o", "-").stdout

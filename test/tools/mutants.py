@@ -75,7 +75,8 @@ def is_caught(index: int, mutant: Mutant) -> bool:
     original, lines[number] = lines[number], changed
     path = case.path(f".{index}.mir")
     path.write_text("\n".join(lines))
-    done = seam.run("weir-sim", *case.target(), f"--function={function}", "--compare", case.generic(), path, check=False)
+    done = seam.run("weir-sim", *case.target(), f"--function={function}", "--compare", case.generic(), path,
+                    check=False)
     if done.returncode != 1:
         print(f"survives (exit {done.returncode}) in {function}:\n{original[:130]}\n{changed[:130]}")
     return done.returncode == 1

@@ -77,31 +77,29 @@ enum { WEIR_OPERATIONS(WEIR_DECLARE_OPERATION) };
   X(is_pointer, "is_pointer", "it") X(scalar_type, "scalar_type", "ti") X(vector_type, "vector_type", "tit")
 
 #define WEIR_QUERY_BUILTINS(X)                                                                                         \
-  X(bank, "bank", "iv") X(uses, "uses", "iv") X(is_divergent, "is_divergent", "iv")                                    \
-  X(is_virtual, "is_virtual", "iv") X(known_zeros, "known_zeros", "iv") X(sign_bits, "sign_bits", "iv")                \
-  X(is_register_type, "is_register_type", "it") X(definition, "definition", "nv") X(opcode, "opcode", "in")            \
-  X(flags, "flags", "in") X(result, "result", "vni") X(results, "results", "ln") X(inputs, "inputs", "lni")            \
-  X(input_count, "input_count", "in") X(memory, "memory", "mn") X(memory_bits, "bits", "im")                           \
-  X(memory_type, "type", "tm") X(memory_align, "align", "im") X(memory_space, "space", "im")                           \
-  X(memory_flags, "flags", "im") X(memory_ordering, "ordering", "im") X(memory_next, "next", "mm")                     \
-  X(memory_part, "part", "mmii") X(new_memory, "new_memory", "miiii") X(symbol_size, "symbol_size", "iv")              \
-  X(symbol_align, "symbol_align", "iv") X(symbol_flags, "symbol_flags", "iv")                                          \
-  X(symbol_address, "symbol_address", "iv") X(symbol_offset, "symbol_offset", "iv")                                    \
-  X(relocate, "relocate", "vvii") X(shuffle_index, "shuffle_index", "ivi") X(fact, "fact", "ii")                       \
-  X(recall, "recall", "iv") X(list_size, "size", "il")        \
+  X(bank, "bank", "iv") X(uses, "uses", "iv") X(is_divergent, "is_divergent", "iv") X(is_virtual, "is_virtual", "iv")  \
+  X(known_zeros, "known_zeros", "iv") X(sign_bits, "sign_bits", "iv") X(is_register_type, "is_register_type", "it")    \
+  X(definition, "definition", "nv") X(opcode, "opcode", "in") X(flags, "flags", "in") X(result, "result", "vni")       \
+  X(results, "results", "ln") X(inputs, "inputs", "lni") X(input_count, "input_count", "in") X(memory, "memory", "mn") \
+  X(memory_bits, "bits", "im") X(memory_type, "type", "tm") X(memory_align, "align", "im")                             \
+  X(memory_space, "space", "im") X(memory_flags, "flags", "im") X(memory_ordering, "ordering", "im")                   \
+  X(memory_next, "next", "mm") X(memory_part, "part", "mmii") X(new_memory, "new_memory", "miiii")                     \
+  X(symbol_size, "symbol_size", "iv") X(symbol_align, "symbol_align", "iv") X(symbol_flags, "symbol_flags", "iv")      \
+  X(symbol_address, "symbol_address", "iv") X(symbol_offset, "symbol_offset", "iv") X(relocate, "relocate", "vvii")    \
+  X(shuffle_index, "shuffle_index", "ivi") X(fact, "fact", "ii") X(recall, "recall", "iv") X(list_size, "size", "il")  \
   X(list_item, "item", "vli") X(append, "append", "llv") X(concatenate, "listconcat", "lll")                           \
   X(implicit, "implicit", "vv") X(implicit_def, "implicit_def", "vv") X(subregister, "subregister", "vii")             \
-  X(other_successor, "other_successor", "vv") X(opcode_operand, "opcode_operand", "vi")                                 \
-  X(ends_function, "ends_function", "i") X(modifier, "modifier", "iv") X(sequence, "sequence", "ll")              \
+  X(other_successor, "other_successor", "vv") X(opcode_operand, "opcode_operand", "vi")                                \
+  X(ends_function, "ends_function", "i") X(modifier, "modifier", "iv") X(sequence, "sequence", "ll")                   \
   X(subregister_offset, "subregister_offset", "iv") X(subregister_bits, "subregister_bits", "iv")
 
 #define WEIR_EFFECT_BUILTINS(X)                                                                                        \
   X(constant, "constant", "vti") X(slice, "slice", "vvit") X(split, "split", "lvt") X(join, "join", "vtl")             \
   X(split_phi, "split_phi", "-t") X(cross, "cross", "vvi") X(view, "view", "vvv") X(replace, "replace", "-vv")         \
   X(erase, "erase", "-n") X(branch_to, "branch_to", "-v") X(at_block_start, "at_block_start", "-")                     \
-  X(in_place, "in_place", "-") X(live_in, "live_in", "vvt") X(set_fact, "set_fact", "-ii")                          \
-  X(remember, "remember", "-vi")                                                                                       \
-  X(external, "external", "vs") X(stack_object, "stack_object", "vii") X(error, "error", "-s")
+  X(in_place, "in_place", "-") X(live_in, "live_in", "vvt") X(set_fact, "set_fact", "-ii")                             \
+  X(remember, "remember", "-vi") X(external, "external", "vs") X(stack_object, "stack_object", "vii")                  \
+  X(error, "error", "-s")
 // clang-format on
 
 #define WEIR_BUILTINS(X) WEIR_PURE_BUILTINS(X) WEIR_QUERY_BUILTINS(X) WEIR_EFFECT_BUILTINS(X)
