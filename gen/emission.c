@@ -227,7 +227,8 @@ static Item fresh_result(Emission *emission, const DeclaredOperand *declared) {
     if (!type.kind)
       type = constant_item(compiler, KIND_TYPE, weir_scalar(compiler->model->classes.items[declared->detail].bits), at);
   }
-  if (!type.kind && emission->signature->opcode == COPY) type = emission->inputs.items[0].item;
+  if (!type.kind && emission->signature->opcode == COPY && emission->inputs.count)
+    type = emission->inputs.items[0].item;
   if (!type.kind)
     fail(compiler->generator, at, "the result of %s needs a type, as in (%s:s32 ...)",
          emission->signature->record->name, emission->signature->record->name);

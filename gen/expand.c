@@ -140,7 +140,7 @@ static void define_template(const Place *place, RecordKind kind) {
 
 static void check_field_name(Generator *generator, const Record *record, const char *name, Location location) {
 #define LIST_FIELDS(name, keyword, fields) fields,
-  static const char *const allowed[] = {RECORD_KINDS(LIST_FIELDS)};
+  static const char *const allowed[] = {RECORD_KINDS(LIST_FIELDS)};  // NOLINT(bugprone-suspicious-missing-comma)
   const char *words = allowed[record->kind];
   if (!words || weir_is_one_of(weir_text(name), words)) return;
   Suggestion suggestion = {.wrong = weir_text(name)};

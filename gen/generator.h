@@ -167,12 +167,15 @@ typedef struct Generator {
   ARRAY(Clause) clauses;
 } Generator;
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are declared
 #define FOR_EACH_ITEM(Item, item, array) \
   for (Item *item = (array).items; item && item != (array).items + (array).count; item++)
 #define FOR_EACH_CHILD(child, node)                                                                   \
   for (Node * child, **child##_cursor = (node)->children.items,                                       \
                      **child##_end = child##_cursor ? child##_cursor + (node)->children.count : NULL; \
        child##_cursor != child##_end && (child = *child##_cursor, true); child##_cursor++)
+
+// NOLINTEND(bugprone-macro-parentheses)
 
 static inline Node *child_at(const Node *node, uint32_t index) {
   return index < node->children.count ? node->children.items[index] : NULL;

@@ -116,9 +116,7 @@ static bool generate(Generator *generator, const Options *options) {
 }
 
 static int run(Generator *generator, char **arguments) {
-  jmp_buf escape;
-  generator->arena.escape = &escape;
-  if (setjmp(escape)) {
+  if (setjmp(*generator->arena.escape)) {
     (void)fputs("weir-gen: error: out of memory\n", stderr);
     return EXIT_BAD_INPUT;
   }
@@ -130,7 +128,8 @@ static int run(Generator *generator, char **arguments) {
 }
 
 int main(int count, char **arguments) {
-  Generator generator = {.diagnostics.arena = &generator.arena};
+  jmp_buf escape;
+  Generator generator = {.arena.escape = &escape, .diagnostics.arena = &generator.arena};
   (void)signal(SIGPIPE, SIG_IGN);
   int status = run(&generator, arguments + (count > 0));
   weir_arena_free(&generator.arena);

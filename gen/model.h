@@ -84,7 +84,7 @@ typedef struct ProgramBuilder {
   Rules candidates;  // by set, opcode and precedence, once the trees are built
 } ProgramBuilder;
 
-#define DECLARE_GROWING_TABLE(Record, name) ARRAY(Record) name;
+#define DECLARE_GROWING_TABLE(Record, name) ARRAY(Record) name;  // NOLINT(bugprone-macro-parentheses)
 
 typedef struct Model {
   Generator *generator;

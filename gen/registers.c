@@ -67,7 +67,7 @@ static void add_default_classes(Model *model, Record *record) {
     if (own ? *class != record_from(model->generator, own, RECORD_CLASS)
             : !field_of(*class, "default") || info->bank != record->index)
       continue;
-    if (info->bank != bank->storage) fail(model->generator, own->location, "this class is in another bank");
+    if (own && info->bank != bank->storage) fail(model->generator, own->location, "this class is in another bank");
     uint32_t at = model->numbers.count;
     PUSH(model->arena, model->numbers, 0);
     for (; at > bank->first_class && model->classes.items[model->numbers.items[at - 1]].bits > info->bits; at--) {

@@ -82,7 +82,7 @@ static int read_flag(Tool *tool, const Flag *flags, size_t count, char ***argume
   if (!flag && suggestion.best)
     return bad_usage(tool, "unknown option '%s'; did you mean '-%s'?", argument, suggestion.best);
   if (!flag) return bad_usage(tool, "unknown option '%s'", argument);
-  if (!flag->value) *flag->is_set = true;
+  if (flag->is_set) *flag->is_set = true;
   if (!flag->value) return equals ? bad_usage(tool, "'-%s' takes no value", flag->name) : GO_ON;
   const char *value = equals ? equals + 1 : *++*arguments;
   if (!value) return bad_usage(tool, "'%s' needs a value", argument);

@@ -12,7 +12,10 @@ typedef struct Resolver {
   const Instruction *unmerge;  // the last one made for the artifact in hand
 } Resolver;
 
-static uint32_t bits_of(const Function *function, Operand value) { return weir_bits(type_of(function, value)); }
+// Never 0, so that it is safe to divide by even for a value with no type.
+static uint32_t size_of(WeirType type) { return larger(1, weir_bits(type)); }
+
+static uint32_t bits_of(const Function *function, Operand value) { return size_of(type_of(function, value)); }
 
 static const Instruction *definition_of(const Function *function, Operand value) {
   return value_of(function, value)->definition;
@@ -104,7 +107,7 @@ static Operand constant_slice(const Builder *builder, Place place, WeirType type
   if (!place.width || is_defined_by(function, place.value, G_IMPLICIT_DEF)) {
     return weir_emit_value(builder, G_IMPLICIT_DEF, type, bank, 0, 0);
   }
-  if (!is_defined_by(function, place.value, G_CONSTANT) || weir_is_vector(type) || weir_bits(type) > 64) return 0;
+  if (!is_defined_by(function, place.value, G_CONSTANT) || weir_is_vector(type) || size_of(type) > 64) return 0;
   uint64_t number = weir_immediate_bits(function, definition_of(function, place.value)->operands[1], place.offset);
   return weir_emit_constant(builder, type, bank, sign_extend(number, place.width));
 }
@@ -114,14 +117,14 @@ static Operand ready_slice(const Builder *builder, Operand value, uint32_t offse
   const Function *function = builder->function;
   uint32_t bits = bits_of(function, value);
   if (!offset && type_of(function, value) == type) return value;
-  Place place = {value, offset, smaller(weir_bits(type), bits - smaller(offset, bits))};
+  Place place = {value, offset, smaller(size_of(type), bits - smaller(offset, bits))};
   Operand exact = trace(function, builder->before->block, &place, type);
   return exact ? exact : constant_slice(builder, place, type, bank_of(function, value));
 }
 
 static Instruction *emit_unmerge(const Builder *builder, Operand value, WeirType type) {
   Function *function = builder->function;
-  uint32_t count = bits_of(function, value) / weir_bits(type);
+  uint32_t count = bits_of(function, value) / size_of(type);
   Instruction *unmerge = weir_instruction_new(function, G_UNMERGE_VALUES, count, count + 1);
   for (uint32_t index = 0; index < count; index++) {
     unmerge->operands[index] =
@@ -136,9 +139,9 @@ static bool divides(uint32_t part, uint32_t whole) { return whole > part && whol
 
 // The plainest opcode that takes the low bits of one type to another.
 static uint32_t conversion_opcode(WeirType from, WeirType to) {
-  if (weir_bits(from) != weir_bits(to)) {
+  if (size_of(from) != size_of(to)) {
     if (!weir_is_scalar(from) || !weir_is_scalar(to)) return G_SLICE;
-    return weir_bits(from) < weir_bits(to) ? G_ANYEXT : G_TRUNC;
+    return size_of(from) < size_of(to) ? G_ANYEXT : G_TRUNC;
   }
   if (weir_is_scalar(from) && weir_is_pointer(to)) return G_INTTOPTR;
   return weir_is_pointer(from) && weir_is_scalar(to) ? G_PTRTOINT : G_BITCAST;
@@ -146,7 +149,7 @@ static uint32_t conversion_opcode(WeirType from, WeirType to) {
 
 static Operand emit_slice(const Builder *builder, Operand value, uint32_t offset, WeirType type) {
   const Function *function = builder->function;
-  uint32_t bank = bank_of(function, value), bits = weir_bits(type);
+  uint32_t bank = bank_of(function, value), bits = size_of(type);
   bool is_past_legalizing = function->stage >= STAGE_BANKED;
   if (is_past_legalizing && divides(bits, bits_of(function, value)) && offset % bits == 0) {
     return as_use(emit_unmerge(builder, value, type)->operands[offset / bits]);
@@ -161,7 +164,7 @@ Operand weir_slice(const Builder *builder, Operand value, uint32_t offset, WeirT
 }
 
 static Operand copy_subregister(const Builder *builder, Operand value, uint32_t offset, WeirType type) {
-  uint32_t subregister = weir_find_subregister(builder->function->target, offset, weir_bits(type));
+  uint32_t subregister = weir_find_subregister(builder->function->target, offset, size_of(type));
   if (!subregister) return 0;
   Operand part =
       weir_emit_value(builder, COPY, type, bank_of(builder->function, value), with_detail(value, subregister), 0);
@@ -172,7 +175,7 @@ static Operand copy_subregister(const Builder *builder, Operand value, uint32_t 
 void weir_split(const Builder *builder, Operand value, WeirType type, Operand *parts, uint32_t count,
                 bool is_selecting) {
   const Instruction *unmerge = NULL;
-  uint32_t bits = weir_bits(type);
+  uint32_t bits = size_of(type);
   for (uint32_t index = 0; index < count; index++) {
     parts[index] = ready_slice(builder, value, index * bits, type);
     if (!parts[index] && is_selecting && count > 1 && bits == builder->function->target->word_bits) {
@@ -189,7 +192,7 @@ static uint32_t join_opcode(const Function *function, WeirType type, const Opera
   for (uint32_t index = 1; index < count; index++) {
     if (type_of(function, parts[index]) != part) return G_JOIN;
   }
-  if (weir_bits(part) * count != weir_bits(type)) return G_JOIN;
+  if (size_of(part) * count != size_of(type)) return G_JOIN;
   if (!weir_is_vector(type) || weir_element(part) != weir_element(type)) return G_MERGE_VALUES;
   return weir_is_vector(part) ? G_CONCAT_VECTORS : G_BUILD_VECTOR;
 }
@@ -222,8 +225,8 @@ static Operand convert_once(const Resolver *resolver, Operand value, WeirType ty
 // Between register types of one size, or of a word at most.
 static Operand convert(const Resolver *resolver, Operand value, WeirType type) {
   uint32_t bits = bits_of(resolver->function, value);
-  if (bits != weir_bits(type)) {
-    value = convert_once(resolver, convert_once(resolver, value, weir_scalar(bits)), weir_scalar(weir_bits(type)));
+  if (bits != size_of(type)) {
+    value = convert_once(resolver, convert_once(resolver, value, weir_scalar(bits)), weir_scalar(size_of(type)));
   }
   return convert_once(resolver, value, type);
 }
@@ -263,7 +266,7 @@ static Operand unmerged_part(Resolver *resolver, Operand value, WeirType type, u
 // Whether a target is expected to merge and unmerge between these register types.
 static bool is_plain_part(const WeirTarget *target, WeirType part, WeirType whole) {
   bool is_element = weir_is_vector(whole) && weir_element(whole) == part;
-  bool is_words = weir_bits(part) % target->word_bits == 0 && divides(weir_bits(part), weir_bits(whole));
+  bool is_words = size_of(part) % target->word_bits == 0 && divides(size_of(part), size_of(whole));
   return (is_element || is_words) && is_register_type(target, part);
 }
 
@@ -271,7 +274,7 @@ static bool is_plain_part(const WeirTarget *target, WeirType part, WeirType whol
 static Operand combine_pieces(Resolver *resolver, Place place, WeirType type, const Instruction *join) {
   const Builder *builder = &resolver->builder;
   uint32_t word = resolver->function->target->word_bits;
-  WeirType working = working_type(resolver->function->target, weir_bits(type));
+  WeirType working = working_type(resolver->function->target, size_of(type));
   Operand combined = 0;
   for (uint32_t done = 0, width; done < place.width; done += width) {
     uint32_t offset = place.offset + done;
@@ -288,7 +291,7 @@ static Operand combine_pieces(Resolver *resolver, Place place, WeirType type, co
 // Builds the result from equal parts, each of which is resolved in its turn.
 static Operand merge_parts(Resolver *resolver, Place place, WeirType type, WeirType part) {
   const Builder *builder = &resolver->builder;
-  uint32_t bits = weir_bits(part), count = weir_bits(type) / bits;
+  uint32_t bits = size_of(part), count = size_of(type) / bits;
   Operand *parts = arena_allocate(resolver->function->arena, count * sizeof(Operand));
   for (uint32_t index = 0; index < count; index++) {
     uint32_t done = index * bits, width = smaller(bits, place.width - smaller(done, place.width));
@@ -303,34 +306,32 @@ static Operand merge_parts(Resolver *resolver, Place place, WeirType type, WeirT
 static Operand gather_from_join(Resolver *resolver, Place place, WeirType type, const Instruction *join) {
   const WeirTarget *target = resolver->function->target;
   WeirType piece = type_of(resolver->function, piece_at(resolver->function, join, place.offset).value);
-  bool is_wide = weir_bits(type) > target->word_bits;
-  bool suits_elements =
-      is_wide ? weir_bits(piece) <= weir_element_bits(type) : weir_bits(piece) == weir_element_bits(type);
+  bool is_wide = size_of(type) > target->word_bits;
+  bool suits_elements = is_wide ? size_of(piece) <= weir_element_bits(type) : size_of(piece) == weir_element_bits(type);
   if (suits_elements && is_plain_part(target, weir_element(type), type) && weir_is_vector(type)) {
     return merge_parts(resolver, place, type, weir_element(type));
   }
   if (!is_wide) return combine_pieces(resolver, place, type, join);
   bool suits_pieces =
-      join->opcode != G_JOIN && is_plain_part(target, piece, type) && place.offset % weir_bits(piece) == 0;
+      join->opcode != G_JOIN && is_plain_part(target, piece, type) && place.offset % size_of(piece) == 0;
   return merge_parts(resolver, place, type, suits_pieces ? piece : weir_scalar(target->word_bits));
 }
 
 static Operand extract_from_register(Resolver *resolver, Place place, WeirType type) {
   const WeirTarget *target = resolver->function->target;
   WeirType from = type_of(resolver->function, place.value), word = weir_scalar(target->word_bits);
-  uint32_t bits = weir_bits(type), element_bits = weir_element_bits(from);
-  if (!place.offset && bits == weir_bits(from)) return convert(resolver, place.value, type);
+  uint32_t bits = size_of(type), element_bits = size_of(weir_element(from));
+  if (!place.offset && bits == size_of(from)) return convert(resolver, place.value, type);
   if (place.offset % bits == 0 && is_plain_part(target, type, from)) {
     return unmerged_part(resolver, place.value, type, place.offset / bits);
   }
   if (bits > target->word_bits) return merge_parts(resolver, place, type, word);
-  if (weir_bits(from) > target->word_bits) {
+  if (size_of(from) > target->word_bits) {
     bool is_in_element = place.offset % element_bits + place.width <= element_bits && element_bits <= target->word_bits;
     WeirType part = is_in_element && is_plain_part(target, weir_element(from), from) ? weir_element(from) : word;
-    if (place.offset % weir_bits(part) + place.width > weir_bits(part))
-      return combine_pieces(resolver, place, type, NULL);
-    place.value = unmerged_part(resolver, place.value, part, place.offset / weir_bits(part));
-    place.offset %= weir_bits(part);
+    if (place.offset % size_of(part) + place.width > size_of(part)) return combine_pieces(resolver, place, type, NULL);
+    place.value = unmerged_part(resolver, place.value, part, place.offset / size_of(part));
+    place.offset %= size_of(part);
   }
   if (!place.offset) return convert(resolver, place.value, type);
   Operand whole = convert(resolver, place.value, working_type(target, bits_of(resolver->function, place.value)));
@@ -339,8 +340,8 @@ static Operand extract_from_register(Resolver *resolver, Place place, WeirType t
 
 static Operand fetch_constant(Resolver *resolver, Place place, WeirType type) {
   uint32_t word = resolver->function->target->word_bits;
-  if (weir_bits(type) > word) return merge_parts(resolver, place, type, weir_scalar(word));
-  return convert(resolver, constant_slice(&resolver->builder, place, weir_scalar(weir_bits(type)), 0), type);
+  if (size_of(type) > word) return merge_parts(resolver, place, type, weir_scalar(word));
+  return convert(resolver, constant_slice(&resolver->builder, place, weir_scalar(size_of(type)), 0), type);
 }
 
 // The join that the place spans, if its pieces are a better source than the register that it fills.
@@ -355,7 +356,7 @@ static const Instruction *join_to_gather(const Function *function, const Instruc
 static Operand fetch(Resolver *resolver, const Instruction *artifact, Operand result) {
   Function *function = resolver->function;
   WeirType type = type_of(function, result);
-  Place place = {as_use(result), 0, weir_bits(type)};
+  Place place = {as_use(result), 0, size_of(type)};
   Operand ready = trace(function, artifact->block, &place, type);
   if (ready || (ready = constant_slice(&resolver->builder, place, type, 0)) != 0) return ready;
   if (is_defined_by(function, place.value, G_CONSTANT)) return fetch_constant(resolver, place, type);
@@ -382,13 +383,13 @@ static bool is_in_final_form(const Function *function, const Instruction *artifa
   const WeirTarget *target = function->target;
   WeirType type = type_of(function, artifact->operands[0]);
   if (artifact->opcode == G_IMPLICIT_DEF) return true;
-  if (artifact->opcode == G_CONSTANT) return weir_bits(type) <= 64;
+  if (artifact->opcode == G_CONSTANT) return false;
   Operand input = inputs_of(artifact)[0];
   if (artifact->opcode == G_JOIN || artifact->opcode == G_SLICE) return false;
   if (is_join(artifact->opcode)) return is_plain_part(target, type_of(function, input), type);
   if (!is_source(function, artifact, input)) return false;
   if (artifact->opcode == G_UNMERGE_VALUES) return is_plain_part(target, type, type_of(function, input));
-  return is_cast(artifact->opcode) || larger(weir_bits(type), bits_of(function, input)) <= target->word_bits;
+  return is_cast(artifact->opcode) || larger(size_of(type), bits_of(function, input)) <= target->word_bits;
 }
 
 // The value that a join puts together again from the results of one unmerge, or 0.
@@ -447,6 +448,9 @@ static void rebuild(Resolver *resolver, Instruction *artifact) {
 
 Resolution weir_resolve_artifact(Function *function, Instruction *artifact) {
   if (artifact->opcode == G_FCONSTANT) artifact->opcode = G_CONSTANT;
+  if (artifact->opcode == G_CONSTANT && bits_of(function, artifact->operands[0]) <= 64) {
+    return is_in_register(function, artifact->operands[0]) ? ARTIFACT_STAYS : ARTIFACT_WAITS;
+  }
   if (artifact->opcode < G_IMPLICIT_DEF && !only_moves_bits(function, artifact)) return ARTIFACT_STAYS;
   if (!is_in_register(function, artifact->operands[0])) return ARTIFACT_WAITS;
   Resolver resolver = {builder_before(function, artifact, artifact), function, NULL};

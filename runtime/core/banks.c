@@ -2,6 +2,7 @@
 // into the banks that the mapping takes.
 #include "core/banks.h"
 
+#include "core/cfg.h"
 #include "core/passes.h"
 
 // Costs that stand for the policies, so that any real alternative is preferred.
@@ -78,7 +79,8 @@ static inline bool accepts(const Assigner *assigner, const WeirMappingEntry *ent
   return entry->banks >> value_of(assigner->function, operand)->bank & 1;
 }
 
-static Route find_route(const Assigner *assigner, Operand operand, const WeirMappingEntry *entry) {
+__attribute__((noinline)) static Route find_route(const Assigner *assigner, Operand operand,
+                                                  const WeirMappingEntry *entry) {
   const Value *value = value_of(assigner->function, operand);
   if (!value->bank) return (Route){0, value->bank, WEIR_POLICY_ERROR};
   uint32_t first = trailing_zeros(entry->banks);
@@ -98,29 +100,32 @@ static const WeirMappingEntry *result_entry(const WeirTarget *target, const Weir
   return &target->mapping_entries[mapping->first_entry + smaller(index, mapping->result_count - 1)];
 }
 
-// `number` counts the inputs that are registers.
-static const WeirMappingEntry *input_entry(const WeirTarget *target, const WeirMapping *mapping, uint32_t number) {
-  return &target->mapping_entries[mapping->first_entry + mapping->result_count +
-                                  smaller(number, mapping->input_count - 1)];
+static const WeirMappingEntry *first_input_entry(const WeirTarget *target, const WeirMapping *mapping) {
+  return &target->mapping_entries[mapping->first_entry + mapping->result_count];
 }
 
-static uint32_t mapping_cost(const Assigner *assigner, const Instruction *instruction, const WeirMapping *mapping) {
-  const WeirTarget *target = assigner->target;
-  uint32_t cost = mapping->cost;
+static bool suits_results(const Assigner *assigner, const Instruction *instruction, const WeirMapping *mapping) {
   for (uint32_t index = 0; index < instruction->result_count && mapping->result_count; index++) {
-    bool is_uniform = target->banks[trailing_zeros(result_entry(target, mapping, index)->banks)].is_uniform;
     Operand result = instruction->operands[index];
-    if (is_uniform && is_value(result) && value_of(assigner->function, result)->flags & VALUE_DIVERGENT)
-      return UNREACHABLE_COST;
+    if (!is_value(result) || !(value_of(assigner->function, result)->flags & VALUE_DIVERGENT)) continue;
+    if (assigner->target->banks[trailing_zeros(result_entry(assigner->target, mapping, index)->banks)].is_uniform)
+      return false;
   }
-  for (uint32_t index = 0, number = 0; index < input_count(instruction) && mapping->input_count; index++) {
-    Operand input = inputs_of(instruction)[index];
-    const WeirMappingEntry *entry = input_entry(target, mapping, number);
+  return true;
+}
+
+// Each input that is a register has the next entry, and the last entry repeats.
+static uint32_t mapping_cost(const Assigner *assigner, const Instruction *instruction, const WeirMapping *mapping) {
+  if (!suits_results(assigner, instruction, mapping)) return UNREACHABLE_COST;
+  const WeirMappingEntry *entry = first_input_entry(assigner->target, mapping), *end = entry + mapping->input_count;
+  uint32_t cost = mapping->cost;
+  for (uint32_t index = instruction->result_count;
+       index < instruction->operand_count && entry < end && cost < UNREACHABLE_COST; index++) {
+    Operand input = instruction->operands[index];
     if (is_value(input) && !accepts(assigner, entry, input)) cost += find_route(assigner, input, entry).cost;
-    if (cost >= UNREACHABLE_COST) return UNREACHABLE_COST;
-    number += is_any_register(input);
+    entry += entry + 1 < end && is_any_register(input);
   }
-  return cost;
+  return smaller(cost, UNREACHABLE_COST);
 }
 
 // Where none is possible this is the last, which by convention is the most general, and whose failure is reported.
@@ -155,8 +160,8 @@ static Operand cross_once(const Builder *builder, Operand operand, uint32_t bank
   return crossed;
 }
 
-static void bring_input(Assigner *assigner, Instruction *user, uint32_t index, const WeirMappingEntry *entry,
-                        Instruction *place) {
+__attribute__((noinline)) static void bring_input(Assigner *assigner, Instruction *user, uint32_t index,
+                                                  const WeirMappingEntry *entry, Instruction *place) {
   Function *function = assigner->function;
   Operand operand = user->operands[index];
   if (accepts(assigner, entry, operand)) return;
@@ -189,7 +194,10 @@ static void place_result(Assigner *assigner, Instruction *instruction, uint32_t 
     weir_fail(function, instruction, "lanes may disagree about result %u, but its only bank, %s, is uniform", index,
               bank_name(assigner->target, bank));
   }
-  if (!value->bank) value->bank = (uint8_t)bank_for(assigner->target, value, bank);
+  if (!value->bank) {
+    value->bank = (uint8_t)bank_for(assigner->target, value, bank);
+    return;
+  }
   if (assigner->target->banks[value->bank].plain == assigner->target->banks[bank].plain) return;
   uint8_t flags = value->flags;
   Operand computed = value_operand(weir_value_new(function, value->type, bank_for(assigner->target, value, bank)));
@@ -210,15 +218,15 @@ static void apply_mapping(Assigner *assigner, Instruction *instruction, const We
   }
   if (!mapping->input_count) return;
   if (instruction->opcode == G_PHI) {
-    PUSH(assigner->function->arena, assigner->phis, (Deferred){instruction, input_entry(target, mapping, 0)});
+    PUSH(assigner->function->arena, assigner->phis, (Deferred){instruction, first_input_entry(target, mapping)});
     return;
   }
-  for (uint32_t index = instruction->result_count, number = 0; index < instruction->operand_count; index++) {
+  const WeirMappingEntry *entry = first_input_entry(target, mapping), *end = entry + mapping->input_count;
+  for (uint32_t index = instruction->result_count; index < instruction->operand_count; index++) {
     Operand input = instruction->operands[index];
-    const WeirMappingEntry *entry = input_entry(target, mapping, number);
     if (is_value(input) && !accepts(assigner, entry, input))
       bring_input(assigner, instruction, index, entry, instruction);
-    number += is_any_register(input);
+    entry += entry + 1 < end && is_any_register(input);
   }
 }
 
@@ -276,7 +284,7 @@ static Instruction *assign_instruction(Assigner *assigner, Instruction *instruct
   Function *function = assigner->function;
   Instruction *anchor = instruction->previous;
   if (instruction->state & STATE_LEGAL) {
-    resolve_operands(function, instruction);
+    if (function->has_forwards) resolve_operands(function, instruction);
   } else {
     Instruction *next = weir_legalize_instruction(assigner->rewriter, instruction);
     if (next) return next;
@@ -316,5 +324,7 @@ void weir_assign_banks(Rewriter *rewriter) {
   if (assigner.has_waterfall) {
     weir_tidy(function);
     weir_build_waterfalls(function);
+    weir_order_blocks(function);
+    weir_tidy(function);
   }
 }

@@ -110,6 +110,7 @@ void weir_value_forward(Function *function, uint32_t old, uint32_t replacement) 
   values[replacement].uses += values[old].uses;
   values[old].uses = 0;
   values[old].forward = replacement;
+  function->has_forwards = true;
 }
 
 uint32_t weir_text_new(Function *function, Text text) {
@@ -272,6 +273,7 @@ void weir_set_memory(Function *function, Instruction *instruction, uint32_t memo
 void weir_erase(Function *function, Instruction *instruction) {
   for (uint32_t index = 0; index < instruction->operand_count; index++) {
     Operand operand = instruction->operands[index];
+    if (!is_value(operand)) continue;
     if (is_value_use(operand)) {
       value_of(function, resolve(function, operand))->uses--;
     } else if (is_value_definition(operand) && value_of(function, operand)->definition == instruction) {

@@ -153,6 +153,7 @@ struct Function {
   Numbers order;              // blocks in reverse post-order, then the unreachable ones
   Fact *facts;
   uint32_t last_in_layout, next_block_number, stack_object_count;
+  bool has_forwards;  // some operand may name a value that has been replaced
   bool is_irreducible;
   bool has_temporal_divergence;  // some uniform value differs between lanes once they have left its loop
 };
@@ -165,9 +166,12 @@ typedef struct Builder {
   uint8_t depth;
 } Builder;
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is declared
 #define FOR_EACH_INSTRUCTION(instruction, block)                                              \
   for (Instruction *instruction = (block)->sentinel->next; (instruction)->opcode != SENTINEL; \
        (instruction) = (instruction)->next)
+
+// NOLINTEND(bugprone-macro-parentheses)
 
 // Records the failure in the context, and jumps to the arena's escape.
 _Noreturn void weir_fail(Function *function, const Instruction *instruction, const char *format, ...)

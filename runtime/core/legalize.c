@@ -99,6 +99,7 @@ void weir_tidy(Function *function) {
     }
   }
   for (uint32_t index = 0; index < function->values.count; index++) function->values.items[index].derived = 0;
+  function->has_forwards = false;
 }
 
 void weir_legalize(Rewriter *rewriter) {

@@ -184,15 +184,19 @@ static int64_t run(Rewriter *rewriter, const uint16_t *at, uint64_t *slots) {  /
       case WEIR_OP_BITS_OF_TYPE: SET(3, weir_bits((WeirType)SOURCE(at[2])));
       case WEIR_OP_ARGUMENT: SET(2, rewriter->argument);
       case WEIR_OP_FEATURE: SET(3, function->subtarget->features >> at[2] & 1);
-      case WEIR_OP_BUILTIN: gather(spaces, at + 3, arguments); SET(4 + at[3], builtins[at[2]](rewriter, arguments));
+      case WEIR_OP_BUILTIN:
+        arguments[0] = at[3] > 0 ? SOURCE(at[4]) : 0;
+        if (at[3] > 1) gather(spaces, at + 3, arguments);
+        SET(4 + at[3], builtins[at[2]](rewriter, arguments));
       case WEIR_OP_CALL:
         gather(spaces, at + 3, slots + at[1]);
         run(rewriter, program->code + program->functions[at[2]], slots + at[1]);
         at += 4 + at[3];
         continue;
       case WEIR_OP_RETURN:
-        gather(spaces, at + 1, arguments);
-        for (uint32_t index = 0; index < at[1]; index++) slots[index] = arguments[index];
+        for (size_t count = (size_t)(gather(spaces, at + 1, arguments) - at) - 2; count--;) {
+          slots[count] = arguments[count];  // NOLINT(clang-analyzer-core.uninitialized.Assign): gather set it
+        }
         return RETURNED;
       case WEIR_OP_FRESH: {
         uint32_t bank = SOURCE(at[3]) ? (uint32_t)SOURCE(at[3]) : weir_default_bank(rewriter);

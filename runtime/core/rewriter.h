@@ -120,12 +120,19 @@ static inline const uint32_t *find_leaf(const Rewriter *rewriter, uint32_t offse
   return NULL;
 }
 
-// REWRITTEN means that the root is erased, and its replacement stands in its place.
-static inline int64_t apply_rules(Rewriter *rewriter, uint32_t set, Instruction *root) {  // NOLINT(misc-no-recursion)
+// NOLINTNEXTLINE(misc-no-recursion)
+static inline int64_t apply_tree(Rewriter *rewriter, uint32_t set, uint32_t tree, Instruction *root) {
   rewriter->root = root;
-  const uint32_t *leaf = find_leaf(rewriter, tree_root(rewriter->program, set, root->opcode));
+  const uint32_t *leaf = find_leaf(rewriter, tree);
   if (!leaf) return NO_RULE;
   return leaf[0] == WEIR_NODE_ANSWER && !rewriter->is_observed ? leaf[2] : weir_apply_leaf(rewriter, set, leaf);
+}
+
+// REWRITTEN means that the root is erased, and its replacement stands in its place.
+// NOLINTNEXTLINE(misc-no-recursion)
+__attribute__((always_inline)) static inline int64_t apply_rules(Rewriter *rewriter, uint32_t set, Instruction *root) {
+  uint32_t tree = tree_root(rewriter->program, set, root->opcode);
+  return tree ? apply_tree(rewriter, set, tree, root) : NO_RULE;
 }
 
 #endif

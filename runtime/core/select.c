@@ -16,7 +16,8 @@ static Instruction *select_instruction(Rewriter *rewriter, Instruction *instruct
     weir_erase(function, instruction);
     return after->previous;
   }
-  resolve_operands(function, instruction);
+  // Selection replaces a value only after all its users, but for a phi at the head of a loop.
+  if (instruction->opcode == G_PHI) resolve_operands(function, instruction);
   if (instruction->opcode == COPY ? needs_repair(function, instruction)
                                   : has_property(function, instruction, WEIR_IS_GENERIC)) {
     if (apply_rules(rewriter, WEIR_SET_SELECT, instruction) != REWRITTEN)

@@ -283,13 +283,34 @@ static bool is_open(const Analysis *analysis, const Instruction *instruction) {
          !is_settled(analysis->function, instruction);
 }
 
+// Most instructions are generic, have one result and no rule, and are divergent just if an operand is. Returns whether
+// this is one, in which case it has been dealt with.
+static bool follow_operands(Analysis *analysis, const Rewriter *rewriter, Instruction *instruction) {
+  const Function *function = analysis->function;
+  uint32_t properties =
+      info_of(function, instruction)->properties & (WEIR_IS_GENERIC | WEIR_IS_TERMINATOR | WEIR_IS_VARIADIC);
+  if (properties != WEIR_IS_GENERIC || instruction->result_count != 1 ||
+      tree_root(rewriter->program, WEIR_SET_UNIFORMITY, instruction->opcode))
+    return false;
+  Value *result = value_of(function, instruction->operands[0]);
+  uint8_t flags = 0;
+  if (result->bank) return false;
+  for (uint32_t index = 1; index < instruction->operand_count; index++) {
+    if (is_value(instruction->operands[index])) flags |= value_of(function, instruction->operands[index])->flags;
+  }
+  result->flags |= VALUE_ANALYSED | (flags & VALUE_DIVERGENT);
+  bool may_change = analysis->has_loops && flags && !(flags & VALUE_DIVERGENT);
+  if (may_change) PUSH(function->arena, analysis->open, instruction);
+  return true;
+}
+
 static void sweep(Analysis *analysis, Rewriter *seeding) {
   const Function *function = analysis->function;
   analysis->has_changed = false;
   for (uint32_t position = 0; position < function->order.count; position++) {
     FOR_EACH_INSTRUCTION (instruction, block_at(function, function->order.items[position])) {
+      if (follow_operands(analysis, seeding, instruction)) continue;
       seed(seeding, instruction);
-      if (instruction->opcode == G_CONSTANT) continue;
       visit(analysis, instruction);
       if (analysis->has_loops && is_open(analysis, instruction)) PUSH(function->arena, analysis->open, instruction);
     }
@@ -313,6 +334,9 @@ void weir_analyse_uniformity(Rewriter *rewriter) {
   weir_find_loops(function);
   collect_exits(&analysis);
   sweep(&analysis, rewriter);
-  while (analysis.has_changed && analysis.has_loops) sweep_again(&analysis);
+  if (analysis.has_loops) {
+    do sweep_again(&analysis);
+    while (analysis.has_changed);
+  }
   if (analysis.has_divergent_loop) keep_values_that_leave_loops(&analysis);
 }

@@ -251,5 +251,4 @@ void weir_build_waterfalls(Function *function) {
   function->stage = STAGE_BANKED;  // What is built from here on is not legalized again.
   while (loops.count) build_loop(&loops.items[--loops.count]);
   function->stage = stage;
-  function->order.count = 0;
 }

@@ -118,10 +118,10 @@ static Layout natural_layout(uint64_t bits, uint64_t largest_align) {
   return (Layout){bits, (bytes + align - 1) / align * align, align};
 }
 
+// NOLINTBEGIN(misc-no-recursion): the depth is limited
 static Layout measure(Measurer *measurer, Text *text, uint32_t depth);
 
-static Layout measure_struct(Measurer *measurer, Text *text, bool is_packed,
-                             uint32_t depth) {  // NOLINT(misc-no-recursion)
+static Layout measure_struct(Measurer *measurer, Text *text, bool is_packed, uint32_t depth) {
   Layout whole = {0, 0, 1};
   for (bool has_more = !weir_take(text, "}"); has_more;
        has_more = weir_take(text, ",") || (weir_take(text, "}"), false)) {
@@ -135,8 +135,7 @@ static Layout measure_struct(Measurer *measurer, Text *text, bool is_packed,
   return whole;
 }
 
-static Layout measure_sequence(Measurer *measurer, Text *text, bool is_vector,
-                               uint32_t depth) {  // NOLINT(misc-no-recursion)
+static Layout measure_sequence(Measurer *measurer, Text *text, bool is_vector, uint32_t depth) {
   int64_t count = 0;
   weir_take_integer(text, &count);
   weir_take(text, "x");
@@ -160,7 +159,7 @@ static Layout measure_scalar(const Measurer *measurer, Text name, Text *text) {
   return weir_text_is(name, "fp128") ? natural_layout(128, 16) : (Layout){0, 0, 1};
 }
 
-static Layout measure(Measurer *measurer, Text *text, uint32_t depth) {  // NOLINT(misc-no-recursion)
+static Layout measure(Measurer *measurer, Text *text, uint32_t depth) {
   if (depth > MAX_TYPE_DEPTH || ++measurer->steps > MAX_TYPE_STEPS) return (Layout){0, 0, 1};
   if (weir_take(text, "<{")) return measure_struct(measurer, text, true, depth);
   if (weir_take(text, "{")) return measure_struct(measurer, text, false, depth);
@@ -171,6 +170,8 @@ static Layout measure(Measurer *measurer, Text *text, uint32_t depth) {  // NOLI
   Text body = weir_find_text(weir_module_line(measurer->file, name), "= type");
   return measure(measurer, &body, depth + 1);
 }
+
+// NOLINTEND(misc-no-recursion)
 
 // ---- Globals
 

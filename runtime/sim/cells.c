@@ -228,7 +228,7 @@ void weir_put_bits(Buffer *out, const uint64_t *bits, const uint64_t *undefined,
   put(out, "0x");
   for (uint32_t digit = (width + 3) / 4; digit--;) {
     uint64_t mask = low_mask(smaller(4, width - 4 * digit));
-    bool is_undefined = undefined && undefined[digit / 16] >> digit % 16 * 4 & mask;
+    bool is_undefined = undefined[digit / 16] >> digit % 16 * 4 & mask;
     put_text(out, (Text){is_undefined ? "?" : &"0123456789abcdef"[bits[digit / 16] >> digit % 16 * 4 & mask], 1});
   }
 }

@@ -135,7 +135,8 @@ static Machine new_machine(Module *module, const Lifted *entry, Inputs *inputs, 
                    .inputs = inputs,
                    .lanes = larger(1, lanes),
                    .wave_count = waves,
-                   .group_count = 1, .group_size = waves * lanes};
+                   .group_count = 1,
+                   .group_size = waves * lanes};
 }
 
 static bool has_barrier(const Module *module) {
@@ -148,7 +149,8 @@ static bool has_barrier(const Module *module) {
 // The first group, an early one, or any of a large launch whose groups need not be whole waves.
 static void place_group(Machine *machine) {
   uint64_t random = mix(machine->inputs->seed, 3000);
-  machine->group = random % 4 < 2 ? (uint32_t)(random % 4 * (1 + random / 4 % 2)) : (uint32_t)(random >> 8) >> (random / 4 % 28 + 1);
+  machine->group =
+      random % 4 < 2 ? (uint32_t)(random % 4 * (1 + random / 4 % 2)) : (uint32_t)(random >> 8) >> (random / 4 % 28 + 1);
   machine->group_count = machine->group + 2;
   if (random % 4 == 3) machine->group_size--;
 }

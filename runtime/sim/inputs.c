@@ -67,7 +67,8 @@ static uint32_t address_word(uint64_t random) {
 
 // One of the function's own constants or a neighbour, which is where its comparisons change their minds.
 static uint32_t telling_word(const Numbers *constants, uint64_t random) {
-  return constants->items[random % constants->count] + (uint32_t)(random >> 32) % 4 / 2 * (random >> 40 & 1 ? 1 : UINT32_MAX);
+  return constants->items[random % constants->count] +
+         (uint32_t)(random >> 32) % 4 / 2 * (random >> 40 & 1 ? 1 : UINT32_MAX);
 }
 
 // Each run favours one style, so that some have short loops and others reach the corners of the arithmetic. A wide load
@@ -77,7 +78,8 @@ static uint32_t initial_word(const Inputs *inputs, uint64_t place, uint32_t hint
   if (hint == HINT_ADDRESS && inputs->seed % 3) return address_word(random);
   bool follows_run = kind < STYLE_COUNT && random >> 60 > (kind <= STYLE_SMALL ? 0 : 4);
   uint32_t word = styled_word((Style)(follows_run ? kind : (random >> 48) % STYLE_COUNT), mix(random, 0));
-  if (kind == STYLE_COUNT && inputs->constants->count && random >> 62) word = telling_word(inputs->constants, mix(random, 1));
+  if (kind == STYLE_COUNT && inputs->constants->count && random >> 62)
+    word = telling_word(inputs->constants, mix(random, 1));
   if (hint & HINT_ZERO_EXTENDED) return word & (uint32_t)low_mask(hint & HINT_BITS);
   return hint & HINT_SIGN_EXTENDED ? (uint32_t)sign_extend(word, hint & HINT_BITS) : word;
 }
@@ -117,7 +119,8 @@ uint32_t weir_initial_register(const Machine *machine, uint32_t word, uint64_t l
   if (inputs->launch) return launched_register(machine, word, lane);
   uint64_t place = mix(word, machine->wave->clobbered[word] ? 1 + machine->wave->lanes[lane].calls : 0);
   hint = first_hint(inputs, place, 1, hint);
-  return initial_word(inputs,
+  return initial_word(
+      inputs,
       is_scalar ? place
                 : mix(place, lane_group(inputs->seed, word, lane + (uint64_t)machine->lanes * machine->wave->index)),
       hint);

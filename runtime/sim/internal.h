@@ -84,7 +84,7 @@ struct Lifted {
   Function *function;   // NULL if the module does not define it
   uint8_t *primitives;  // by opcode
   uint8_t *hints;       // by value
-  Numbers constants;  // that the function had before lifting
+  Numbers constants;    // that the function had before lifting
   uint32_t original_values;
   bool is_ready, has_barrier;
   Obstacle obstacle;  // if it is not ready
@@ -179,9 +179,12 @@ typedef struct Machine {
   jmp_buf stop;
 } Machine;
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is declared
 #define FOR_EACH_LANE(lane, mask)                                                                      \
   for (uint64_t lane##_rest = (mask), lane; lane##_rest && (lane = trailing_zeros(lane##_rest), true); \
        lane##_rest &= lane##_rest - 1)
+
+// NOLINTEND(bugprone-macro-parentheses)
 
 static inline uint64_t all_lanes(const Machine *machine) { return low_mask(machine->lanes); }
 static inline uint64_t active_lanes(const Machine *machine) { return machine->wave->mask & machine->frame->threads; }

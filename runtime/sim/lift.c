@@ -237,8 +237,9 @@ static void find_hints(const Lifter *lifter) {
     for (Instruction *at = block_at(function, function->order.items[position])->sentinel->previous;
          at->opcode != SENTINEL; at = at->previous) {
       resolve_operands(function, at);
-      if (at->opcode == G_CONSTANT && !at->depth) PUSH(function->arena, lifter->lifted->constants, (uint32_t)integer_of(function, at->operands[1]));
-lifter->lifted->has_barrier |= at->opcode == lifter->opcodes[DO_BARRIER];
+      if (at->opcode == G_CONSTANT && !at->depth)
+        PUSH(function->arena, lifter->lifted->constants, (uint32_t)integer_of(function, at->operands[1]));
+      lifter->lifted->has_barrier |= at->opcode == lifter->opcodes[DO_BARRIER];
       for (uint32_t index = at->result_count; index < at->operand_count; index++) {
         if (is_value(at->operands[index]) && !hints[operand_index(at->operands[index])])
           hints[operand_index(at->operands[index])] = hint_for_input(lifter, at, index);
