@@ -265,8 +265,8 @@ static bool compile_statement(Compiler *compiler, Node *node) {
 void compile_rule_body(Compiler *compiler, Node *body) {
   Node *only = body->children.count == 1 ? child_at(body, 0) : NULL;
   if (gives_answer(compiler) && !compiler->rejection.count && only && only->kind == NODE_YIELD) {
-    compiler->rule->answer =
-        (int64_t)compiler->program->constants.items[compile_answer(compiler, only).source & WEIR_SOURCE_INDEX];
+    Item answer = compile_answer(compiler, only);
+    compiler->rule->answer = (int64_t)compiler->program->constants.items[answer.source & WEIR_SOURCE_INDEX];
     return;
   }
   if (compile_statement(compiler, body)) return;
