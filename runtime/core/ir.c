@@ -235,18 +235,18 @@ Instruction *weir_emit(const Builder *builder, uint32_t opcode, uint32_t result_
     if (is_value(result)) values[operand_index(result)].definition = instruction;
     if (!is_value(result)) instruction->state |= STATE_PINNED;
   }
-  for (uint32_t index = result_count; index < operand_count; index++) {
-    Operand input = operands[index];
-    if (is_any_register(input))
-      record_operand(values, instruction, input = input & OPERAND_IMPLICIT ? input : as_use(input));
-    *next++ = input;
+  uint32_t index = result_count;
+  for (; index < operand_count && !(is_any_register(operands[index]) && operands[index] & OPERAND_IMPLICIT); index++) {
+    Operand input = *next++ = is_any_register(operands[index]) ? as_use(operands[index]) : operands[index];
+    if (is_value_use(input)) values[operand_index(input)].uses++;
   }
-  for (const uint32_t *entry = &function->target->numbers[info->first_implicit], *end = entry + info->implicit_count;
-       entry < end; entry++) {
+  const uint32_t *entry = &function->target->numbers[info->first_implicit];
+  for (const uint32_t *end = entry + info->implicit_count; entry < end; entry++) {
     *next++ = implicit_operand(*entry);
     if ((*entry & (WEIR_IMPLICIT_DEFINED | WEIR_IMPLICIT_DEAD)) == WEIR_IMPLICIT_DEFINED)
       instruction->state |= STATE_PINNED;
   }
+  for (; index < operand_count; index++) record_operand(values, instruction, *next++ = operands[index]);
   instruction->flags = info->flags;
   add_to_block(builder, instruction);
   return instruction;

@@ -205,7 +205,8 @@ uint32_t weir_memory_align(const Memory *memory);
 Instruction *weir_instruction_new(Function *function, uint32_t opcode, uint32_t result_count, uint32_t operand_count);
 // Links it in, and records its definitions and uses.
 void weir_insert(const Builder *builder, Instruction *instruction);
-// Adds an instruction with the implicit operands and flags that its declaration gives it.
+// Adds an instruction with the implicit operands and flags that its declaration gives it. Any other implicit
+// operands follow those.
 Instruction *weir_emit(const Builder *builder, uint32_t opcode, uint32_t result_count, const Operand *operands,
                        uint32_t operand_count);
 // The same for one fresh result and up to two inputs, of which 0 means none. Returns the result.
