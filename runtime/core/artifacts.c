@@ -266,14 +266,15 @@ static Operand unmerged_part(Resolver *resolver, Operand value, WeirType type, u
 // Whether a target is expected to merge and unmerge between these register types.
 static bool is_plain_part(const WeirTarget *target, WeirType part, WeirType whole) {
   bool is_element = weir_is_vector(whole) && weir_element(whole) == part;
-  bool is_words = size_of(part) % target->word_bits == 0 && divides(size_of(part), size_of(whole));
+  bool is_words =
+      size_of(part) % size_of(weir_scalar(target->word_bits)) == 0 && divides(size_of(part), size_of(whole));
   return (is_element || is_words) && is_register_type(target, part);
 }
 
 // Builds a result no wider than a word from pieces: a join's inputs, or a register's words.
 static Operand combine_pieces(Resolver *resolver, Place place, WeirType type, const Instruction *join) {
   const Builder *builder = &resolver->builder;
-  uint32_t word = resolver->function->target->word_bits;
+  uint32_t word = size_of(weir_scalar(resolver->function->target->word_bits));
   WeirType working = working_type(resolver->function->target, size_of(type));
   Operand combined = 0;
   for (uint32_t done = 0, width; done < place.width; done += width) {
@@ -339,7 +340,7 @@ static Operand extract_from_register(Resolver *resolver, Place place, WeirType t
 }
 
 static Operand fetch_constant(Resolver *resolver, Place place, WeirType type) {
-  uint32_t word = resolver->function->target->word_bits;
+  uint32_t word = size_of(weir_scalar(resolver->function->target->word_bits));
   if (size_of(type) > word) return merge_parts(resolver, place, type, weir_scalar(word));
   return convert(resolver, constant_slice(&resolver->builder, place, weir_scalar(size_of(type)), 0), type);
 }

@@ -46,7 +46,7 @@ static void put_inputs(Pair *pair, uint32_t wave, uint64_t lane) {
   for (uint32_t index = 1; index < target->count.registers; index++) {
     const WeirRegisterInfo *info = &target->registers[index];
     const Entry *hint = weir_find_entry(&machine->inputs->hints, mix(info->offset / 32, 0), 1);
-    if (!hint || !hint->stamp || info->bits > 32) continue;
+    if (!hint || !hint->stamp || (info->bits != 32 && info->bits != 1)) continue;
     weir_put_format(pair->report, " $%s=0x%x", target_string(target, info->name),
                     weir_initial_register(machine, info->offset / 32, lane, target->banks[info->bank].is_uniform,
                                           HINT_OVERWRITTEN));
