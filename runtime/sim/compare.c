@@ -172,6 +172,11 @@ static Verdict compare_once(Pair *pair, Text symbol, Comparison *comparison) {
   weir_run_group(candidate, weir_lifted(candidate->module, symbol));
   comparison->obstacle = candidate->obstacle;
   if (candidate->ending == ENDING_OBSTACLE) return VERDICT_NOT_RUN;
+  if (reference->atomic_updates == candidate->atomic_updates && reference->atomic_order != candidate->atomic_order) {
+    comparison->obstacle =
+        (Obstacle){NULL, NULL, "lanes race with atomic updates, which the two make in different orders"};
+    return VERDICT_SAME;
+  }
   comparison->runs++;
   return runs_agree(pair) ? VERDICT_SAME : VERDICT_DIFFERENT;
 }

@@ -167,7 +167,8 @@ typedef struct Machine {
   bool is_reference;  // whatever depends on undefined bits ends the run
   uint32_t lanes, wave_count, group, group_count, group_size;
   uint64_t steps, step_limit, garbage;
-  Map memory, history;
+  Map memory, history, atomic_chains;
+  uint64_t atomic_updates, atomic_order;
   Wave *waves, *wave;
   Frame *frame;
   const Instruction *instruction;

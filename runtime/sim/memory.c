@@ -75,6 +75,14 @@ static void record_store(Machine *machine, uint64_t address, uint64_t lane, Numb
   entry->stamp = machine->instruction->origin;
 }
 
+// Sums up which lanes made atomic updates where, and apart from that in what order.
+static void record_atomic(Machine *machine, uint64_t address, uint64_t lane) {
+  Entry *entry = weir_entry(machine->arena, &machine->atomic_chains, address, 1);
+  entry->bits = (uint32_t)mix(entry->bits, thread_number(machine, lane));
+  machine->atomic_updates += mix(address, thread_number(machine, lane));
+  machine->atomic_order += mix(address, entry->bits);
+}
+
 // Where lanes race to store different bytes with one instruction, the result is undefined.
 static void store_byte(Machine *machine, uint64_t address, uint64_t lane, Number byte) {
   if (!machine->inputs->launch) record_store(machine, address, lane, byte);
@@ -133,6 +141,7 @@ static void store(Machine *machine) {
   FOR_EACH_LANE(lane, active_lanes(machine)) {
     uint64_t address = address_in(machine, operands[1], lane);
     for (uint32_t at = 0; at < bits; at += 8) {
+      if (machine->frame->atomic_start) record_atomic(machine, advance(machine, address, at / 8), lane);
       Number byte = weir_get(value, lane, at, smaller(8, bits - at));
       store_byte(machine, advance(machine, address, at / 8), lane,
                  (Number){byte.bits, byte.undefined | (0xff & ~ones(bits - at))});
@@ -166,6 +175,7 @@ static void step_atomically(Machine *machine) {
   } else if (frame->atomic_lanes) {
     frame->next = frame->atomic_start;
   }
+  if (!frame->atomic_lanes && running_primitive(machine) == DO_END_ATOMICALLY) frame->atomic_start = NULL;
   frame->threads = frame->atomic_lanes ? frame->atomic_lanes & (0 - frame->atomic_lanes) : frame->atomic_threads;
   frame->atomic_lanes &= frame->atomic_lanes - 1;
 }
