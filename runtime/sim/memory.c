@@ -35,10 +35,10 @@ static uint64_t address_in(Machine *machine, Operand pointer, uint64_t lane) {
   return (uint64_t)address.bits | (info ? (uint64_t)info->window << 32 : 0);
 }
 
-// An address in a window wraps around within it.
-static uint64_t advance(const Machine *machine, uint64_t address, uint64_t bytes) {
-  bool is_in_window = space_info(machine, -1, address >> 32) != NULL;
-  return is_in_window ? (address & ~(uint64_t)UINT32_MAX) | (uint32_t)(address + bytes) : address + bytes;
+// An address wraps around at the width of the pointer that is the instruction's operand.
+static uint64_t advance(const Machine *machine, uint32_t operand, uint64_t address, uint64_t bytes) {
+  bool is_narrow = weir_operand_bits(running_function(machine), machine->instruction->operands[operand]) <= 32;
+  return is_narrow ? (address & ~(uint64_t)UINT32_MAX) | (uint32_t)(address + bytes) : address + bytes;
 }
 
 static Entry *word_at(Machine *machine, uint64_t address, uint64_t lane, uint32_t hint) {
@@ -125,7 +125,7 @@ static void load(Machine *machine) {
     uint64_t address = address_in(machine, operands[1], lane);
     for (uint32_t at = 0; at < bits; at += 8) {
       weir_set(result, lane, at, smaller(8, bits - at),
-               load_byte(machine, advance(machine, address, at / 8), lane,
+               load_byte(machine, advance(machine, 1, address, at / 8), lane,
                          machine->frame->lifted->hints[operand_index(operands[0])]));
     }
     if (running_primitive(machine) != DO_LOAD) extend(result, lane, bits, running_primitive(machine) == DO_SEXTLOAD);
@@ -141,9 +141,9 @@ static void store(Machine *machine) {
   FOR_EACH_LANE(lane, active_lanes(machine)) {
     uint64_t address = address_in(machine, operands[1], lane);
     for (uint32_t at = 0; at < bits; at += 8) {
-      if (machine->frame->atomic_start) record_atomic(machine, advance(machine, address, at / 8), lane);
+      if (machine->frame->atomic_start) record_atomic(machine, advance(machine, 1, address, at / 8), lane);
       Number byte = weir_get(value, lane, at, smaller(8, bits - at));
-      store_byte(machine, advance(machine, address, at / 8), lane,
+      store_byte(machine, advance(machine, 1, address, at / 8), lane,
                  (Number){byte.bits, byte.undefined | (0xff & ~ones(bits - at))});
     }
   }
@@ -159,9 +159,9 @@ static void fill_or_copy(Machine *machine, uint64_t lane) {
   uint64_t to = address_in(machine, operands[0], lane), from = is_fill ? 0 : address_in(machine, operands[1], lane);
   for (uint64_t done = 0; done < size.bits; done++) {
     uint64_t at = to > from ? (uint64_t)size.bits - 1 - done : done;
-    store_byte(machine, advance(machine, to, at), lane,
+    store_byte(machine, advance(machine, 0, to, at), lane,
                is_fill ? weir_get(weir_read(machine, operands[1], 0), lane, 0, 8)
-                       : load_byte(machine, advance(machine, from, at), lane, 0));
+                       : load_byte(machine, advance(machine, 1, from, at), lane, 0));
   }
 }
 
