@@ -73,6 +73,8 @@ Item compile_as(Compiler *compiler, Node *node, Kind kind);
 void compile_branch(Compiler *compiler, Node *node, bool when, Label *label);
 // A scalar, or a vector of equal elements.
 Item make_constant(Compiler *compiler, Item number, Item type, Location location);
+// One list of the items, with the items of any that are lists.
+Item make_list(Compiler *compiler, const Item *items, uint32_t count, Location location);
 Item append_item(Compiler *compiler, Item list, Item item, Location location);
 
 // ---- emission.c

@@ -25,7 +25,7 @@ typedef struct Emission {
   Items results;
 } Emission;
 
-static bool is_register_role(const DeclaredOperand *operand) { return operand->role <= WEIR_ROLE_CHOICE; }
+static bool is_register_role(const DeclaredOperand *operand) { return operand->role <= WEIR_ROLE_TUPLES; }
 static bool is_typed_role(const DeclaredOperand *operand) { return operand && operand->role <= WEIR_ROLE_FIXED_TYPE; }
 static bool is_number(Item item) { return item.kind == KIND_INTEGER || item.kind == KIND_FLOAT; }
 static bool has_default(const DeclaredOperand *operand) { return operand->initial && !is_typed_role(operand); }
@@ -159,10 +159,9 @@ static void check_input(Emission *emission, Argument *input) {
   Compiler *compiler = emission->compiler;
   const Signature *signature = emission->signature;
   const DeclaredOperand *declared = input->declared;
-  if ((is_variadic(signature, declared) && input->item.kind == KIND_LIST) ||
-      (is_typed_role(declared) && is_number(input->item)))
-    return;
-  if (declared->role == WEIR_ROLE_IMMEDIATE || declared->role == WEIR_ROLE_PREDICATE) {
+  bool takes_list = is_variadic(signature, declared) || declared->role == WEIR_ROLE_TUPLES;
+  if ((takes_list && input->item.kind == KIND_LIST) || (is_typed_role(declared) && is_number(input->item))) return;
+  if (declared->role >= WEIR_ROLE_IMMEDIATE && declared->role <= WEIR_ROLE_SPELLED) {
     if (input->item.kind != KIND_INTEGER) {
       fail(compiler->generator, input->location, "%s of %s is an integer, and this is %s", declared->name,
            signature->record->name, kind_name(input->item.kind));
@@ -227,6 +226,7 @@ static Item fresh_result(Emission *emission, const DeclaredOperand *declared) {
     if (!type.kind)
       type = constant_item(compiler, KIND_TYPE, weir_scalar(compiler->model->classes.items[declared->detail].bits), at);
   }
+  if (declared->role == WEIR_ROLE_TUPLE) bank = constant_item(compiler, KIND_INTEGER, declared->detail, at);
   if (!type.kind && emission->signature->opcode == COPY && emission->inputs.count)
     type = emission->inputs.items[0].item;
   if (!type.kind)
@@ -265,15 +265,17 @@ static void put_instruction(Emission *emission, bool defines_root) {
   uint32_t results = emission->results.count, count = results + emission->inputs.count;
   bool needs_list = count > WEIR_MAX_SOURCES;
   FOR_EACH_ITEM (const Argument, input, emission->inputs) needs_list |= input->item.kind == KIND_LIST;
-  if (!needs_list) PUT(compiler, WEIR_OP_EMIT, emission->opcode.source, memory.source, flags.source, results, count);
-  Item list = constant_item(compiler, KIND_LIST, 0, at);
+  Item *operands = NEW_ARRAY(compiler->model->arena, Item, count);
   for (uint32_t index = 0; index < count; index++) {
-    Item operand = index < results ? emission->results.items[index] : emission->inputs.items[index - results].item;
-    if (needs_list) list = append_item(compiler, list, operand, at);
-    if (!needs_list) PUT(compiler, operand.source);
+    operands[index] = index < results ? emission->results.items[index] : emission->inputs.items[index - results].item;
   }
-  if (needs_list)
+  if (needs_list) {
+    Item list = make_list(compiler, operands, count, at);
     PUT(compiler, WEIR_OP_EMIT_LIST, emission->opcode.source, memory.source, flags.source, results, list.source);
+    return;
+  }
+  PUT(compiler, WEIR_OP_EMIT, emission->opcode.source, memory.source, flags.source, results, count);
+  for (uint32_t index = 0; index < count; index++) PUT(compiler, operands[index].source);
 }
 
 Items compile_dag(Compiler *compiler, const Node *dag, const Items *destinations) {

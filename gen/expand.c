@@ -257,8 +257,8 @@ static void expand_declaration(const Place *place) {
   Record *record = new_record(place, kind, declared_name(place, name), name->location);
   if (kind == RECORD_REGISTER && record->name[0] != '%')
     fail(generator, name->location, "a register's name starts with %%");
-  if ((kind == RECORD_INTRINSIC) != (record->name[0] == '@'))
-    fail(generator, name->location, "an intrinsic's name, and no other, starts with @");
+  if ((kind == RECORD_INTRINSIC || kind == RECORD_LAYOUT) != (record->name[0] == '@'))
+    fail(generator, name->location, "the name of an intrinsic or a layout, and no other, starts with @");
   if (kind != RECORD_POINTER) publish(generator, record, new_record_node(generator, record->location, record));
   fill_record(generator, record, place->scope, place->item);
   if (kind == RECORD_POINTER) publish(generator, record, pointer_type(generator, record));

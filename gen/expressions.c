@@ -152,15 +152,50 @@ static bool is_mapping(const Node *node) {
   return node && node->kind == NODE_MAPPING;
 }
 
+// Items that are waiting to be made a list by one operation.
+typedef struct Run {
+  uint32_t sources[WEIR_MAX_SOURCES], count;
+  Item list;
+} Run;
+
+static void extend_run(Compiler *compiler, Run *run, Item list, Location location) {
+  run->list = run->list.kind ? append_item(compiler, run->list, list, location) : list;
+}
+
+static void finish_run(Compiler *compiler, Run *run, Location location) {
+  if (!run->count) return;
+  Item list = new_slot(compiler, KIND_LIST, location);
+  PUT(compiler, WEIR_OP_LIST, list.source, run->count);
+  put_words(compiler, run->sources, run->count);
+  run->count = 0;
+  extend_run(compiler, run, list, location);
+}
+
+Item make_list(Compiler *compiler, const Item *items, uint32_t count, Location location) {
+  Run run = {0};
+  for (const Item *item = items; item < items + count; item++) {
+    if (item->kind == KIND_LIST || run.count == WEIR_MAX_SOURCES) finish_run(compiler, &run, location);
+    if (item->kind == KIND_LIST) extend_run(compiler, &run, *item, location);
+    if (item->kind != KIND_LIST) run.sources[run.count++] = coerce(compiler, *item, KIND_VALUE, location).source;
+  }
+  finish_run(compiler, &run, location);
+  return run.list.kind ? (Item){.kind = KIND_LIST, .source = run.list.source}
+                       : constant_item(compiler, KIND_LIST, 0, location);
+}
+
 static Item compile_list(Compiler *compiler, const Node *node) {
-  Item list = constant_item(compiler, KIND_LIST, 0, node->location);
+  ARRAY(Item) all = {0};
+  RESERVE(compiler->model->arena, all, 1);
   FOR_EACH_CHILD (child, node) {
     Items items =
         child->kind == NODE_CALL ? compile_results(compiler, child) : (Items){1, {compile_value(compiler, child)}};
-    for (uint32_t index = 0; index < items.count; index++)
-      list = append_item(compiler, list, items.items[index], child->location);
+    for (uint32_t index = 0; index < items.count; index++) {
+      Item item = items.items[index];
+      if (item.kind != KIND_LIST) item = coerce(compiler, item, KIND_VALUE, child->location);
+      PUSH(compiler->model->arena, all, item);
+    }
   }
-  return list;
+  return make_list(compiler, all.items, all.count, node->location);
 }
 
 // type:number

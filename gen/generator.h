@@ -8,6 +8,8 @@
 #include "core/ir.h"
 #include "text/source.h"
 
+#define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
+
 typedef struct Location {
   const Source *source;
   uint32_t offset, line;
@@ -95,8 +97,9 @@ typedef struct Scope {
 // Each keyword that declares something, with the fields that it may have. NULL allows any.
 // clang-format off
 #define INSTRUCTION_FIELDS                                                                                             \
-  "outs ins uses defines clobbers reserves flags side_effects loads stores terminator barrier convergent "            \
+  "outs ins uses defines clobbers reserves flags side_effects loads stores terminator barrier convergent "             \
   "rematerialize opens_call closes_call calls returns means expands"
+#define LAYOUT_FIELDS "wrapper instructions bank address registers data stride channels status words check"
 #define RECORD_KINDS(X)                                                                                                \
   X(DEF, "def", NULL) X(TARGET, "target", "architectures word types lanes execution_mask check stack_pointer start")   \
   X(FEATURE, "feature", "spelling implies") X(PROCESSOR, "processor", "value")                                         \
@@ -104,7 +107,8 @@ typedef struct Scope {
   X(BANK, "bank", "parent uniform holds regclass policy") X(REGISTER, "register", "parent bits parts within offset")   \
   X(SUBREGISTER, "subregister", "offset bits") X(CLASS, "regclass", "parent value except tuple count align default")   \
   X(LIMIT, "limit", "value") X(OPERAND, "operand", "value") X(GENERIC, "generic", INSTRUCTION_FIELDS)                  \
-  X(INTRINSIC, "intrinsic", INSTRUCTION_FIELDS) X(INSTRUCTION, "instruction", INSTRUCTION_FIELDS)                      \
+  X(INTRINSIC, "intrinsic", INSTRUCTION_FIELDS) X(LAYOUT, "layout", NULL)                                              \
+  X(INSTRUCTION, "instruction", INSTRUCTION_FIELDS " spelling")                                                        \
   X(FACT, "fact", "key item default register one_of present") X(MODIFIER, "modifier", "value") X(ACTION, "action", "") \
   X(TEMPLATE, "class", NULL) X(MULTICLASS, "multiclass", NULL) X(FUNCTION, "function", NULL)
 // clang-format on

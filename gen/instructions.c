@@ -50,7 +50,7 @@ static void add_choice(Model *model, Record *record) {
 
 // ---- Signatures
 
-static void read_role(Model *model, const Signature *signature, const Node *node, DeclaredOperand *operand) {
+static void read_role(Model *model, const Signature *signature, Node *node, DeclaredOperand *operand) {
   bool is_generic = signature->properties & WEIR_IS_GENERIC;
   if (node->kind == NODE_WORD && !strncmp(node->text, "type", 4) && is_generic) {
     *operand = (DeclaredOperand){.role = WEIR_ROLE_TYPE_INDEX, .detail = (uint32_t)(node->text[4] - '0')};
@@ -59,6 +59,10 @@ static void read_role(Model *model, const Signature *signature, const Node *node
   } else if ((is_record(node, RECORD_CLASS) || is_record(node, RECORD_OPERAND)) && !is_generic) {
     *operand = (DeclaredOperand){.role = node->record->kind == RECORD_CLASS ? WEIR_ROLE_CLASS : WEIR_ROLE_CHOICE,
                                  .detail = node->record->index};
+  } else if (is_record(node, RECORD_BANK) && !is_generic) {
+    *operand = (DeclaredOperand){.role = WEIR_ROLE_TUPLE, .detail = node->record->index};
+  } else if (node->kind == NODE_LIST && !is_generic) {
+    *operand = (DeclaredOperand){.role = WEIR_ROLE_SPELLED, .detail = add_choices(model, node)};
   } else if (is_named(node, NODE_WORD, "imm") || is_named(node, NODE_WORD, "predicate")) {
     operand->role = node->text[0] == 'i' ? WEIR_ROLE_IMMEDIATE : WEIR_ROLE_PREDICATE;
   } else if (is_named(node, NODE_WORD, "other")) {
@@ -71,21 +75,35 @@ static void read_role(Model *model, const Signature *signature, const Node *node
   }
 }
 
+// The bank, or the bank and the policy, before the kind of a layout's input.
+static Node *stated_bank(Generator *generator, const Node *node) {
+  if (node->children.count < 4) return node->children.count == 3 ? child_at(node, 0) : NULL;
+  Node *both = new_node(generator, NODE_QUALIFIED, node->location, NULL);
+  return add_child(generator, add_child(generator, both, child_at(node, 0)), child_at(node, 1));
+}
+
 // kind:$name, with `= default` or `...` after it.
 static void add_operand(Model *model, Signature *signature, const Node *node, uint32_t variadic_property) {
   if (signature->properties & variadic_property)
     fail(model->generator, node->location, "nothing can follow an operand with '...'");
   Node *initial = node->kind == NODE_NAMED ? child_at(node, 1) : NULL;
-  if (node->kind == NODE_REST) signature->properties |= variadic_property;
-  if ((node->kind == NODE_NAMED || node->kind == NODE_REST) && child_at(node, 0)) node = child_at(node, 0);
-  if (node->kind != NODE_QUALIFIED || node->children.count != 2 || child_at(node, 1)->kind != NODE_VARIABLE) {
+  bool repeats = node->kind == NODE_REST, is_result = variadic_property == WEIR_IS_VARIADIC_RESULTS;
+  if ((initial || repeats) && child_at(node, 0)) node = child_at(node, 0);
+  uint32_t parts = node->children.count, most = signature->record->kind == RECORD_LAYOUT && !is_result ? 4 : 2;
+  if (node->kind != NODE_QUALIFIED || parts < 2 || parts > most || child_at(node, parts - 1)->kind != NODE_VARIABLE) {
     fail(model->generator, node->location, "an operand is declared as kind:$name");
   }
   DeclaredOperand operand = {0};
-  read_role(model, signature, child_at(node, 0), &operand);
-  operand.name = child_at(node, 1)->text;
+  read_role(model, signature, child_at(node, parts - 2), &operand);
+  operand.name = child_at(node, parts - 1)->text;
   operand.initial = initial;
-  if (variadic_property == WEIR_IS_VARIADIC_RESULTS && operand.role > WEIR_ROLE_CLASS &&
+  operand.bank = stated_bank(model->generator, node);
+  if (repeats && operand.role == WEIR_ROLE_TUPLE) {
+    operand.role = WEIR_ROLE_TUPLES;
+  } else if (repeats) {
+    signature->properties |= variadic_property;
+  }
+  if (is_result && operand.role > WEIR_ROLE_CLASS && operand.role != WEIR_ROLE_TUPLE &&
       operand.role != WEIR_ROLE_OTHER) {
     fail(model->generator, node->location, "a result must be a register of one kind");
   }
@@ -102,7 +120,7 @@ static void read_signature(Model *model, Record *record) {
   if (number_field(model, record, text, 0, 1)) signature->properties |= WEIR_IS_##name;
   WEIR_PROPERTIES(READ_PROPERTY)
   if (record->kind != RECORD_INSTRUCTION) signature->properties |= WEIR_IS_GENERIC;
-  if (record->kind == RECORD_INTRINSIC) signature->properties |= WEIR_IS_INTRINSIC;
+  if (record->kind == RECORD_INTRINSIC || record->kind == RECORD_LAYOUT) signature->properties |= WEIR_IS_INTRINSIC;
   const Node *results = flattened(model->generator, field_of(record, "outs")),
              *inputs = flattened(model->generator, field_of(record, "ins"));
   if (results->children.count > MAX_RESULTS)
@@ -110,6 +128,7 @@ static void read_signature(Model *model, Record *record) {
   FOR_EACH_CHILD (result, results) add_operand(model, signature, result, WEIR_IS_VARIADIC_RESULTS);
   signature->result_count = signature->operands.count;
   FOR_EACH_CHILD (input, inputs) add_operand(model, signature, input, WEIR_IS_VARIADIC);
+  if (record->kind == RECORD_INSTRUCTION) add_family(model, signature);
 }
 
 // ---- Tables

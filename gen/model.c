@@ -192,8 +192,7 @@ static void add_register_types(Model *model, const Record *record) {
 static void add_target(Model *model, Record *record) {
   if (model->record) fail(model->generator, record->location, "a description has one target");
   model->record = record;
-  if (record->name[strspn(record->name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_")] ||
-      !*record->name) {
+  if (record->name[strspn(record->name, NAME_CHARACTERS)] || !*record->name) {
     fail(model->generator, record->location,
          "a target's name becomes part of C names, so it has only letters, digits and _");
   }
@@ -301,8 +300,8 @@ static void build_all_trees(Model *model) {
 
 // Each step relies on the tables of those before it, so the first with errors is the last to run.
 Model *build_model(Generator *generator, const Source *root) {
-  static void (*const steps[])(Model *) = {
-      build_settings, build_registers, build_instructions, build_rules, build_hooks, build_all_trees, finish};
+  static void (*const steps[])(Model *) = {build_settings, build_registers, build_instructions, build_layouts,
+                                           build_rules,    build_hooks,     build_all_trees,    finish};
   Model *model = NEW(&generator->arena, Model);
   *model = (Model){.generator = generator, .arena = &generator->arena, .strings.arena = &generator->arena};
   if (!generator->errors.count && !generator->records[RECORD_TARGET].count) {

@@ -9,6 +9,7 @@ typedef struct DeclaredOperand {
   WeirOperandRole role;
   uint32_t detail;
   Node *initial;  // an input's default value, or the type of a result or a literal that nothing else decides; or NULL
+  Node *bank;     // of a layout's input, with its policy; or NULL
 } DeclaredOperand;
 
 typedef struct Signature {
@@ -124,7 +125,7 @@ uint32_t find_span(Arena *arena, SpanSet *set, const void *table, size_t size, u
     if ((result) != tail_start) (table).count = tail_start;                                                         \
   } while (0)
 
-// ---- registers.c, instructions.c, rules.c, trees.c, writer.c
+// ---- registers.c, instructions.c, families.c, layouts.c, rules.c, trees.c, writer.c
 
 void build_registers(Model *model);
 // The bank's bit, and that of its uniform form.
@@ -137,6 +138,13 @@ void complete_crossings(Model *model);
 void build_instructions(Model *model);
 const Signature *signature_of(Model *model, const Node *instruction);
 
+// The string of a family's choice, from a list of texts.
+uint32_t add_choices(Model *model, Node *list);
+// Makes an instruction with a spelling a family, and checks that no other has a family's operands.
+void add_family(Model *model, Signature *signature);
+void build_layouts(Model *model);
+// A rule whose pattern is the instruction's own inputs. NULL for a body adds none.
+void add_own_rule(Model *model, Record *record, Node *body, uint32_t set);
 void build_rules(Model *model);
 // A file and its directory, so that the tables do not depend on where the description was built.
 const char *short_path(const Source *source);

@@ -74,7 +74,8 @@ bool is_record(const Node *node, RecordKind kind) {
 }
 
 bool is_instruction(const Node *node) {
-  return is_record(node, RECORD_GENERIC) || is_record(node, RECORD_INTRINSIC) || is_record(node, RECORD_INSTRUCTION);
+  return node && node->kind == NODE_RECORD && node->record->kind >= RECORD_GENERIC &&
+         node->record->kind <= RECORD_INSTRUCTION;
 }
 
 bool is_known(const Node *node) {

@@ -185,7 +185,18 @@ static void match_guard(Compiler *compiler, const Subject *subject, const Node *
 // ---- Instructions
 
 static bool is_integer_role(const DeclaredOperand *operand) {
-  return operand->role == WEIR_ROLE_IMMEDIATE || operand->role == WEIR_ROLE_PREDICATE;
+  return operand->role >= WEIR_ROLE_IMMEDIATE && operand->role <= WEIR_ROLE_SPELLED;
+}
+
+// A family's inputs have no fixed places. Those of the tuple that repeats are matched as one list.
+static Item family_input(Compiler *compiler, Item instruction, const Signature *signature, uint32_t index,
+                         Location at) {
+  Item arguments[] = {coerce(compiler, instruction, KIND_INSTRUCTION, at),
+                      constant_item(compiler, KIND_INTEGER, signature->result_count + index, at)};
+  arguments[0] = call_builtin(compiler, WEIR_BUILTIN_family_inputs, arguments, at);
+  if (signature->operands.items[signature->result_count + index].role == WEIR_ROLE_TUPLES) return arguments[0];
+  arguments[1] = constant_item(compiler, KIND_INTEGER, 0, at);
+  return call_builtin(compiler, WEIR_BUILTIN_list_item, arguments, at);
 }
 
 // `instruction` is the root if it says so.
@@ -194,7 +205,9 @@ static Subject input_subject(Compiler *compiler, const Subject *outer, Item inst
   Subject subject = {.place = NOT_IN_TREE, .mismatch = outer->mismatch};
   if (outer->path)
     subject.path = format_text(compiler->generator, "%s.%u", instruction.is_root ? "input" : outer->path, index);
-  if (instruction.is_root) {
+  if (signature->properties & WEIR_IS_FAMILY) {
+    subject.item = family_input(compiler, instruction, signature, index, at);
+  } else if (instruction.is_root) {
     subject.item = root_operand(compiler, signature->result_count + index);
     subject.place = tree_place(compiler, signature->result_count + index);
   } else {

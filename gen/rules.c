@@ -185,13 +185,12 @@ static void add_steps(Model *model, const Clause *clause) {
 
 // ---- Rules within declarations
 
-// A `means` or `expands` field is a rule whose pattern is the instruction's own inputs.
-static void add_own_rule(Model *model, Record *record, const char *field, uint32_t set) {
+void add_own_rule(Model *model, Record *record, Node *body, uint32_t set) {
   Generator *generator = model->generator;
   const Signature *signature = &model->signatures.items[record->index];
-  Node *body = field_of(record, field), *pattern = new_node(generator, NODE_DAG, record->location, NULL);
+  Node *pattern = new_node(generator, NODE_DAG, record->location, NULL);
   if (!body) return;
-  if (body->kind != NODE_BLOCK) fail(generator, body->location, "write '%s => value;' or '%s { ... }'", field, field);
+  if (body->kind != NODE_BLOCK) fail(generator, body->location, "this is a rule: write '=> value;' or '{ ... }'");
   add_child(generator, pattern, new_record_node(generator, record->location, record));
   for (uint32_t index = signature->result_count; index < signature->operands.count; index++) {
     Node *name = new_node(generator, NODE_VARIABLE, record->location, signature->operands.items[index].name);
@@ -205,8 +204,8 @@ static void add_own_rule(Model *model, Record *record, const char *field, uint32
 }
 
 static void add_own_rules(Model *model, Record *record) {
-  add_own_rule(model, record, "means", WEIR_SET_MEANING);
-  add_own_rule(model, record, "expands", WEIR_SET_LEGALIZE);
+  add_own_rule(model, record, field_of(record, "means"), WEIR_SET_MEANING);
+  add_own_rule(model, record, field_of(record, "expands"), WEIR_SET_LEGALIZE);
 }
 
 // ---- All clauses

@@ -1,6 +1,7 @@
 // Built-ins that read the function, or make operands and lists, without changing any instruction.
 #include <string.h>
 
+#include "core/families.h"
 #include "core/known_bits.h"
 #include "core/rewriter.h"
 
@@ -49,6 +50,12 @@ BUILTIN(inputs) {
   uint32_t skipped = B < input_count(instruction) ? (uint32_t)B : input_count(instruction);
   resolve_operands(FUNCTION, instruction);
   return weir_list_new(rewriter, inputs_of(instruction) + skipped, input_count(instruction) - skipped);
+}
+
+BUILTIN(family_inputs) {
+  const Instruction *instruction = require_instruction(rewriter, A);
+  uint32_t count = 0, first = weir_family_span(FUNCTION, instruction, (uint32_t)B, &count);
+  return weir_list_new(rewriter, instruction->operands + first, count);
 }
 
 BUILTIN(subregister) {

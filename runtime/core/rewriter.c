@@ -184,6 +184,7 @@ static int64_t run(Rewriter *rewriter, const uint16_t *at, uint64_t *slots) {  /
       case WEIR_OP_BITS_OF_TYPE: SET(3, weir_bits((WeirType)SOURCE(at[2])));
       case WEIR_OP_ARGUMENT: SET(2, rewriter->argument);
       case WEIR_OP_FEATURE: SET(3, function->subtarget->features >> at[2] & 1);
+      case WEIR_OP_LIST: gather(spaces, at + 2, arguments); SET(3 + at[2], weir_list_new(rewriter, arguments, at[2]));
       case WEIR_OP_BUILTIN:
         arguments[0] = at[3] > 0 ? SOURCE(at[4]) : 0;
         if (at[3] > 1) gather(spaces, at + 3, arguments);

@@ -1,6 +1,7 @@
 // The verifier: what must hold of any function, and what each stage adds.
 #include "core/artifacts.h"
 #include "core/cfg.h"
+#include "core/families.h"
 #include "core/passes.h"
 
 enum { MAX_TYPE_INDICES = 8 };
@@ -19,6 +20,10 @@ typedef struct Verifier {
   ((condition) ? (void)0 : weir_fail(verifier->function, verifier->instruction, __VA_ARGS__))
 
 // ---- Operands against the declaration
+
+static const char *name_of(const Verifier *verifier) {
+  return target_string(verifier->target, info_of(verifier->function, verifier->instruction)->name);
+}
 
 static const WeirOperandInfo *declared_operand(const Verifier *verifier, uint32_t index) {
   const Instruction *instruction = verifier->instruction;
@@ -40,9 +45,10 @@ static void check_counts(const Verifier *verifier) {
     given += !is_any_register(input) || !(input & OPERAND_IMPLICIT);
   }
   REQUIRE(info->properties & WEIR_IS_VARIADIC_RESULTS || instruction->result_count == info->result_count,
-          "this has %u results, and should have %u", instruction->result_count, info->result_count);
+          "%s has %u results here, and should have %u", name_of(verifier), instruction->result_count,
+          info->result_count);
   REQUIRE(info->properties & WEIR_IS_VARIADIC ? given + 1 >= inputs : given == inputs,
-          "this has %u inputs, and should have %u", given, inputs);
+          "%s has %u inputs here, and should have %u", name_of(verifier), given, inputs);
 }
 
 static void check_generic_operand(const Verifier *verifier, uint32_t index, WeirType types[MAX_TYPE_INDICES]) {
@@ -52,7 +58,7 @@ static void check_generic_operand(const Verifier *verifier, uint32_t index, Weir
   if (!declared || declared->role == WEIR_ROLE_OTHER) return;
   if (declared->role >= WEIR_ROLE_IMMEDIATE) {
     REQUIRE(operand_kind(operand) == OPERAND_IMMEDIATE || operand_kind(operand) == OPERAND_WIDE,
-            "operand %u must be an immediate", index);
+            "'%s' of %s must be an immediate", target_string(verifier->target, declared->name), name_of(verifier));
     return;
   }
   REQUIRE(type, "operand %u must be a virtual register with a type", index);
@@ -93,10 +99,11 @@ static void check_generic(const Verifier *verifier) {
 
 static void check_classes(const Verifier *verifier) {
   const WeirTarget *target = verifier->target;
-  for (uint32_t index = 0; index < verifier->instruction->operand_count; index++) {
+  Declared all = declared_operands(verifier->function, verifier->instruction);
+  for (uint32_t index = 0; index < smaller(all.count, verifier->instruction->operand_count); index++) {
     Operand operand = verifier->instruction->operands[index];
-    const WeirOperandInfo *declared = declared_operand(verifier, index);
-    if (!declared || declared->role != WEIR_ROLE_CLASS || !is_value(operand) || operand_detail(operand)) continue;
+    const WeirOperandInfo *declared = &all.operands[index];
+    if (declared->role != WEIR_ROLE_CLASS || !is_value(operand) || operand_detail(operand)) continue;
     uint32_t actual = value_of(verifier->function, operand)->register_class;
     uint32_t wanted = verifier->function->subtarget->classes[declared->detail];
     REQUIRE(target->common_classes[actual * target->count.classes + wanted] == actual, "operand %u is not in class %s",
@@ -215,6 +222,10 @@ static void check_instruction(Verifier *verifier, const Instruction *instruction
   if (is_phi(instruction)) check_phi(verifier);
   if (has_property(function, instruction, WEIR_IS_GENERIC)) check_generic(verifier);
   if (instruction->opcode == COPY) check_copy(verifier);
+  if (has_property(function, instruction, WEIR_IS_FAMILY)) {
+    char name[MAX_NAME_SIZE];
+    REQUIRE(weir_member_name(function, instruction, name), "the operands name no member of this family");
+  }
   if (verifier->stage == STAGE_SELECTED) check_classes(verifier);
   if (has_property(function, instruction, WEIR_IS_TERMINATOR)) check_branch_targets(verifier);
   for (uint32_t index = 0; index < instruction->operand_count; index++) {

@@ -1,5 +1,6 @@
 // Lifting: applies a target's `means` rules until only primitives are left, and turns phis into copies.
 #include "core/cfg.h"
+#include "core/families.h"
 #include "core/passes.h"
 #include "sim/internal.h"
 
@@ -98,12 +99,13 @@ static void normalize_operands(const Lifter *lifter, Instruction *instruction) {
   while (explicit_count && is_any_register(instruction->operands[explicit_count - 1]) &&
          instruction->operands[explicit_count - 1] & OPERAND_IMPLICIT)
     explicit_count--;
-  bool has_enough = info->properties & WEIR_IS_VARIADIC ? explicit_count + 1 >= info->operand_count
-                                                        : explicit_count == info->operand_count;
+  Declared declared = declared_operands(function, instruction);
+  bool has_enough =
+      info->properties & WEIR_IS_VARIADIC ? explicit_count + 1 >= declared.count : explicit_count == declared.count;
   if (!has_enough || instruction->result_count != info->result_count)
     weir_fail(function, instruction, "the operands are not those that the target declares");
-  for (uint32_t index = 0; index < smaller(info->operand_count, explicit_count); index++) {
-    WeirType type = weir_scalar(declared_bits(function, &function->target->operands[info->first_operand + index]));
+  for (uint32_t index = 0; index < smaller(declared.count, explicit_count); index++) {
+    WeirType type = weir_scalar(declared_bits(function, &declared.operands[index]));
     Operand *operand = &instruction->operands[index];
     if (type && index >= instruction->result_count) {
       weir_set_use(function, operand, as_value(lifter, &before, *operand, type));

@@ -40,14 +40,14 @@ enum { WEIR_SOURCE_INDEX = 0x3fff, WEIR_MAX_SLOTS = 1024, WEIR_MAX_SOURCES = 32 
 // n a plain number, o an opcode, b a built-in, * a count and that many sources.
 // clang-format off
 #define WEIR_OPERATIONS(X)                                                                                             \
-  X(MOVE, "ds") X(ADD, "dss") X(SUBTRACT, "dss") X(AND, "dss") X(OR, "dss")             \
+  X(MOVE, "ds") X(ADD, "dss") X(SUBTRACT, "dss") X(AND, "dss") X(OR, "dss")                                            \
   X(JUMP, "j") X(REPEAT, "j") X(JUMP_IF_EQUAL, "ssj") X(JUMP_UNLESS_EQUAL, "ssj") X(JUMP_IF_LESS, "ssj")               \
   X(JUMP_UNLESS_LESS, "ssj")                                                                                           \
   X(MATCH_DEFINITION, "dsoj") /* the instruction that defines a value, if it has this opcode and may be folded */      \
   X(MATCH_CONSTANT, "dsj")    /* the number that a value is known to be */                                             \
   X(INPUT, "dsn") X(TYPE_OF, "ds") X(BITS_OF, "ds") X(TO_INTEGER, "ds") X(TO_IMMEDIATE, "ds") X(ROOT, "d")             \
   X(ROOT_MEMORY, "d") X(BITS_OF_TYPE, "ds") X(ARGUMENT, "d") X(FEATURE, "dn")                                          \
-  X(BUILTIN, "db*")                                                                                                    \
+  X(LIST, "d*") X(BUILTIN, "db*")                                                                                      \
   X(CALL, "dn*")              /* a function, whose slots start at d: its arguments, and then its results */            \
   X(RETURN, "*")                                                                                                       \
   X(FRESH, "dss")             /* a new value of a type and a bank */                                                   \
@@ -91,7 +91,8 @@ enum { WEIR_OPERATIONS(WEIR_DECLARE_OPERATION) };
   X(implicit, "implicit", "vv") X(implicit_def, "implicit_def", "vv") X(subregister, "subregister", "vii")             \
   X(other_successor, "other_successor", "vv") X(opcode_operand, "opcode_operand", "vi")                                \
   X(ends_function, "ends_function", "i") X(modifier, "modifier", "iv") X(sequence, "sequence", "ll")                   \
-  X(subregister_offset, "subregister_offset", "iv") X(subregister_bits, "subregister_bits", "iv")
+  X(subregister_offset, "subregister_offset", "iv") X(subregister_bits, "subregister_bits", "iv")                      \
+  X(family_inputs, "family inputs", "lni")
 
 #define WEIR_EFFECT_BUILTINS(X)                                                                                        \
   X(constant, "constant", "vti") X(slice, "slice", "vvit") X(split, "split", "lvt") X(join, "join", "vtl")             \

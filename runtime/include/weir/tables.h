@@ -17,7 +17,7 @@ enum { WEIR_MAX_LIMITS = 4, WEIR_TYPE_SLOTS = 256 };
   X(GENERIC, "generic") X(INTRINSIC, "intrinsic") X(SIDE_EFFECTS, "side_effects") X(LOADS, "loads")                    \
   X(STORES, "stores") X(TERMINATOR, "terminator") X(BARRIER, "barrier") X(CONVERGENT, "convergent")                    \
   X(REMATERIALIZE, "rematerialize") X(OPENS_CALL, "opens_call") X(CLOSES_CALL, "closes_call") X(CALL, "calls")         \
-  X(RETURN, "returns") X(VARIADIC, "variadic") X(VARIADIC_RESULTS, "variadic_results")
+  X(RETURN, "returns") X(VARIADIC, "variadic") X(VARIADIC_RESULTS, "variadic_results") X(FAMILY, "family")
 
 // Flags on instructions, with their spelling in descriptions and in MIR.
 #define WEIR_FLAGS(X)                                                                                                  \
@@ -61,9 +61,12 @@ typedef enum WeirOperandRole {
   WEIR_ROLE_FIXED_TYPE,
   WEIR_ROLE_CLASS,
   WEIR_ROLE_CHOICE,  // a range of alternatives, which starts at `detail`
+  WEIR_ROLE_TUPLE,   // in a family: a register of any size in the bank `detail`
+  WEIR_ROLE_TUPLES,  // any number of those
   WEIR_ROLE_IMMEDIATE,
   WEIR_ROLE_PREDICATE,
-  WEIR_ROLE_OTHER,  // a block, a symbol, or anything else that is passed along as it is
+  WEIR_ROLE_SPELLED,  // in a family: picks part of the name from the string `detail`, in which a bar ends each
+  WEIR_ROLE_OTHER,    // a block, a symbol, or anything else that is passed along as it is
 } WeirOperandRole;
 
 typedef struct WeirOperandInfo {
@@ -87,6 +90,13 @@ typedef struct WeirInstructionInfo {
   uint32_t first_implicit, implicit_count;              // in `numbers`
   uint32_t reserves;                                    // a byte for each limit
 } WeirInstructionInfo;
+
+// In a spelling, a placeholder and then a character for an operand stand for its choice, or for its size in words.
+enum { WEIR_PLACEHOLDER = '%', WEIR_FIRST_PLACEHOLDER = 'A' };
+
+typedef struct WeirFamily {
+  uint32_t opcode, spelling;
+} WeirFamily;
 
 // What to do when lanes may disagree about an operand that the hardware takes once for the wave.
 typedef enum WeirPolicy { WEIR_POLICY_ERROR, WEIR_POLICY_FIRST_LANE, WEIR_POLICY_WATERFALL } WeirPolicy;
@@ -164,7 +174,7 @@ static inline uint32_t weir_type_slot(WeirType type) { return type * 0x9e3779b1U
   X(WeirRegisterInfo, registers) X(WeirClassInfo, classes) X(WeirSubregisterInfo, subregisters)                        \
   X(WeirFeatureSet, features) X(WeirFeatureSet, processors) X(WeirSetting, limits) X(WeirFactInfo, facts)              \
   X(WeirTypeSlot, type_slots) X(uint32_t, types) X(uint32_t, modifiers) X(uint32_t, numbers)                           \
-  X(uint32_t, instructions_by_name) X(uint32_t, registers_by_name)
+  X(uint32_t, instructions_by_name) X(uint32_t, registers_by_name) X(WeirFamily, families)
 // clang-format on
 
 #define WEIR_DECLARE_TABLE(Record, name) const Record *name;
