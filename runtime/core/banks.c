@@ -3,6 +3,7 @@
 #include "core/banks.h"
 
 #include "core/cfg.h"
+#include "core/families.h"
 #include "core/passes.h"
 
 // Costs that stand for the policies, so that any real alternative is preferred.
@@ -255,8 +256,9 @@ static void assign_copy(Assigner *assigner, Instruction *copy) {
 static void assign_target_instruction(Assigner *assigner, Instruction *instruction) {
   const WeirTarget *target = assigner->target;
   const WeirInstructionInfo *info = info_of(assigner->function, instruction);
-  for (uint32_t index = 0; index < smaller(info->operand_count, instruction->operand_count); index++) {
-    const WeirOperandInfo *declared = &target->operands[info->first_operand + index];
+  Declared all = declared_operands(assigner->function, instruction);
+  for (uint32_t index = 0; index < smaller(all.count, instruction->operand_count); index++) {
+    const WeirOperandInfo *declared = &all.operands[index];
     if (declared->role != WEIR_ROLE_CLASS || !is_value(instruction->operands[index])) continue;
     uint32_t bank = target->classes[declared->detail].bank;
     Value *value = value_of(assigner->function, instruction->operands[index]);

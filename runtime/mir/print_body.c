@@ -1,4 +1,5 @@
 // Printing blocks, instructions and operands.
+#include "core/families.h"
 #include "mir/internal.h"
 
 static void put_numbered(Buffer *out, const char *prefix, int64_t number) {
@@ -198,7 +199,8 @@ static bool print_opcode(const MirFunction *mir, const Instruction *instruction,
     weir_put_format(out, "G_INTRINSIC%s%s intrinsic(%s)", is_convergent ? "_CONVERGENT" : "",
                     has_effects ? "_W_SIDE_EFFECTS" : "", name);
   } else {
-    put(out, name);
+    char member[MAX_NAME_SIZE];
+    put(out, info->properties & WEIR_IS_FAMILY && weir_member_name(mir->function, instruction, member) ? member : name);
   }
   return info->properties & WEIR_IS_INTRINSIC;
 }
@@ -229,7 +231,8 @@ void weir_mir_print_instruction(const MirFunction *mir, const Instruction *instr
   if (instruction->flags & WEIR_FLAG_##name) put(out, spelling " ");
   WEIR_FLAGS(PRINT_FLAG)
   bool has_operand = print_opcode(mir, instruction, out);
-  for (uint32_t index = instruction->result_count; index < instruction->operand_count; index++, has_operand = true) {
+  uint32_t first = instruction->result_count + weir_choice_count(function->target, instruction->opcode);
+  for (uint32_t index = first; index < instruction->operand_count; index++, has_operand = true) {
     put(out, has_operand ? ", " : " ");
     print_input(function, instruction, index, out);
   }

@@ -1,6 +1,7 @@
 // Reading a file's documents, and a function's envelope, blocks and instructions.
 #include <stdio.h>
 
+#include "core/families.h"
 #include "mir/internal.h"
 
 // A register's number may exceed the function's size in bytes only up to this.
@@ -133,6 +134,26 @@ static bool is_intrinsic_call(Text name) {
              "G_INTRINSIC G_INTRINSIC_W_SIDE_EFFECTS G_INTRINSIC_CONVERGENT G_INTRINSIC_CONVERGENT_W_SIDE_EFFECTS");
 }
 
+// A member of a family gets its choices as its first inputs. One whose operands do not agree with its name is foreign.
+static uint32_t find_member(Reader *reader, Text name) {
+  Operand choices[MAX_CHOICES];
+  int32_t family = weir_find_family(reader->target, name, choices);
+  if (family == NOT_FOUND) return FOREIGN_TARGET;
+  uint32_t results = reader->result_count, added = weir_choice_count(reader->target, (uint32_t)family);
+  Instruction *member =
+      weir_instruction_new(reader->function, (uint32_t)family, results, reader->operands.count + added);
+  memcpy(member->operands, reader->operands.items, results * sizeof(Operand));
+  memcpy(inputs_of(member), choices, added * sizeof(Operand));
+  memcpy(inputs_of(member) + added, reader->operands.items + results,
+         (reader->operands.count - results) * sizeof(Operand));
+  char spelled[MAX_NAME_SIZE];
+  if (!weir_member_name(reader->function, member, spelled) || !weir_text_is(name, spelled)) return FOREIGN_TARGET;
+  reader->operands.count = 0;
+  for (uint32_t index = 0; index < member->operand_count; index++)
+    PUSH(reader->arena, reader->operands, member->operands[index]);
+  return (uint32_t)family;
+}
+
 // An intrinsic that the target declares is an opcode of its own, and its name is no operand.
 static uint32_t find_opcode(Reader *reader, Text name) {
   Operand *first = reader->operands.items + reader->result_count;
@@ -144,7 +165,7 @@ static uint32_t find_opcode(Reader *reader, Text name) {
   }
   int32_t opcode = weir_find_instruction(reader->target, name);
   if (opcode != NOT_FOUND) return (uint32_t)opcode;
-  return weir_starts_with(name, "G_") ? FOREIGN_GENERIC : FOREIGN_TARGET;
+  return weir_starts_with(name, "G_") ? FOREIGN_GENERIC : find_member(reader, name);
 }
 
 static void copy_operands(Reader *reader, Instruction *instruction, Text name) {
