@@ -101,7 +101,8 @@ typedef struct Scope {
   "rematerialize opens_call closes_call calls returns means expands"
 #define LAYOUT_FIELDS "wrapper instructions bank address registers data stride channels status words check"
 #define RECORD_KINDS(X)                                                                                                \
-  X(DEF, "def", NULL) X(TARGET, "target", "architectures word types lanes execution_mask check stack_pointer start")   \
+  X(DEF, "def", NULL)                                                                                                  \
+  X(TARGET, "target", "architectures word types lanes localize execution_mask check stack_pointer start")              \
   X(FEATURE, "feature", "spelling implies") X(PROCESSOR, "processor", "value")                                         \
   X(POINTER, "pointer", "space bits per_lane per_group window")                                                        \
   X(BANK, "bank", "parent uniform holds regclass policy") X(REGISTER, "register", "parent bits parts within offset")   \

@@ -202,6 +202,7 @@ static void add_target(Model *model, Record *record) {
       add_string(model, architectures ? string_from(model->generator, architectures) : record->name);
   model->target.word_bits = larger(1, read_small_number(model, required_field(model, record, "word")));
   model->target.lanes = lanes ? read_setting(model, lanes, read_small_number) : (WeirSetting){0, 1, 1};
+  model->target.localizes = number_field(model, record, "localize", 0, 1);
   add_register_types(model, record);
 }
 

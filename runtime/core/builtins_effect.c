@@ -127,6 +127,14 @@ BUILTIN(in_place) {
   return 0;
 }
 
+BUILTIN(at) {
+  Instruction *place = slot_instruction(A);
+  if (!place || place->block != rewriter->root->block || place->state & STATE_ERASED || is_phi(place))
+    weir_fail(FUNCTION, rewriter->root, "a rule can build only at an instruction of its own block that is no phi");
+  rewriter->builder.before = place;
+  return 0;
+}
+
 static bool same_register(Operand a, Operand b) {
   return is_physical(a) && operand_index(a) == operand_index(b) && operand_detail(a) == operand_detail(b);
 }
@@ -189,6 +197,23 @@ BUILTIN(stack_object) {
   function->symbols.items[function->symbols.count - 1].align = (uint32_t)B;
   PUSH(function->arena, function->new_stack_objects, function->symbols.count - 1);
   return object;
+}
+
+BUILTIN(pool) {
+  Function *function = FUNCTION;
+  char number[16];
+  if (A != 16 && A != 32 && A != 64 && A != 128)
+    weir_fail(function, rewriter->root, "a pooled constant has 16, 32, 64 or 128 bits");
+  (void)snprintf(number, sizeof number, "%u", function->pooled_count++);
+  Operand constant = new_symbol(function, "%const.", number, WEIR_SYMBOL_POOLED | WEIR_SYMBOL_LOCAL);
+  Symbol *symbol = &function->symbols.items[function->symbols.count - 1];
+  symbol->size = symbol->align = (uint32_t)A / 8;
+  symbol->address = weir_wide(function, OPERAND_WIDE, arguments + 1, 2);
+  return constant;
+}
+
+BUILTIN(verbatim) {
+  return make_operand(OPERAND_TEXT, weir_text_new(FUNCTION, weir_text(target_string(FUNCTION->target, (uint32_t)A))));
 }
 
 BUILTIN(error) {

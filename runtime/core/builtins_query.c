@@ -89,6 +89,13 @@ BUILTIN(other_successor) {
   return A;
 }
 
+BUILTIN(is_next) { return A == make_operand(OPERAND_BLOCK, block_at(FUNCTION, rewriter->root->block)->next_in_layout); }
+
+BUILTIN(previous) {
+  const Instruction *previous = require_instruction(rewriter, A)->previous;
+  return previous->opcode == SENTINEL ? 0 : (uintptr_t)previous;
+}
+
 BUILTIN(ends_function) {
   return rewriter->root->next->opcode == SENTINEL && !block_at(FUNCTION, rewriter->root->block)->successors.count;
 }
@@ -146,6 +153,11 @@ BUILTIN(symbol_address) { return SYMBOL.address; }
 BUILTIN(symbol_offset) { return (uint64_t)reference_of(rewriter, A).offset; }
 BUILTIN(modifier) { return operand_kind(A) == OPERAND_SYMBOL ? operand_detail(A) : 0; }
 BUILTIN(recall) { return (uint64_t)SYMBOL.note; }
+
+BUILTIN(pooled_word) {
+  if (!(SYMBOL.flags & WEIR_SYMBOL_POOLED)) weir_fail(FUNCTION, rewriter->root, "a rule needs a pooled constant here");
+  return weir_immediate_bits(FUNCTION, SYMBOL.address, 64 * (uint32_t)B);
+}
 
 BUILTIN(remember) {
   SYMBOL.note = (int64_t)B;

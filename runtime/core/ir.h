@@ -91,7 +91,7 @@ typedef struct Memory {
 
 typedef struct Symbol {
   Text name;
-  uint64_t size, address;
+  uint64_t size, address;  // a pooled constant has its contents, as an operand, in place of an address
   uint32_t align, flags;
   int64_t note;  // what a rule remembered; -1 at first
 } Symbol;
@@ -152,7 +152,7 @@ struct Function {
   Numbers new_stack_objects;  // symbols
   Numbers order;              // blocks in reverse post-order, then the unreachable ones
   Fact *facts;
-  uint32_t last_in_layout, next_block_number, stack_object_count;
+  uint32_t last_in_layout, next_block_number, stack_object_count, pooled_count;
   bool has_forwards;  // some operand may name a value that has been replaced
   bool is_irreducible;
   bool has_temporal_divergence;  // some uniform value differs between lanes once they have left its loop

@@ -1,5 +1,6 @@
 // Selection, from the last instruction to the first, so that whatever a pattern folds is dead when the walk reaches it.
 // The walk goes on with what a rule emits: generic instructions are selected in turn, and target ones constrained.
+#include "core/localize.h"
 #include "core/passes.h"
 
 static bool needs_repair(const Function *function, const Instruction *copy) {
@@ -25,6 +26,7 @@ static Instruction *select_instruction(Rewriter *rewriter, Instruction *instruct
     return after->previous;
   }
   if (instruction->opcode >= WEIR_KNOWN_OPCODE_COUNT) weir_constrain(rewriter, instruction);
+  if (function->target->localizes) localize_inputs(function, instruction);
   return instruction->previous;
 }
 

@@ -12,7 +12,7 @@
   /* What the artifact resolver emits, and what known bits are derived from. */                                        \
   X(G_AND) X(G_OR) X(G_XOR) X(G_ADD) X(G_MUL) X(G_SHL) X(G_LSHR) X(G_ASHR) X(G_ZEXT) X(G_SEXT) X(G_SEXT_INREG)         \
   X(G_ASSERT_ZEXT) X(G_ASSERT_SEXT) X(G_ZEXTLOAD) X(G_SEXTLOAD) X(G_SELECT) X(G_ICMP) X(G_UMIN) X(G_UBFX) X(G_CTPOP)   \
-  X(G_FRAME_INDEX) X(G_PTR_ADD) X(G_BR) X(G_BRCOND)                                                                    \
+  X(G_FRAME_INDEX) X(G_PTR_ADD) X(G_BR) X(G_BRCOND) X(G_FROM_MASK)                                                     \
   /* Lanes and masks. */                                                                                               \
   X(G_FIRST_LANE) X(G_LANE_COPY) X(G_WATERFALL) X(G_MASK_MERGE) X(G_MASK_SAVE) X(G_MASK_NARROW) X(G_MASK_RETIRE)       \
   X(G_MASK_RESTORE)

@@ -77,6 +77,7 @@ enum { WEIR_OPERATIONS(WEIR_DECLARE_OPERATION) };
   X(is_pointer, "is_pointer", "it") X(scalar_type, "scalar_type", "ti") X(vector_type, "vector_type", "tit")
 
 #define WEIR_QUERY_BUILTINS(X)                                                                                         \
+  X(previous, "previous", "nn") X(is_next, "is_next", "iv") X(pooled_word, "pooled_word", "ivi")                       \
   X(bank, "bank", "iv") X(uses, "uses", "iv") X(is_divergent, "is_divergent", "iv") X(is_virtual, "is_virtual", "iv")  \
   X(known_zeros, "known_zeros", "iv") X(sign_bits, "sign_bits", "iv") X(is_register_type, "is_register_type", "it")    \
   X(definition, "definition", "nv") X(opcode, "opcode", "in") X(flags, "flags", "in") X(result, "result", "vni")       \
@@ -95,6 +96,7 @@ enum { WEIR_OPERATIONS(WEIR_DECLARE_OPERATION) };
   X(family_inputs, "family inputs", "lni")
 
 #define WEIR_EFFECT_BUILTINS(X)                                                                                        \
+  X(at, "at", "-n") X(verbatim, "verbatim", "vs") X(pool, "pool", "viii")                                              \
   X(constant, "constant", "vti") X(slice, "slice", "vvit") X(split, "split", "lvt") X(join, "join", "vtl")             \
   X(split_phi, "split_phi", "-t") X(cross, "cross", "vvi") X(view, "view", "vvv") X(replace, "replace", "-vv")         \
   X(erase, "erase", "-n") X(branch_to, "branch_to", "-v") X(at_block_start, "at_block_start", "-")                     \

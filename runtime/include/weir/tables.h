@@ -33,7 +33,7 @@ enum { WEIR_MAX_LIMITS = 4, WEIR_TYPE_SLOTS = 256 };
 
 #define WEIR_SYMBOL_FLAGS(X)                                                                                           \
   X(FUNCTION, "Function") X(LOCAL, "Local") X(DECLARED, "DeclaredOnly") X(WEAK, "ExternWeak")                          \
-  X(THREAD_LOCAL, "ThreadLocal") X(ABSOLUTE, "Absolute") X(STACK, "OnStack")
+  X(THREAD_LOCAL, "ThreadLocal") X(ABSOLUTE, "Absolute") X(STACK, "OnStack") X(POOLED, "Pooled")
 // clang-format on
 
 #define WEIR_NUMBER_PROPERTY(name, text) WEIR_PROPERTY_NUMBER_##name,
@@ -187,6 +187,7 @@ typedef struct WeirTarget {
   uint32_t register_type_count;  // types[1..count] fit in registers as they are; the rest are only named by rules
   WeirSetting lanes;
   uint32_t check_function;  // 1 + the function that may refuse a function before any pass, or 0
+  uint32_t localizes;       // whether constants and addresses are made in the blocks that use them
   const char *strings;
   const uint8_t *common_classes;  // for each pair of classes, the largest class within both, or 0
   WEIR_TABLES(WEIR_DECLARE_TABLE)
