@@ -1,5 +1,6 @@
 // Gives the operands of a target instruction what its declaration asks for. No rule sets a class by hand.
 #include "core/banks.h"
+#include "core/families.h"
 #include "core/passes.h"
 
 typedef struct Constrainer {
@@ -172,9 +173,10 @@ void weir_constrain(Rewriter *rewriter, Instruction *instruction) {
   const WeirTarget *target = function->target;
   const WeirInstructionInfo *info = info_of(function, instruction);
   Constrainer constrainer = {rewriter, function, target, instruction, function->subtarget->limits - info->reserves};
-  const WeirOperandInfo *declared = &target->operands[info->first_operand];
+  Declared all = declared_operands(function, instruction);
+  const WeirOperandInfo *declared = all.operands;
   rewriter->root = instruction;
-  for (uint32_t index = 0, count = smaller(info->operand_count, instruction->operand_count); index < count; index++) {
+  for (uint32_t index = 0, count = smaller(all.count, instruction->operand_count); index < count; index++) {
     Operand *operand = &instruction->operands[index];
     if (declared[index].role > WEIR_ROLE_CHOICE) continue;
     if (declared[index].role == WEIR_ROLE_CHOICE) {
