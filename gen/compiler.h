@@ -98,6 +98,8 @@ Item root_operand(const Compiler *compiler, uint32_t operand);
 
 // ---- statements.c
 
+// Whether the set's rules work on target instructions, which stay where they are.
+static inline bool keeps_root(uint32_t set) { return set == WEIR_SET_INFER || set == WEIR_SET_REQUIRE; }
 void compile_rule_body(Compiler *compiler, Node *body);
 const Subroutine *compile_subroutine(Model *model, ProgramBuilder *program, const Record *instance);
 Kind parameter_kind(Generator *generator, const Node *parameter);

@@ -58,6 +58,8 @@ static const char *existing_path(Generator *generator, Text directory, const cha
   return stat(path, status) == 0 && S_ISREG(status->st_mode) ? path : NULL;
 }
 
+static bool is_c_header(const char *path) { return strrchr(path, '.') && !strcmp(strrchr(path, '.'), ".h"); }
+
 static const char *find_include(Generator *generator, const Node *item, struct stat *status) {
   const char *includer = item->location.source->path, *slash = strrchr(includer, '/');
   Text beside = {includer, slash && item->text[0] != '/' ? (size_t)(slash + 1 - includer) : 0};
@@ -65,6 +67,7 @@ static const char *find_include(Generator *generator, const Node *item, struct s
   FOR_EACH_ITEM (const char *, directory, generator->include_directories) {
     if (!path) path = existing_path(generator, weir_text(*directory), item->text, status);
   }
+  if (!path && is_c_header(item->text)) path = existing_path(generator, weir_text("/usr/include"), item->text, status);
   if (!path) fail(generator, item->location, "cannot find '%s' beside this file or in a -I directory", item->text);
   return path;
 }
@@ -75,7 +78,8 @@ static void expand_file(Place place, const Source *source, const struct stat *st
   uint32_t index = expander->files.count;
   PUSH(&generator->arena, expander->files, (File){status->st_dev, status->st_ino, true});
   PUSH(&generator->arena, generator->sources, source);
-  const Node *items = parse_source(generator, source);
+  bool is_header = expander->include_depth && is_c_header(source->path);
+  const Node *items = is_header ? parse_enumerators(generator, source) : parse_source(generator, source);
   expander->include_depth++;
   if (items) expand_items(place, items);
   generator->has_given_up |= !items;  // Every use of what the file declares would be another error.

@@ -102,14 +102,15 @@ typedef struct Scope {
 #define LAYOUT_FIELDS "wrapper instructions bank address registers data stride channels status words check"
 #define RECORD_KINDS(X)                                                                                                \
   X(DEF, "def", NULL)                                                                                                  \
-  X(TARGET, "target", "architectures word types lanes localize execution_mask check stack_pointer start")              \
+  X(TARGET, "target", "architectures word types typed lanes localize execution_mask check stack_pointer start")        \
   X(FEATURE, "feature", "spelling implies") X(PROCESSOR, "processor", "value")                                         \
   X(POINTER, "pointer", "space bits per_lane per_group window")                                                        \
   X(BANK, "bank", "parent uniform holds regclass policy") X(REGISTER, "register", "parent bits parts within offset")   \
-  X(SUBREGISTER, "subregister", "offset bits") X(CLASS, "regclass", "parent value except tuple count align default")   \
+  X(SUBREGISTER, "subregister", "offset bits")                                                                         \
+  X(CLASS, "regclass", "parent value except tuple count align default unbounded")                                      \
   X(LIMIT, "limit", "value") X(OPERAND, "operand", "value") X(GENERIC, "generic", INSTRUCTION_FIELDS)                  \
   X(INTRINSIC, "intrinsic", INSTRUCTION_FIELDS) X(LAYOUT, "layout", NULL)                                              \
-  X(INSTRUCTION, "instruction", INSTRUCTION_FIELDS " spelling")                                                        \
+  X(INSTRUCTION, "instruction", INSTRUCTION_FIELDS " spelling encoding section infers requires")                       \
   X(FACT, "fact", "key item default register one_of present") X(MODIFIER, "modifier", "value") X(ACTION, "action", "") \
   X(TEMPLATE, "class", NULL) X(MULTICLASS, "multiclass", NULL) X(FUNCTION, "function", NULL)
 // clang-format on
@@ -248,6 +249,8 @@ Node *apply_function(Generator *generator, Record *function, Node *call);
 Node *fold_operator(Generator *generator, Node *node);
 bool is_operator_name(const char *name);
 void suggest_operator(Suggestion *suggestion);
+// The `Name = number` lines of a C header, as a block of defvars.
+Node *parse_enumerators(Generator *generator, const Source *source);
 // Reads a description and all that it includes into records and clauses.
 void expand_source(Generator *generator, const Source *source);
 

@@ -119,6 +119,7 @@ static void read_signature(Model *model, Record *record) {
 #define READ_PROPERTY(name, text) \
   if (number_field(model, record, text, 0, 1)) signature->properties |= WEIR_IS_##name;
   WEIR_PROPERTIES(READ_PROPERTY)
+  if (number_field(model, record, "section", 0, WEIR_MAX_SECTION)) signature->properties |= WEIR_IS_MODULE_LEVEL;
   if (record->kind != RECORD_INSTRUCTION) signature->properties |= WEIR_IS_GENERIC;
   if (record->kind == RECORD_INTRINSIC || record->kind == RECORD_LAYOUT) signature->properties |= WEIR_IS_INTRINSIC;
   const Node *results = flattened(model->generator, field_of(record, "outs")),
@@ -139,10 +140,20 @@ static void add_implicits(Model *model, const Record *record, const char *field,
     PUSH(model->arena, model->numbers, record_from(model->generator, node, RECORD_REGISTER)->index | flags);
 }
 
+static void add_placement(Model *model, const Record *record) {
+  if (!field_of(record, "encoding") && !field_of(record, "section")) return;
+  while (model->placements.count < model->instructions.count)
+    PUSH(model->arena, model->placements, (WeirPlacement){WEIR_NO_ENCODING, 0});
+  model->placements.items[record->index] =
+      (WeirPlacement){number_field(model, record, "encoding", WEIR_NO_ENCODING, WEIR_NO_ENCODING - 1),
+                      number_field(model, record, "section", 0, WEIR_MAX_SECTION)};
+}
+
 static void describe_instruction(Model *model, Record *record) {
   const Signature *signature = &model->signatures.items[record->index];
   WeirInstructionInfo *info = &model->instructions.items[record->index];
   *info = (WeirInstructionInfo){.name = add_string(model, record->name), .properties = signature->properties};
+  add_placement(model, record);
   info->flags = number_field(model, record, "flags", 0, UINT32_MAX);
   info->reserves = limit_bytes(model, flattened(model->generator, field_of(record, "reserves")), 0);
   info->result_count = signature->result_count;

@@ -182,7 +182,7 @@ static void add_register_types(Model *model, const Record *record) {
     type_index(model, type);
     uint32_t bits = weir_bits((WeirType)type->number);
     has_word |= type->number == weir_scalar(word);
-    if (bits > word && bits % word)
+    if (bits > word && bits % word && !model->target.is_typed)
       fail(model->generator, type->location, "a register type that is wider than a word must be whole words");
   }
   if (!has_word) fail(model->generator, types->location, "the word, s%u, must be among the register types", word);
@@ -203,6 +203,7 @@ static void add_target(Model *model, Record *record) {
   model->target.word_bits = larger(1, read_small_number(model, required_field(model, record, "word")));
   model->target.lanes = lanes ? read_setting(model, lanes, read_small_number) : (WeirSetting){0, 1, 1};
   model->target.localizes = number_field(model, record, "localize", 0, 1);
+  model->target.is_typed = number_field(model, record, "typed", 0, 1);
   add_register_types(model, record);
 }
 

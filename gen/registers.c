@@ -210,6 +210,8 @@ static void add_class(Model *model, Record *record) {
     WeirSetting choice = read_setting(model, field_of(record, "value"), read_class);
     info = (WeirClassInfo){info.name,      info.bank,           model->classes.items[choice.without_feature].bits,
                            choice.feature, choice.with_feature, choice.without_feature};
+  } else if (field_of(record, "unbounded")) {
+    if (!model->target.is_typed) fail(model->generator, record->location, "only a typed target has unbounded classes");
   } else {
     members = class_members(model, record, &info);
   }
@@ -220,6 +222,7 @@ static void add_class(Model *model, Record *record) {
 
 static bool is_subclass(const Model *model, uint32_t inner, uint32_t outer) {
   const Numbers *members = model->class_members.items;
+  if (inner && inner == outer && !model->classes.items[inner].bits) return true;
   if (!members[inner].count || model->classes.items[inner].bits != model->classes.items[outer].bits) return false;
   FOR_EACH_ITEM (uint32_t, offset, members[inner]) {
     if (!has_member(&members[outer], *offset)) return false;

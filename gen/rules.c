@@ -77,8 +77,10 @@ static void add_rules(Model *model, const Clause *clause, uint32_t set, const No
   const Node *opcodes = flattened(model->generator, whole->kind == NODE_QUALIFIED ? child_at(whole, 0) : whole);
   FOR_EACH_CHILD (opcode, opcodes) {
     const Signature *root = signature_of(model, opcode);
-    bool takes_any =
-        set == WEIR_SET_MEANING || set == WEIR_SET_UNIFORMITY || (set == WEIR_SET_SELECT && root->opcode == COPY);
+    if (keeps_root(set) && root->properties & WEIR_IS_GENERIC)
+      fail(model->generator, opcode->location, "%s is generic, so no such rule is ever tried on it", opcode->text);
+    bool takes_any = keeps_root(set) || set == WEIR_SET_MEANING || set == WEIR_SET_UNIFORMITY ||
+                     (set == WEIR_SET_SELECT && root->opcode == COPY);
     if (!(root->properties & WEIR_IS_GENERIC) && !takes_any)
       fail(model->generator, opcode->location, "%s is not generic, so no such rule is ever tried on it", opcode->text);
     Compiler compiler = start_rule(model, clause, set, root, clause->node->location);
@@ -206,6 +208,8 @@ void add_own_rule(Model *model, Record *record, Node *body, uint32_t set) {
 static void add_own_rules(Model *model, Record *record) {
   add_own_rule(model, record, field_of(record, "means"), WEIR_SET_MEANING);
   add_own_rule(model, record, field_of(record, "expands"), WEIR_SET_LEGALIZE);
+  add_own_rule(model, record, field_of(record, "infers"), WEIR_SET_INFER);
+  add_own_rule(model, record, field_of(record, "requires"), WEIR_SET_REQUIRE);
 }
 
 // ---- All clauses

@@ -191,8 +191,23 @@ static uint32_t yield_one(Compiler *compiler, Node *node, uint32_t next, bool is
   return next + items.count;
 }
 
+// An `infer` rule yields the root's first inputs anew.
+static void finish_in_place(Compiler *compiler, const Node *inputs, Location location) {
+  if (inputs && inputs->children.count) {
+    if (compiler->rule->set != WEIR_SET_INFER) fail(compiler->generator, location, "a rule of this kind gives nothing");
+    Node *list = new_node(compiler->generator, NODE_LIST, location, NULL);
+    list->children = inputs->children;
+    call_builtin(compiler, WEIR_BUILTIN_set_inputs, (Item[]){compile_value(compiler, list)}, location);
+  }
+  PUT(compiler, WEIR_OP_ANSWER, constant_item(compiler, KIND_INTEGER, 0, location).source);
+}
+
 static void compile_yield(Compiler *compiler, Node *node) {
   if (!compiler->rule) fail(compiler->generator, node->location, "a function ends with 'return'");
+  if (keeps_root(compiler->rule->set)) {
+    finish_in_place(compiler, node, node->location);
+    return;
+  }
   if (gives_answer(compiler)) {
     PUT(compiler, WEIR_OP_ANSWER, compile_answer(compiler, node).source);
     return;
@@ -270,6 +285,10 @@ void compile_rule_body(Compiler *compiler, Node *body) {
     return;
   }
   if (compile_statement(compiler, body)) return;
+  if (keeps_root(compiler->rule->set)) {
+    finish_in_place(compiler, NULL, body->location);
+    return;
+  }
   if (compiler->root->result_count || gives_answer(compiler))
     fail(compiler->generator, body->location, "the rule can end without 'yield'");
   PUT(compiler, WEIR_OP_DONE);

@@ -169,6 +169,7 @@ static void write_target(const Writer *writer) {
       target->word_bits, target->register_type_count, target->lanes.feature, target->lanes.with_feature,
       target->lanes.without_feature, target->check_function);
   weir_put_format(writer->out, "  .localizes = %u,\n", target->localizes);
+  weir_put_format(writer->out, "  .is_typed = %u,\n", target->is_typed);
   put(writer->out, "  .strings = strings,\n  .common_classes = common_classes,\n");
 #define WRITE_FIELD(Record, name) \
   weir_put_format(writer->out, "  ." #name " = " #name ",\n  .count." #name " = %u,\n", target->count.name);

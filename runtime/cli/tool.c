@@ -150,6 +150,12 @@ void put_failure(Buffer *out, const MirFunction *mir, const char *severity, cons
   if (failure->instruction) weir_mir_print_instruction(mir, failure->instruction, &message);
   weir_put_diagnostic(out, mir->file->source, weir_mir_offset(mir, failure->instruction), severity,
                       weir_buffer_string(&message));
+  if (!failure->other) return;
+  message.length = 0;
+  put(&message, "the operand comes from here: ");
+  weir_mir_print_instruction(mir, failure->other, &message);
+  weir_put_diagnostic(out, mir->file->source, weir_mir_offset(mir, failure->other), "note",
+                      weir_buffer_string(&message));
 }
 
 int run_tool(Tool *tool, int (*main_part)(Tool *, char **), char **arguments) {

@@ -125,6 +125,7 @@ typedef struct Failure {
   char message[400];
   const Instruction *instruction;  // NULL where none is to blame
   int32_t rule_set;                // the set that had no rule for it, or NOT_FOUND
+  const Instruction *other;        // the one that it conflicts with, or NULL
 } Failure;
 
 // All mutable state. One thread uses a context at a time, for one function at a time.

@@ -35,6 +35,8 @@ void weir_build_waterfalls(Function *function);
 void weir_select(Rewriter *rewriter);
 // Gives a target instruction's operands the classes that it declares, folding constants and copying where needed.
 void weir_constrain(Rewriter *rewriter, Instruction *instruction);
+// The same for every target instruction. In a typed target that needs no copies, so it can be done at any stage.
+void weir_constrain_function(Rewriter *rewriter);
 // The class for a value that no instruction constrains, or 0.
 uint32_t weir_default_class(const Function *function, const Value *value);
 

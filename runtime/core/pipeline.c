@@ -1,5 +1,6 @@
 // Runs the passes of one stage, and turns their failures into a result.
 #include "core/cfg.h"
+#include "core/module.h"
 #include "core/passes.h"
 
 // Lets the description refuse a function as a whole.
@@ -17,12 +18,15 @@ static void run_passes(Function *function, Stage stage) {
   rewriter.folds_anywhere = stage == STAGE_LEGALIZED;
   if (stage == STAGE_LEGALIZED) {
     check_function(&rewriter);
+    if (function->target->is_typed) weir_constrain_function(&rewriter);
     weir_legalize(&rewriter);
+    if (function->target->is_typed) weir_constrain_function(&rewriter);
   } else if (stage == STAGE_BANKED) {
     if (function->subtarget->lanes > 1) weir_analyse_uniformity(&rewriter);
     weir_assign_banks(&rewriter);
   } else {
     weir_select(&rewriter);
+    weir_complete(&rewriter);
   }
 }
 
@@ -34,7 +38,7 @@ bool weir_guard(Function *function, void (*action)(Function *, Stage), Stage sta
       action(function, stage);
       function->arena->escape = outer;
       return true;
-    case ESCAPE_NO_MEMORY: function->context->failure = (Failure){"out of memory", NULL, NOT_FOUND}; break;
+    case ESCAPE_NO_MEMORY: function->context->failure = (Failure){"out of memory", NULL, NOT_FOUND, NULL}; break;
     default: break;
   }
   function->arena->escape = outer;

@@ -26,6 +26,7 @@ typedef struct Rewriter {
   uint64_t argument;     // of the running action
   ARRAY(Operand) lists;  // a list is its start here in the high half of a slot, and its size in the low half
   uint64_t *slots;
+  struct ModuleSet *module_set;  // the module-level instructions that !unique knows, or NULL
 } Rewriter;
 
 typedef uint64_t Builtin(Rewriter *rewriter, const uint64_t *arguments);

@@ -159,6 +159,10 @@ static void check_use(const Verifier *verifier, uint32_t index) {
   verifier->uses[operand_index(operand)]++;
   if (operand & OPERAND_UNDEFINED && !has_property(verifier->function, instruction, WEIR_IS_GENERIC)) return;
   REQUIRE(definition, "operand %u has no definition", index);
+  if (has_property(verifier->function, instruction, WEIR_IS_MODULE_LEVEL) ||
+      has_property(verifier->function, definition, WEIR_IS_MODULE_LEVEL)) {
+    return;  // Such an instruction has no place in the function.
+  }
   uint32_t block = is_phi(instruction) ? operand_index(instruction->operands[index + 1]) : instruction->block;
   bool is_earlier = is_phi(instruction) || definition->block != block || verifier->is_defined[operand_index(operand)];
   REQUIRE(is_earlier && dominates(verifier, definition->block, block),

@@ -15,6 +15,8 @@
   X(ADAPT, "adapt")           \
   X(ASSIGN, "assign")         \
   X(SELECT, "select")         \
+  X(INFER, "infer")           \
+  X(REQUIRE, "require")       \
   X(MEANING, "means")
 
 #define WEIR_DECLARE_RULE_SET(name, keyword) WEIR_SET_##name,
@@ -92,6 +94,7 @@ enum { WEIR_OPERATIONS(WEIR_DECLARE_OPERATION) };
   X(implicit, "implicit", "vv") X(implicit_def, "implicit_def", "vv") X(subregister, "subregister", "vii")             \
   X(other_successor, "other_successor", "vv") X(opcode_operand, "opcode_operand", "vi")                                \
   X(ends_function, "ends_function", "i") X(modifier, "modifier", "iv") X(sequence, "sequence", "ll")                   \
+  X(instruction_next, "next", "nn") X(is_ahead, "is_ahead", "iv")                                                      \
   X(subregister_offset, "subregister_offset", "iv") X(subregister_bits, "subregister_bits", "iv")                      \
   X(family_inputs, "family inputs", "lni")
 
@@ -102,7 +105,8 @@ enum { WEIR_OPERATIONS(WEIR_DECLARE_OPERATION) };
   X(erase, "erase", "-n") X(branch_to, "branch_to", "-v") X(at_block_start, "at_block_start", "-")                     \
   X(in_place, "in_place", "-") X(live_in, "live_in", "vvt") X(set_fact, "set_fact", "-ii")                             \
   X(remember, "remember", "-vi") X(external, "external", "vs") X(stack_object, "stack_object", "vii")                  \
-  X(error, "error", "-s")
+  X(unique, "unique", "vv") X(at_end_of, "at_end_of", "-v") X(set_inputs, "set inputs", "-l")                          \
+  X(conflict, "error", "-sv") X(error, "error", "-s")
 // clang-format on
 
 #define WEIR_BUILTINS(X) WEIR_PURE_BUILTINS(X) WEIR_QUERY_BUILTINS(X) WEIR_EFFECT_BUILTINS(X)

@@ -17,7 +17,8 @@ enum { WEIR_MAX_LIMITS = 4, WEIR_TYPE_SLOTS = 256 };
   X(GENERIC, "generic") X(INTRINSIC, "intrinsic") X(SIDE_EFFECTS, "side_effects") X(LOADS, "loads")                    \
   X(STORES, "stores") X(TERMINATOR, "terminator") X(BARRIER, "barrier") X(CONVERGENT, "convergent")                    \
   X(REMATERIALIZE, "rematerialize") X(OPENS_CALL, "opens_call") X(CLOSES_CALL, "closes_call") X(CALL, "calls")         \
-  X(RETURN, "returns") X(VARIADIC, "variadic") X(VARIADIC_RESULTS, "variadic_results") X(FAMILY, "family")
+  X(RETURN, "returns") X(VARIADIC, "variadic") X(VARIADIC_RESULTS, "variadic_results") X(FAMILY, "family")       \
+  X(MODULE_LEVEL, "module_level")
 
 // Flags on instructions, with their spelling in descriptions and in MIR.
 #define WEIR_FLAGS(X)                                                                                                  \
@@ -91,6 +92,14 @@ typedef struct WeirInstructionInfo {
   uint32_t reserves;                                    // a byte for each limit
 } WeirInstructionInfo;
 
+// An instruction's number in a binary format, and its section of the module, or 0. The table is indexed by opcode, and
+// is empty where no instruction has either.
+typedef struct WeirPlacement {
+  uint32_t encoding, section;
+} WeirPlacement;
+
+enum { WEIR_NO_ENCODING = INT32_MAX, WEIR_MAX_SECTION = 63 };
+
 // In a spelling, a placeholder and then a character for an operand stand for its choice, or for its size in words.
 enum { WEIR_PLACEHOLDER = '%', WEIR_FIRST_PLACEHOLDER = 'A' };
 
@@ -132,7 +141,7 @@ typedef struct WeirRegisterInfo {
   uint32_t name, bank, offset, bits;
 } WeirRegisterInfo;
 
-// A class with a feature stands for one of two others.
+// A class with a feature stands for one of two others. One of 0 bits has no registers, and holds values of any size.
 typedef struct WeirClassInfo {
   uint32_t name, bank, bits;
   uint32_t feature, with_feature, without_feature;
@@ -174,7 +183,7 @@ static inline uint32_t weir_type_slot(WeirType type) { return type * 0x9e3779b1U
   X(WeirRegisterInfo, registers) X(WeirClassInfo, classes) X(WeirSubregisterInfo, subregisters)                        \
   X(WeirFeatureSet, features) X(WeirFeatureSet, processors) X(WeirSetting, limits) X(WeirFactInfo, facts)              \
   X(WeirTypeSlot, type_slots) X(uint32_t, types) X(uint32_t, modifiers) X(uint32_t, numbers)                           \
-  X(uint32_t, instructions_by_name) X(uint32_t, registers_by_name) X(WeirFamily, families)
+  X(uint32_t, instructions_by_name) X(uint32_t, registers_by_name) X(WeirFamily, families) X(WeirPlacement, placements)
 // clang-format on
 
 #define WEIR_DECLARE_TABLE(Record, name) const Record *name;
@@ -185,6 +194,7 @@ typedef struct WeirTarget {
   uint32_t name, architectures;
   uint32_t word_bits;            // the unit in which wide values are taken apart
   uint32_t register_type_count;  // types[1..count] fit in registers as they are; the rest are only named by rules
+  uint32_t is_typed;             // registers are values with types, not bits
   WeirSetting lanes;
   uint32_t check_function;  // 1 + the function that may refuse a function before any pass, or 0
   uint32_t localizes;       // whether constants and addresses are made in the blocks that use them
