@@ -18,6 +18,7 @@ find_package(BISON 3.6 REQUIRED)
 find_package(FLEX 2.6 REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
+find_path(SPIRV_INCLUDE_DIRECTORY spirv/unified1/spirv.h REQUIRED)
 
 include(cmake/Internal.cmake)
 include(gen/WeirTargets.cmake)

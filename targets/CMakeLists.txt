@@ -1,3 +1,4 @@
 weir_add_target(amdgpu ROOT amdgpu/amdgpu.wtd)
+weir_add_target(spirv ROOT spirv/spirv.wtd INCLUDE_DIRECTORIES "${SPIRV_INCLUDE_DIRECTORY}")
 
-weir_add_tools(weir TARGETS amdgpu)
+weir_add_tools(weir TARGETS amdgpu spirv)

@@ -6,6 +6,7 @@
 #include "cli/remarks.h"
 #include "cli/tool.h"
 #include "core/passes.h"
+#include "spirv/spirv.h"
 
 extern const WeirTarget *const weir_linked_target_list[];
 
@@ -13,7 +14,7 @@ static const char usage[] =
     "usage: weir [flags] IN.mir -o OUT.mir\n"
     "\n"
     "Turns LLVM's generic machine IR into a target's own instructions. Flags take one dash or two, and - stands for\n"
-    "standard input or output.\n"
+    "standard input or output. For SPIR-V the output is a binary module, unless a flag says where to stop.\n"
     "\n"
     "  -mtriple=T, -mcpu=P, -mattr=+F,-G  the target; by default from the module and each function's attributes\n"
     "  -stop-after=S, -start-after=S      S is legalizer, regbankselect or instruction-select\n"
@@ -43,6 +44,8 @@ typedef struct Job {
   MirFile file;
   MirTarget target;
   Context context;
+  SpirvModule module;
+  bool writes_module;  // instead of MIR
   Buffer output, messages;
   double seconds[COUNT_OF(stage_names)], total_seconds;
 } Job;
@@ -115,6 +118,19 @@ static Stage run_stages(Job *job, Function *function) {
   return stage <= job->options.last ? stage : STAGE_INPUT;
 }
 
+static bool put_module_failure(Job *job) {
+  const Failure *failure = &job->module.context.failure;
+  weir_put_diagnostic(&job->messages, job->file.source, failure->instruction ? failure->instruction->origin : 0,
+                      "error", failure->message);
+  return false;
+}
+
+// Nothing comes after weir to compile a function that it leaves, so every failure is an error.
+static bool add_to_module(Job *job, const MirFunction *mir, Stage failed) {
+  if (failed) put_failure(&job->messages, mir, "error", stage_names[failed]);
+  return !failed && (weir_spirv_add(&job->module, mir->function) || put_module_failure(job));
+}
+
 static bool select_function(Job *job, uint32_t index) {
   MirFunction mir;
   MirError error;
@@ -125,15 +141,20 @@ static bool select_function(Job *job, uint32_t index) {
   if (mir.function->stage < job->options.after) mir.function->stage = job->options.after;
   if (mir.has_failed) {
     put_text(&job->output, mir.document);
-    return true;
+    if (job->writes_module)
+      weir_put_diagnostic(&job->messages, job->file.source, weir_mir_offset(&mir, NULL), "error",
+                          "a module cannot hold a function that is marked failedISel");
+    return !job->writes_module;
   }
-  if (!weir_verify(mir.function)) {
+  bool imports = weir_spirv_is_target(job->target.target) && !mir.function->stage && job->options.last;
+  if (!weir_verify(mir.function) || (imports && !weir_spirv_import(&mir))) {
     put_failure(&job->messages, &mir, "error", "ill-formed input");
     return false;
   }
   Remarks remarks = {&mir, &job->messages};
   job->context.observer = job->options.shows_remarks ? remark_observer(&remarks) : (Observer){0};
   Stage failed = run_stages(job, mir.function);
+  if (job->writes_module) return add_to_module(job, &mir, failed);
   char on_failure = job->options.on_failure[0];
   if (failed && on_failure != '0')
     put_failure(&job->messages, &mir, on_failure == '1' ? "error" : "warning", stage_names[failed]);
@@ -157,9 +178,12 @@ static bool select_file(Job *job) {
   uint32_t errors = 0;
   if (!open_input(tool, tool->inputs.items[0], &job->file, &job->target)) return false;
   weir_buffer_grow(&job->output, job->file.source->text.length / 2 * 3);
-  put_text(&job->output, job->file.module);
+  job->writes_module = weir_spirv_is_target(job->target.target) && !job->options.stop_after && !job->options.run_pass;
+  if (!job->writes_module) put_text(&job->output, job->file.module);
   for (uint32_t index = 0; index < job->file.documents.count && errors < MAX_ERRORS; index++)
     errors += !select_function(job, index);
+  if (job->writes_module && !errors)
+    errors += !(weir_spirv_write(&job->module, &job->output) || put_module_failure(job));
   if (job->options.shows_times && !errors) put_times(job);
   (void)fputs(weir_buffer_string(&job->messages), stderr);
   if (errors) return false;
@@ -173,6 +197,7 @@ static int select_main(Tool *tool, char **arguments) {
   int status = read_options(tool, &job.options, arguments);
   if (status == GO_ON) status = select_file(&job) ? EXIT_OK : EXIT_BAD_INPUT;
   weir_arena_free(&job.context.arena);
+  weir_arena_free(&job.module.context.arena);
   return status;
 }
 

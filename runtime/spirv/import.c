@@ -1,0 +1,278 @@
+// Completes a function from the IR that its file embeds. LLVM keeps the types of pointers in a table that it does not
+// print, but it leaves them in the IR as calls of `llvm.spv.assign.ptr.type`. Its allocas, address computations and
+// casts are calls too, with side effects, so the nth in the IR is the nth in the MIR.
+#include "spirv/internal.h"
+
+typedef enum CallKind { CALL_ALLOCA, CALL_GEP, CALL_BITCAST, CALL_FMA, CALL_KIND_COUNT } CallKind;
+
+// How a kind's calls start in the IR, and its opcode in the MIR.
+static const struct {
+  const char *callee, *opcode;
+} call_kinds[] = {{"@llvm.spv.alloca.p", "@llvm.spv.alloca"},
+                  {"@llvm.spv.gep.", "@llvm.spv.gep"},
+                  {"@llvm.spv.bitcast.", "@llvm.spv.bitcast"},
+                  {"@llvm.fm", "G_FMA"}};
+
+typedef ARRAY(Text) Texts;
+
+typedef struct Completer {
+  Importer importer;
+  Function *function;
+  Text definition;               // the function's first line in the module; the start is NULL if there is none
+  Texts calls[CALL_KIND_COUNT];  // the lines of each kind
+  TextTable pointees;            // by a pointer's name
+  bool *is_dropped;              // by value: its names and decorations are to go
+} Completer;
+
+static bool is_named(const Function *function, const Instruction *instruction, const char *name) {
+  return instruction && !strcmp(target_string(function->target, info_of(function, instruction)->name), name);
+}
+
+// ---- Reading the IR
+
+// An argument of the call on a line, without the type if it is a pointer.
+static Text call_argument(Text line, uint32_t index) {
+  Text rest = weir_find_text(line, "@llvm.");
+  weir_take_until(&rest, "(");
+  weir_take(&rest, "(");
+  for (; index; index--) {
+    weir_take_until(&rest, ",");
+    weir_take(&rest, ",");
+  }
+  if (weir_take_word(&rest, "ptr") && weir_take(&rest, "addrspace(")) {
+    weir_take_until(&rest, ")");
+    weir_take(&rest, ")");
+  }
+  weir_skip_spaces(&rest);
+  return weir_take_until(&rest, ",)");
+}
+
+static void note_line(Completer *completer, Text line) {
+  Arena *arena = completer->function->arena;
+  Text callee = weir_find_text(line, " @llvm.");
+  if (!callee.start) return;
+  callee = text_between(callee.start - strlen("@llvm."), text_end(line));
+  if (weir_starts_with(callee, "@llvm.spv.assign.ptr.type.")) {
+    Text type = weir_find_text(line, ", metadata ");
+    weir_text_entry(arena, &completer->pointees, call_argument(line, 0))->text = type;
+  }
+  for (CallKind kind = 0; kind < CALL_KIND_COUNT; kind++) {
+    if (weir_starts_with(callee, call_kinds[kind].callee)) PUSH(arena, completer->calls[kind], line);
+  }
+}
+
+static void read_definition(Completer *completer) {
+  const MirFile *file = completer->importer.file;
+  Buffer key = {.arena = completer->function->arena};
+  for (int quotes = 0; quotes < 2 && !completer->definition.start; quotes++) {
+    key.length = 0;
+    weir_put_format(&key, "@%.*s%.*s%.*s", quotes, "\"", TEXT_ARGUMENTS(completer->function->name), quotes, "\"");
+    completer->definition = weir_module_line(file, buffer_text(&key));
+  }
+  if (!completer->definition.start) return;
+  for (Text rest = text_between(completer->definition.start, text_end(file->module)); rest.length;) {
+    Text line = weir_take_line(&rest);
+    if (weir_take(&line, "}")) return;
+    note_line(completer, line);
+  }
+}
+
+// ---- What the calls say
+
+// The type of the pointer with this name, or 0.
+static Operand pointer_type_of(Completer *completer, Text name, Operand pointer) {
+  Text pointee = weir_text_entry(completer->function->arena, &completer->pointees, name)->text;
+  WeirType type = type_of(completer->function, pointer);
+  if (!pointee.start || !weir_is_pointer(type)) return 0;
+  return weir_spirv_pointer_type(&completer->importer, weir_space(type),
+                                 weir_spirv_memory_type(&completer->importer, &pointee));
+}
+
+static Operand cast_before(Completer *completer, Instruction *place, Operand type, Operand value, WeirType shape) {
+  Operand cast = weir_spirv_build(&completer->importer, place, "OpBitcast", (Operand[]){type, as_use(value)}, 2);
+  weir_value_set_type(completer->function, operand_index(cast), shape);
+  return cast;
+}
+
+static void complete_alloca(Completer *completer, Instruction *alloca, Text line) {
+  Function *function = completer->function;
+  Operand type = pointer_type_of(completer, weir_take_name(&line), alloca->operands[0]);
+  if (!type || input_count(alloca) != 1) return;
+  Builder builder = builder_before(function, alloca, alloca);
+  weir_emit(&builder, alloca->opcode, 1, (Operand[]){alloca->operands[0], alloca->operands[1], type}, 3);
+  weir_erase(function, alloca);
+}
+
+// A global has its type already. Any other base must have been given one.
+static void complete_gep(Completer *completer, Instruction *gep, Text line) {
+  Function *function = completer->function;
+  Text name = call_argument(line, 1);
+  Operand base = resolve(function, inputs_of(gep)[1]), type = pointer_type_of(completer, name, base);
+  if (type) {
+    weir_set_use(function, &inputs_of(gep)[1], cast_before(completer, gep, type, base, type_of(function, base)));
+  } else if (has_property(function, value_of(function, base)->definition, WEIR_IS_GENERIC) &&
+             value_of(function, base)->definition->opcode != G_PTR_ADD && !weir_starts_with(name, "@") &&
+             weir_is_pointer(type_of(function, base))) {
+    weir_fail(function, gep, "the module does not say what type this pointer points to");
+  }
+}
+
+// The MIR does not say whether a cast gives integers or floats.
+static void complete_bitcast(Completer *completer, Instruction *cast, Text line) {
+  Function *function = completer->function;
+  Text result = weir_find_text(line, "call ");
+  result = weir_take_until(&result, "@");
+  WeirType to = type_of(function, cast->operands[0]), from = type_of(function, cast->operands[1]);
+  if (!is_register_type(function->target, to) || !is_register_type(function->target, from) ||
+      weir_bits(to) != weir_bits(from) || weir_element_bits(to) == 1 || weir_element_bits(from) == 1) {
+    return;
+  }
+  bool is_float = weir_find_text(result, "half").start || weir_find_text(result, "float").start ||
+                  weir_find_text(result, "double").start;
+  if (weir_space(to) >= 0 || weir_space(from) >= 0) return;
+  Importer *importer = &completer->importer;
+  Operand bits = small_immediate(weir_element_bits(to));
+  Operand type =
+      is_float ? BUILD(importer, "OpTypeFloat", bits) : BUILD(importer, "OpTypeInt", bits, small_immediate(0));
+  if (weir_is_vector(to)) type = BUILD(importer, "OpTypeVector", type, small_immediate(weir_length(to)));
+  Operand typed = cast_before(completer, cast, type, resolve(function, cast->operands[1]), to);
+  weir_value_forward(function, operand_index(cast->operands[0]), operand_index(typed));
+  weir_erase(function, cast);
+}
+
+// LLVM makes a fused operation of one that only may be fused, and SPIR-V's is slow where the hardware has none.
+static void complete_fma(Completer *completer, Instruction *fma, Text line) {
+  int32_t unfused = weir_find_instruction(completer->function->target, weir_text("G_FMAD"));
+  if (weir_find_text(line, "@llvm.fmuladd.").start && unfused != NOT_FOUND) fma->opcode = (uint16_t)unfused;
+}
+
+static void complete_calls(Completer *completer, CallKind kind) {
+  static void (*const completions[])(Completer *, Instruction *, Text) = {complete_alloca, complete_gep,
+                                                                          complete_bitcast, complete_fma};
+  Function *function = completer->function;
+  int32_t opcode = weir_find_instruction(function->target, weir_text(call_kinds[kind].opcode));
+  ARRAY(Instruction *) found = {0};
+  for (uint32_t block = 0; block != NO_BLOCK; block = block_at(function, block)->next_in_layout) {
+    FOR_EACH_INSTRUCTION (instruction, block_at(function, block)) {
+      if (instruction->opcode == opcode) PUSH(function->arena, found, instruction);
+    }
+  }
+  if (found.count != completer->calls[kind].count) {
+    if (!found.count || !completer->calls[kind].count || kind == CALL_FMA) return;
+    weir_fail(function, found.items[0], "the function has %u of these, and its definition in the module has %u",
+              found.count, completer->calls[kind].count);
+  }
+  for (uint32_t index = 0; index < found.count; index++) {
+    completer->importer.cause = found.items[index];
+    completions[kind](completer, found.items[index], completer->calls[kind].items[index]);
+  }
+}
+
+// ---- Globals, and other functions
+
+static void replace_global(Completer *completer, Instruction *address) {
+  Function *function = completer->function;
+  Operand symbol = address->operands[1];
+  if (operand_kind(symbol) != OPERAND_SYMBOL || function->references.items[operand_index(symbol)].offset) return;
+  Operand variable = weir_spirv_global(&completer->importer, symbol_name(function, symbol));
+  if (type_of(function, variable) != type_of(function, address->operands[0]))
+    weir_fail(function, address, "the module has this global in another address space");
+  weir_value_forward(function, operand_index(address->operands[0]), operand_index(variable));
+  weir_erase(function, address);
+}
+
+static void complete_callee(Completer *completer, Instruction *call) {
+  Function *function = completer->function;
+  Operand *callee = &inputs_of(call)[1];
+  if (input_count(call) < 2 || operand_kind(*callee) != OPERAND_SYMBOL) return;
+  Text name = symbol_name(function, *callee), line = weir_module_line(completer->importer.file, name);
+  if (!weir_take_word(&line, "declare")) return;
+  weir_set_use(function, callee, weir_spirv_imported_function(&completer->importer, name));
+}
+
+static void add_source(Completer *completer) {
+  const MirFile *file = completer->importer.file;
+  Text list = weir_find_text(weir_module_line(file, weir_text("!opencl.ocl.version")), "!{");
+  Text version = weir_find_text(weir_module_line(file, weir_take_name(&list)), "!{");
+  int64_t major = 0, minor = 0;
+  if (!weir_take(&version, "i32") || !weir_take_integer(&version, &major) || !weir_take(&version, ", i32") ||
+      !weir_take_integer(&version, &minor)) {
+    return;
+  }
+  BUILD(&completer->importer, "OpSource", small_immediate(SpvSourceLanguageOpenCL_C),
+        small_immediate((major % 100 * 100 + minor % 100) * 1000));
+}
+
+static void complete_symbols(Completer *completer) {
+  Function *function = completer->function;
+  for (uint32_t block = 0; block < function->blocks.count; block++) {
+    FOR_EACH_INSTRUCTION (instruction, block_at(function, block)) {
+      completer->importer.cause = instruction;
+      if (is_named(function, instruction, "G_GLOBAL_VALUE")) replace_global(completer, instruction);
+      if (is_named(function, instruction, "OpFunctionCall")) complete_callee(completer, instruction);
+      if (is_named(function, instruction, "OpFunction")) add_source(completer);
+    }
+  }
+}
+
+// ---- What is left out
+
+// Initial values and other modules' functions are taken from the module, where they are the same for every function.
+static void drop_declarations(Completer *completer) {
+  Function *function = completer->function;
+  uint32_t headers = 0;
+  for (uint32_t block = 0; block < function->blocks.count; block++) {
+    FOR_EACH_INSTRUCTION (instruction, block_at(function, block)) {
+      bool is_header = is_named(function, instruction, "OpFunction");
+      headers += is_header;
+      bool is_foreign = headers > 1 && (is_header || is_named(function, instruction, "OpFunctionParameter"));
+      bool is_global = is_named(function, instruction, "G_GLOBAL_VALUE");
+      if ((is_foreign || is_global) && instruction->result_count && is_value(instruction->operands[0]))
+        completer->is_dropped[operand_index(instruction->operands[0])] = true;
+      if (is_foreign || is_named(function, instruction, "@llvm.spv.init.global") ||
+          is_named(function, instruction, "@llvm.spv.unref.global") || instruction->opcode == DBG_VALUE) {
+        weir_erase(function, instruction);
+      }
+    }
+  }
+}
+
+// Only functions and variables keep their names: a name would set a type or a constant apart from its equals.
+static void drop_annotations(Completer *completer) {
+  Function *function = completer->function;
+  for (uint32_t block = 0; block < function->blocks.count; block++) {
+    FOR_EACH_INSTRUCTION (instruction, block_at(function, block)) {
+      bool is_name = is_named(function, instruction, "OpName");
+      if ((!is_name && !is_named(function, instruction, "OpDecorate")) || !instruction->operand_count ||
+          !is_value(instruction->operands[0])) {
+        continue;
+      }
+      const Instruction *target = value_of(function, instruction->operands[0])->definition;
+      bool keeps_name = is_named(function, target, "OpFunction") || is_named(function, target, "OpVariable") ||
+                        is_named(function, target, "OpFunctionParameter");
+      if (completer->is_dropped[operand_index(instruction->operands[0])] || (is_name && !keeps_name))
+        weir_erase(function, instruction);
+    }
+  }
+}
+
+static void import(void *argument) {
+  Completer *completer = argument;
+  Function *function = completer->function;
+  for (uint32_t index = 1; index < function->values.count; index++) {
+    Value *value = &function->values.items[index];
+    value->foreign_class = value->register_class = value->bank = 0;
+  }
+  completer->is_dropped = NEW_ARRAY(function->arena, bool, function->values.count);
+  drop_declarations(completer);
+  drop_annotations(completer);
+  complete_symbols(completer);
+  read_definition(completer);
+  for (CallKind kind = 0; kind < CALL_KIND_COUNT; kind++) complete_calls(completer, kind);
+}
+
+bool weir_spirv_import(MirFunction *function) {
+  Completer completer = {.importer = {.function = function->function, .file = function->file},
+                         .function = function->function};
+  return !function->function->blocks.count || weir_spirv_attempt(function->function->context, import, &completer);
+}

@@ -1,0 +1,58 @@
+// What the parts of the SPIR-V library share.
+#ifndef WEIR_SPIRV_INTERNAL_H
+#define WEIR_SPIRV_INTERNAL_H
+
+#include <spirv/unified1/spirv.h>
+
+#include "core/module.h"
+#include "mir/internal.h"
+#include "spirv/spirv.h"
+
+// Runs the action, and returns whether it ended without a failure in the context.
+bool weir_spirv_attempt(Context *context, void (*action)(void *), void *argument);
+
+// A symbol's name without its sigil and quotes.
+static inline Text bare_name(Text name) {
+  name = text_after(name, name.length != 0);
+  return name.length > 1 && *name.start == '"' ? (Text){name.start + 1, name.length - 2} : name;
+}
+
+// ---- table.c
+
+typedef struct TextEntry {
+  Text key, text;
+  Operand value;
+} TextEntry;
+
+typedef struct TextTable {
+  TextEntry *entries;
+  uint32_t count, capacity;
+} TextTable;
+
+// The entry for a key, which is zeros if it is new. It moves when the next key is looked up.
+TextEntry *weir_text_entry(Arena *arena, TextTable *table, Text key);
+
+// ---- declarations.c: the embedded module's types, constants and globals, as module-level instructions
+
+typedef struct Importer {
+  Function *function;
+  const MirFile *file;
+  const Instruction *cause;  // the instruction to blame
+  TextTable made;            // types and globals, by their text
+  uint32_t depth;
+} Importer;
+
+// Builds an instruction of the target by name, before `place` or for NULL at the function's start. Returns its result.
+Operand weir_spirv_build(Importer *importer, Instruction *place, const char *name, const Operand *inputs,
+                         uint32_t count);
+#define BUILD(importer, name, ...) \
+  weir_spirv_build(importer, NULL, name, (const Operand[]){__VA_ARGS__}, COUNT_OF(((const Operand[]){__VA_ARGS__})))
+
+// Takes a type from the front of the text. What memory holds has no booleans, so they become bytes there.
+Operand weir_spirv_memory_type(Importer *importer, Text *text);
+Operand weir_spirv_pointer_type(Importer *importer, int64_t space, Operand pointee);
+Operand weir_spirv_global(Importer *importer, Text name);
+// A function that the module only declares.
+Operand weir_spirv_imported_function(Importer *importer, Text name);
+
+#endif
