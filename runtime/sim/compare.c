@@ -6,6 +6,8 @@ enum { REFERENCE_STEPS = 30000, CANDIDATE_FACTOR = 40, CANDIDATE_EXTRA_STEPS = 2
 
 // A function that is slow to run gets fewer runs than were wanted: operations for each lane, summed over the runs.
 enum { ENOUGH_RUNS = 14, ENOUGH_WORK = 20000000 };
+// A kind of run that never ends is given up, once another kind has.
+enum { MOST_ENDLESS_RUNS = 2 };
 
 static void put_words(Buffer *out, const Lane *lane, const Event *event) {
   for (uint32_t index = 0; index < event->count; index++) {
@@ -192,14 +194,20 @@ Verdict weir_sim_compare(Module *reference, Module *candidate, Text symbol, Comp
   Arena arena = {.allocator = reference->arena->allocator, .escape = reference->arena->escape};
   Verdict verdict = VERDICT_SAME;
   uint64_t work = 0;
+  int32_t endless[RUN_KINDS] = {0};  // runs of each kind that did not end; negative once one has
   for (uint32_t attempt = 0;
        !verdict && comparison->runs < comparison->wanted_runs && attempt < ATTEMPTS_PER_RUN * comparison->wanted_runs;
        attempt++) {
     Inputs inputs = {.arena = &arena, .seed = comparison->first_seed + attempt, .constants = &first->constants};
+    int32_t *misses = &endless[inputs.seed % RUN_KINDS];
+    if (*misses >= MOST_ENDLESS_RUNS && comparison->runs) continue;
     uint32_t waves = has_barrier(reference) ? (attempt % 8 == 5 ? 5 : 2) : 1;
     Pair pair = {new_machine(reference, first, &inputs, waves), new_machine(candidate, second, &inputs, waves),
                  comparison->report};
     verdict = compare_once(&pair, symbol, comparison);
+    *misses = pair.reference.ending == ENDING_DONE || *misses < 0
+                  ? -1
+                  : *misses + (pair.reference.ending == ENDING_EXHAUSTED);
     weir_arena_reset(&arena);
     work += (pair.reference.steps + pair.candidate.steps) * pair.reference.lanes;
     if (comparison->runs >= ENOUGH_RUNS && work > ENOUGH_WORK) break;

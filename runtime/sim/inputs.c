@@ -35,10 +35,14 @@ Entry *weir_entry(Arena *arena, Map *map, uint64_t key, uint64_t subkey) {
 
 // ---- Words
 
+enum { ARGUMENT_WORDS = 1024 };
+
 typedef enum Style { STYLE_SPARSE, STYLE_TINY, STYLE_SMALL, STYLE_FLOAT, STYLE_EDGE, STYLE_RANDOM, STYLE_COUNT } Style;
 
-// Of the two further kinds of run, one favours the function's constants and one mixes all styles.
-enum { RUN_KINDS = STYLE_COUNT + 2 };
+// The further kinds of run: one favours the function's constants, one mixes all styles, and one does so over memory
+// that is mostly zero, where searches end.
+enum { KIND_CONSTANTS = STYLE_COUNT, KIND_MIXED, KIND_BLANK_MEMORY };
+_Static_assert(KIND_BLANK_MEMORY + 1 == RUN_KINDS, "each kind of run has a name");
 
 // Integers, and the encodings of singles, pairs of halves and the high words of doubles.
 static const uint32_t edges[] = {0,          0,          1,          2,          31,         32,         63,
@@ -75,10 +79,10 @@ static uint32_t telling_word(const Numbers *constants, uint64_t random) {
 // may bring numbers along with an address, so some runs take no notice of that hint.
 static uint32_t initial_word(const Inputs *inputs, uint64_t place, uint32_t hint) {
   uint64_t random = mix(inputs->seed, place), kind = inputs->seed % RUN_KINDS;
-  if (hint == HINT_ADDRESS && inputs->seed % 3) return address_word(random);
+  if (hint == HINT_ADDRESS && inputs->seed / RUN_KINDS % 3 != 2) return address_word(random);
   bool follows_run = kind < STYLE_COUNT && random >> 60 > (kind <= STYLE_SMALL ? 0 : 4);
   uint32_t word = styled_word((Style)(follows_run ? kind : (random >> 48) % STYLE_COUNT), mix(random, 0));
-  if (kind == STYLE_COUNT && inputs->constants->count && random >> 62)
+  if (kind == KIND_CONSTANTS && inputs->constants->count && random >> 62)
     word = telling_word(inputs->constants, mix(random, 1));
   if (hint & HINT_ZERO_EXTENDED) return word & (uint32_t)low_mask(hint & HINT_BITS);
   return hint & HINT_SIGN_EXTENDED ? (uint32_t)sign_extend(word, hint & HINT_BITS) : word;
@@ -129,7 +133,14 @@ uint32_t weir_initial_register(const Machine *machine, uint32_t word, uint64_t l
 uint32_t weir_initial_memory(const Machine *machine, uint64_t word, uint64_t owner, uint32_t hint) {
   Inputs *inputs = machine->inputs;
   uint32_t bits = 0;
-  if (!inputs->launch) return initial_word(inputs, mix(~word, owner), first_hint(inputs, word, 2, hint));
+  if (!inputs->launch) {
+    hint = first_hint(inputs, word, 2, hint);
+    bool is_blank =
+        inputs->seed % RUN_KINDS == KIND_BLANK_MEMORY && hint == HINT_NONE && mix(inputs->seed, word / 4) % 4;
+    return is_blank && (word < SIM_ARGUMENTS_ADDRESS / 4 || word >= SIM_ARGUMENTS_ADDRESS / 4 + ARGUMENT_WORDS)
+               ? 0
+               : initial_word(inputs, mix(~word, owner), hint);
+  }
   for (uint32_t index = 0; index < inputs->launch->regions.count; index++) {
     const Region *region = &inputs->launch->regions.items[index];
     for (uint64_t byte = 0; byte < 4; byte++) {

@@ -113,6 +113,9 @@ typedef struct Map {
   uint32_t count, capacity;
 } Map;
 
+// A seed, modulo this, decides what sort of numbers a run favours.
+enum { RUN_KINDS = 9 };
+
 // What the two runs of a comparison share.
 typedef struct Inputs {
   Arena *arena;
