@@ -50,7 +50,7 @@ void note_effect(Compiler *compiler, Location location) {
 Item call_builtin(Compiler *compiler, uint32_t builtin, const Item *arguments, Location location) {
   const char *kinds = builtin_table[builtin].kinds;
   uint32_t count = (uint32_t)strlen(kinds) - 1;
-  if (builtin >= WEIR_BUILTIN_constant && builtin != WEIR_BUILTIN_error) note_effect(compiler, location);
+  if (builtin >= FIRST_EFFECT_BUILTIN && builtin != WEIR_BUILTIN_error) note_effect(compiler, location);
   Item result = new_slot(compiler, (Kind)kinds[0], location);
   PUT(compiler, WEIR_OP_BUILTIN, result.source, builtin, count);
   for (uint32_t index = 0; index < count; index++) PUT(compiler, arguments[index].source);

@@ -291,7 +291,8 @@ Items compile_dag(Compiler *compiler, const Node *dag, const Items *destinations
   emission.results.count = smaller(emission.results.count, signature->result_count);
   bool defines_root = emission.results.count != 0;
   make_constants(&emission);
-  while (emission.results.count < signature->result_count) {
+  bool has_optional_result = signature->properties & WEIR_IS_VARIADIC_RESULTS && signature->result_count > 1;
+  while (emission.results.count < signature->result_count - has_optional_result) {
     Item result = fresh_result(&emission, &signature->operands.items[emission.results.count]);
     emission.results.items[emission.results.count++] = result;
   }

@@ -254,6 +254,9 @@ Node *parse_enumerators(Generator *generator, const Source *source);
 // Reads a description and all that it includes into records and clauses.
 void expand_source(Generator *generator, const Source *source);
 
+#define COUNT_BUILTIN(identifier, name, kinds) +1  // NOLINT(bugprone-macro-parentheses)
+enum { FIRST_EFFECT_BUILTIN = 0 WEIR_PURE_BUILTINS(COUNT_BUILTIN) WEIR_QUERY_BUILTINS(COUNT_BUILTIN) };
+
 typedef struct BuiltinInfo {
   const char *identifier, *name, *kinds;
 } BuiltinInfo;

@@ -68,6 +68,7 @@ static int32_t input_named(const Signature *signature, const char *name) {
 
 // ---- Parameters
 
+// One that is not an input has a space in its name, which keeps it apart from those.
 static Node *parameter(Layout *layout, const char *name, const char *kind, Node *argument) {
   Node *variable = leaf(layout, NODE_VARIABLE, name);
   FOR_EACH_CHILD (earlier, layout->parameters) {
@@ -152,7 +153,7 @@ static Node *passed_input(Layout *layout, const DeclaredOperand *wanted, uint32_
 static Node *packed_input(Layout *layout, const char *name) {
   Node *zero = number(layout, NODE_INTEGER, 0);
   if (!strcmp(name, "$address")) {
-    Node *list = parameter(layout, "$address", "list", address_list(layout));
+    Node *list = parameter(layout, "$address ", "list", address_list(layout));
     Node *registers = field_value(layout, "registers", number(layout, NODE_INTEGER, 1));
     return call_library(layout, NODE(CALL, "packed_address", list, registers));
   }

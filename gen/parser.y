@@ -272,8 +272,8 @@ postfix: NAME
   | postfix INDEX expression ']'                        { $$ = APPLY("item", @2, $1, $3); }
   | NAME CALL optional_expressions ')'                  { $$ = relabel($3, NODE_CALL, @1, $1->text); }
   | BANG CALL optional_expressions ')'                  { $$ = relabel($3, NODE_OPERATOR, @1, $1->text); }
-  | '[' optional_expressions ']'                        { $$ = relabel($2, NODE_LIST, @1, NULL); }
-  | '[' expressions ',' ']'                             { $$ = relabel($2, NODE_LIST, @1, NULL); }
+  | '[' arguments ']'                                   { $$ = relabel($2, NODE_LIST, @1, NULL); }
+  | '[' argument_list ',' ']'                           { $$ = relabel($2, NODE_LIST, @1, NULL); }
   | '{' optional_expressions FROM optional_expressions cost '}' { $$ = MAKE(MAPPING, @1, NULL, $2, $4, $5); }
 
 cost: %empty                                            { $$ = INTEGER(reader->place, 0); }

@@ -96,10 +96,6 @@ BUILTIN(previous) {
   return previous->opcode == SENTINEL ? 0 : (uintptr_t)previous;
 }
 
-BUILTIN(ends_function) {
-  return rewriter->root->next->opcode == SENTINEL && !block_at(FUNCTION, rewriter->root->block)->successors.count;
-}
-
 BUILTIN(shuffle_index) {
   const uint64_t *words = operand_kind(A) == OPERAND_SHUFFLE ? &FUNCTION->words.items[operand_index(A)] : NULL;
   return words && B < words[0] ? words[1 + B] : UINT64_MAX;

@@ -85,12 +85,25 @@ static void call(Machine *machine) {
 
 // ---- One instruction
 
+// A waterfall loop goes round once for each lane at most, with fewer lanes each time. The second of two forms is not
+// charged for such rounds, since the first has no need of them.
+static void forgive_round(Machine *machine, Operand target, uint64_t lanes) {
+  const Function *function = running_function(machine);
+  uint32_t here = block_at(function, machine->instruction->block)->position;
+  if (machine->is_reference || !lanes || block_at(function, operand_index(target))->position > here) return;
+  bool has_fewer = lanes != machine->round_lanes && !(lanes & ~machine->round_lanes);
+  if (has_fewer) machine->step_limit += machine->steps - machine->round_start;
+  machine->round_lanes = lanes;
+  machine->round_start = machine->steps;
+}
+
 // Lanes that are masked off have no say, and go where the first active one does.
 static void branch(Machine *machine) {
   const Operand *operands = machine->instruction->operands;
   uint64_t active = active_lanes(machine), deciding = active ? active : 1;
   uint64_t taken = weir_true_lanes(machine, weir_read(machine, operands[0], 0), deciding);
   bool first_goes = taken >> trailing_zeros(deciding) & 1;
+  forgive_round(machine, operands[1], taken & active);
   send_to(machine, operands[1], (taken & active) | (first_goes ? machine->frame->threads & ~active : 0));
 }
 
@@ -98,6 +111,7 @@ static void retire_lanes(Machine *machine) {
   const Operand *operands = machine->instruction->operands;
   machine->wave->mask =
       weir_true_lanes(machine, weir_read(machine, operands[0], 0), all_lanes(machine)) & ~active_lanes(machine);
+  forgive_round(machine, operands[1], machine->wave->mask);
   if (machine->wave->mask) send_to(machine, operands[1], machine->frame->threads);
 }
 
@@ -110,6 +124,14 @@ static void trace_instruction(Machine *machine) {
   machine->frame->traced_origin = instruction->origin;
   launch->tracer.instruction(launch->tracer.user, running_function(machine), instruction->origin, machine->wave->index,
                              active_lanes(machine));
+}
+
+static void execute_in_all_lanes(Machine *machine) {
+  uint64_t mask = machine->wave->mask, threads = machine->frame->threads;
+  machine->wave->mask = machine->frame->threads = all_lanes(machine);
+  weir_execute(machine);
+  machine->wave->mask = mask;
+  machine->frame->threads = threads;
 }
 
 // Returns false at a barrier.
@@ -135,7 +157,7 @@ static bool run_instruction(Machine *machine) {
                           instruction->operand_count);
       frame->threads = 0;
       break;
-    default: weir_execute(machine);
+    default: (instruction->state & STATE_IN_ALL_LANES ? execute_in_all_lanes : weir_execute)(machine);
   }
   return true;
 }

@@ -178,8 +178,10 @@ static void opaque_function(Machine *machine, Cell *result, uint64_t lane) {
       undefined |= part.undefined;
     }
   }
-  for (uint32_t at = 0; at < result->bits; at += 64)
-    weir_set(result, lane, at, smaller(64, result->bits - at), (Number){mix(hash, at), undefined ? ~(Bits)0 : 0});
+  for (uint32_t at = 0; at < result->bits; at += 32) {
+    Number word = {weir_opaque_word(machine->inputs, mix(hash, at)), undefined ? ~(Bits)0 : 0};
+    weir_set(result, lane, at, smaller(32, result->bits - at), word);
+  }
 }
 
 static void move_lane(Machine *machine, Cell *result, uint32_t result_index, uint64_t lane) {

@@ -88,6 +88,11 @@ static uint32_t initial_word(const Inputs *inputs, uint64_t place, uint32_t hint
   return hint & HINT_SIGN_EXTENDED ? (uint32_t)sign_extend(word, hint & HINT_BITS) : word;
 }
 
+uint32_t weir_opaque_word(const Inputs *inputs, uint64_t hash) {
+  if (inputs->launch) return (uint32_t)hash;
+  return inputs->seed % RUN_KINDS == KIND_BLANK_MEMORY && hash >> 62 ? 0 : initial_word(inputs, hash, HINT_NONE);
+}
+
 static uint32_t first_hint(Inputs *inputs, uint64_t key, uint64_t subkey, uint32_t hint) {
   Entry *entry = weir_entry(inputs->arena, &inputs->hints, key, subkey);
   if (!entry->bits) entry->bits = hint ? hint : HINT_NONE;

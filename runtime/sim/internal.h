@@ -19,7 +19,7 @@
 #define MOVE_PRIMITIVES(X)                                                                                             \
   X(CONSTANT) X(FCONSTANT) X(IMPLICIT_DEF) X(BITCAST) X(FREEZE) X(LANE_COPY) X(MERGE_VALUES) X(BUILD_VECTOR)           \
   X(CONCAT_VECTORS) X(JOIN) X(UNMERGE_VALUES) X(SLICE) X(SELECT) X(EXTRACT_VECTOR_ELT) X(INSERT_VECTOR_ELT)            \
-  X(ASSERT_ZEXT) X(ASSERT_SEXT) X(FRAME_INDEX) X(GLOBAL_VALUE) X(TABLE_ENTRY) X(OPAQUE)
+  X(ASSERT_ZEXT) X(ASSERT_SEXT) X(FRAME_INDEX) X(GLOBAL_VALUE) X(TABLE_ENTRY) X(WHOLE_WAVE) X(OPAQUE)
 #define WAVE_PRIMITIVES(X)                                                                                             \
   X(LANE_ID) X(WAVE_ID) X(GROUP_ID) X(GROUP_SIZE) X(GROUP_COUNT) X(ARGUMENTS) X(BALLOT) X(LANE_BIT) X(READ_LANE)       \
   X(FIRST_LANE) X(ASSUME_UNIFORM) X(MASK_MERGE) X(MASK_SAVE) X(MASK_NARROW) X(MASK_RESTORE) X(EFFECT)
@@ -75,6 +75,9 @@ enum {
   HINT_SIGN_EXTENDED = 0x80,
   HINT_BITS = 0x3f
 };
+
+// Marks an instruction that runs in every lane. Lifting has no other use for this bit.
+enum { STATE_IN_ALL_LANES = STATE_LEGAL };
 
 // How a write treats lanes that are not active.
 typedef enum Storage { STORAGE_LANES, STORAGE_SCALAR, STORAGE_UNMASKED } Storage;
@@ -170,6 +173,7 @@ typedef struct Machine {
   bool is_reference;  // whatever depends on undefined bits ends the run
   uint32_t lanes, wave_count, group, group_count, group_size;
   uint64_t steps, step_limit, garbage;
+  uint64_t round_lanes, round_start;  // the lanes that last went round a loop, and the step at which they did
   Map memory, history, atomic_chains;
   uint64_t atomic_updates, atomic_order;
   Wave *waves, *wave;
@@ -228,6 +232,8 @@ Entry *weir_find_entry(const Map *map, uint64_t key, uint64_t subkey);
 Entry *weir_entry(Arena *arena, Map *map, uint64_t key, uint64_t subkey);
 uint32_t weir_initial_register(const Machine *machine, uint32_t word, uint64_t lane, bool is_scalar, uint32_t hint);
 uint32_t weir_initial_memory(const Machine *machine, uint64_t word, uint64_t owner, uint32_t hint);
+// What a function with no model gives: numbers of the sort that the run favours, so that loops over them may end.
+uint32_t weir_opaque_word(const Inputs *inputs, uint64_t hash);
 uint64_t weir_initial_mask(const Machine *machine);
 void weir_run_memory(Machine *machine);
 uint8_t weir_peek(Machine *machine, uint64_t address);

@@ -134,6 +134,25 @@ static void emit_with_registers(const Lifter *lifter, Instruction *place, Primit
   weir_emit(&builder, lifter->opcodes[primitive], 0, operands, count);
 }
 
+// Whether the text is empty or one comment, as in what serves only to keep optimisations away.
+static bool does_nothing(const Function *function, Operand template) {
+  if (operand_kind(template) != OPERAND_SYMBOL) return false;
+  Text text = function->symbols.items[function->references.items[operand_index(template)].symbol].name;
+  size_t at = 0;
+  while (at < text.length && strchr("&\" ", text.start[at])) at++;
+  return at == text.length || (strchr(";#/", text.start[at]) && !memchr(text.start, '\\', text.length));
+}
+
+// The input that shares a register with an operand, or 0.
+static Operand tied_input(const Instruction *assembly, uint32_t result) {
+  for (uint32_t index = 0; index < assembly->operand_count; index++) {
+    Operand operand = assembly->operands[index];
+    if (is_any_register(operand) && operand & OPERAND_TIED && operand_detail(operand) == result)
+      return with_detail(operand, 0) & ~(Operand)OPERAND_TIED;
+  }
+  return 0;
+}
+
 // Inline assembly is an effect, and each of its results some function of its text and its inputs.
 static void lift_assembly(const Lifter *lifter, Instruction *assembly) {
   Function *function = lifter->function;
@@ -151,8 +170,10 @@ static void lift_assembly(const Lifter *lifter, Instruction *assembly) {
   for (uint32_t index = 0; index < assembly->operand_count; index++) {
     operands[0] = assembly->operands[index] & ~(Operand)OPERAND_IMPLICIT;
     operands[1] = small_immediate(index);
-    if (is_any_register(operands[0]) && operands[0] & OPERAND_DEFINES)
-      weir_emit(&builder, lifter->opcodes[DO_OPAQUE], 1, operands, count);
+    if (!is_any_register(operands[0]) || !(operands[0] & OPERAND_DEFINES)) continue;
+    Operand kept = does_nothing(function, assembly->operands[0]) ? tied_input(assembly, index) : 0;
+    if (kept) weir_emit(&builder, COPY, 1, (Operand[]){operands[0], kept}, 2);
+    if (!kept) weir_emit(&builder, lifter->opcodes[DO_OPAQUE], 1, operands, count);
   }
   weir_erase(function, assembly);
 }
@@ -250,6 +271,33 @@ static void find_hints(const Lifter *lifter) {
   }
 }
 
+// ---- Whole waves
+
+// A phi's variable has several definitions, and is not followed.
+static void spread_to_all_lanes(const Lifter *lifter, const Instruction *user) {
+  const Function *function = lifter->function;
+  for (uint32_t index = user->result_count; index < user->operand_count; index++) {
+    const Value *value = is_value(user->operands[index]) ? value_of(function, user->operands[index]) : NULL;
+    if (!value || !value->definition || value->flags & VALUE_ANALYSED) continue;
+    Primitive primitive = lifter->lifted->primitives[value->definition->opcode];
+    if (primitive != DO_LANE_COPY && primitive != DO_MASK_SAVE) value->definition->state |= STATE_IN_ALL_LANES;
+  }
+}
+
+static void mark_whole_waves(const Lifter *lifter) {
+  const Function *function = lifter->function;
+  for (uint32_t block = 0; block < function->blocks.count; block++) {
+    FOR_EACH_INSTRUCTION (instruction, block_at(function, block)) instruction->state &= (uint8_t)~STATE_IN_ALL_LANES;
+  }
+  for (uint32_t position = function->order.count; position--;) {
+    const Instruction *at = block_at(function, function->order.items[position])->sentinel->previous;
+    for (; at->opcode != SENTINEL; at = at->previous) {
+      if (at->state & STATE_IN_ALL_LANES || at->opcode == lifter->opcodes[DO_WHOLE_WAVE])
+        spread_to_all_lanes(lifter, at);
+    }
+  }
+}
+
 // ---- Functions
 
 // The description's start of a wave goes in a block of its own, which only the first function of a run executes.
@@ -286,6 +334,7 @@ static void lift(Function *function, Stage stage) {
   lift_blocks(&lifter);
   eliminate_phis(function, false);
   find_hints(&lifter);
+  mark_whole_waves(&lifter);
 }
 
 const Lifted *weir_lifted(Module *module, Text symbol) {

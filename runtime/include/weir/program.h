@@ -93,7 +93,7 @@ enum { WEIR_OPERATIONS(WEIR_DECLARE_OPERATION) };
   X(list_item, "item", "vli") X(append, "append", "llv") X(concatenate, "listconcat", "lll")                           \
   X(implicit, "implicit", "vv") X(implicit_def, "implicit_def", "vv") X(subregister, "subregister", "vii")             \
   X(other_successor, "other_successor", "vv") X(opcode_operand, "opcode_operand", "vi")                                \
-  X(ends_function, "ends_function", "i") X(modifier, "modifier", "iv") X(sequence, "sequence", "ll")                   \
+  X(modifier, "modifier", "iv") X(sequence, "sequence", "ll")                                                          \
   X(instruction_next, "next", "nn") X(is_ahead, "is_ahead", "iv")                                                      \
   X(subregister_offset, "subregister_offset", "iv") X(subregister_bits, "subregister_bits", "iv")                      \
   X(family_inputs, "family inputs", "lni")
