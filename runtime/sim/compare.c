@@ -95,6 +95,12 @@ static void put_store(Buffer *out, const char *who, const Entry *entry) {
   put(out, entry ? "\n" : "nothing\n");
 }
 
+// To store undefined bits is to store anything, which includes leaving what was there.
+static bool is_allowed_store(const Entry *expected, const Entry *actual) {
+  uint32_t needed = stored_bytes(expected) & ~expected->undefined, stored = stored_bytes(actual);
+  return !(stored & ~stored_bytes(expected)) && !(needed & (~stored | (expected->bits ^ (actual ? actual->bits : 0))));
+}
+
 // Checks each store of one side against the other's.
 static bool stores_agree(Pair *pair, const Map *history) {
   for (uint32_t index = 0; index < history->capacity; index++) {
@@ -102,9 +108,7 @@ static bool stores_agree(Pair *pair, const Map *history) {
     if (!(uint32_t)entry->subkey) continue;
     const Entry *expected = weir_find_entry(&pair->reference.history, entry->key, entry->subkey);
     const Entry *actual = weir_find_entry(&pair->candidate.history, entry->key, entry->subkey);
-    if (expected && actual && stored_bytes(expected) == stored_bytes(actual) &&
-        !((expected->bits ^ actual->bits) & ~expected->undefined))
-      continue;
+        if (expected && is_allowed_store(expected, actual)) continue;
     uint64_t thread = (entry->subkey >> 32) - 1;
     put_inputs(pair, (uint32_t)(thread / MAX_LANES), thread % MAX_LANES);
     weir_put_format(pair->report, "  in the lane's store %u to address 0x%llx:\n", (uint32_t)entry->subkey,

@@ -2,11 +2,14 @@
 
 A file with `RUN:` lines is a shell script made of them, which must not fail. In it %s is the file, %S its folder, %t a
 scratch path and %root the project, and `exits N COMMAND` checks a status and shows both outputs on standard output.
+`link_selector TABLES.c PROGRAM` builds a weir for other tables.
 
 Any other IR or OpenCL file goes through llc, weir and llc again, for each of its processors. llc's verifier must accept
 weir's output, weir-sim must find that it does what the input does, weir must read back each stage, and a function
 after `; loops: N` must have N waterfall loops. A kernel's `// HOST:` lines are checked as host.py describes.
+In the folders of intrinsics, legalizing twice must change nothing.
 """
+import os
 import re
 import subprocess
 import sys
@@ -18,6 +21,10 @@ import seam
 
 PRELUDE = """set -eo pipefail
 exits() { local want=$1 got=0; shift; "$@" 2>&1 || got=$?; [ $got = "$want" ] || { echo "exit $got" >&2; return 1; }; }
+link_selector() {
+  cc "-I$WEIR_ROOT/runtime/include" $WEIR_C_FLAGS "$1" "$WEIR_LIBRARIES/libweir_select_main.a" \\
+    -Wl,--start-group "$WEIR_LIBRARIES"/libweir*.a -Wl,--end-group -lyaml -lm -lpthread -o "$2"
+}
 set -x
 """
 
@@ -50,18 +57,30 @@ def check_stages(case: seam.Case) -> None:
     seam.run("weir-sim", *case.target(), "--runs=8", "--compare", case.generic(), previous)
 
 
+def check_legalizing_twice(case: seam.Case) -> None:
+    once, again = case.path(".once.mir"), case.path(".again.mir")
+    seam.run("weir", *case.target(), "-stop-after=legalizer", case.generic(), "-o", once)
+    again.write_text(re.sub(r"^(legalized: *)true", r"\1false", once.read_text(), flags=re.M))
+    if seam.run("weir", *case.target(), "-stop-after=legalizer", again, "-o", "-").stdout != once.read_text():
+        raise seam.Failure(f"legalizing a second time changes something on {case.cpu}")
+    seam.run("weir-sim", *case.target(), "--runs=9", "--compare", case.generic(), once)
+
+
 def check_case(case: seam.Case) -> None:
     case.llc("-start-after=instruction-select", "-verify-machineinstrs", "-filetype=obj", case.selected(),
              "-o", case.path(".o"))
     seam.run("weir-sim", *case.target(), "--compare", case.generic(), case.selected())
     check_loops(case)
+    if case.source.parent.name in ("images", "intrinsics"):
+        check_legalizing_twice(case)
     if case.cpu == "gfx1030":
         check_stages(case)
         host.check(case)
 
 
 def main(programs: Path, source: Path) -> int:
-    seam.use_tools(programs)
+        seam.use_tools(programs)
+    os.environ.update(WEIR_ROOT=str(seam.ROOT), WEIR_LIBRARIES=str(programs.resolve().parent / "runtime"))
     lines = re.findall(r"^\W*RUN: ?(.*)", source.read_text(errors="replace"), re.M)
     with tempfile.TemporaryDirectory() as work:
         if lines:
