@@ -79,7 +79,7 @@ def check_case(case: seam.Case) -> None:
 
 
 def main(programs: Path, source: Path) -> int:
-        seam.use_tools(programs)
+    seam.use_tools(programs)
     os.environ.update(WEIR_ROOT=str(seam.ROOT), WEIR_LIBRARIES=str(programs.resolve().parent / "runtime"))
     lines = re.findall(r"^\W*RUN: ?(.*)", source.read_text(errors="replace"), re.M)
     with tempfile.TemporaryDirectory() as work:
