@@ -1,5 +1,9 @@
 // Bank assignment: gives each instruction the cheapest of the mappings that its rule offers, and brings its operands
 // into the banks that the mapping takes.
+//
+// On a machine with one lane, an instruction whose inputs leave several mappings equally cheap stays open, and its
+// result has no bank until a user asks for one. Open instructions are settled at the end, from the last to the first,
+// so that what a user asked for passes back through phis and selects to loads.
 #include "core/banks.h"
 
 #include "core/cfg.h"
@@ -15,12 +19,27 @@ typedef struct Deferred {
   const WeirMappingEntry *entry;
 } Deferred;
 
+typedef struct Open {
+  Instruction *instruction;
+  const WeirMapping *mappings;
+} Open;
+
+// An input that was open when its user was assigned.
+typedef struct Late {
+  Instruction *user;
+  const WeirMappingEntry *entry;
+  uint32_t index;
+} Late;
+
 typedef struct Assigner {
   Rewriter *rewriter;
   Function *function;
   const WeirTarget *target;
   ARRAY(Deferred) phis;
+  ARRAY(Open) open;
+  ARRAY(Late) late;
   bool has_waterfall, has_mask_phi;
+  bool is_settling;  // the walk is over, so a crossing that it made may come after the instruction in hand
 } Assigner;
 
 static const char *bank_name(const WeirTarget *target, uint32_t bank) {
@@ -144,6 +163,29 @@ static const WeirMapping *cheapest_mapping(const Assigner *assigner, const Instr
   }
 }
 
+static uint32_t result_cost(const Assigner *assigner, const Instruction *instruction, const WeirMapping *mapping) {
+  uint32_t wanted = instruction->result_count ? bank_of(assigner->function, instruction->operands[0]) : 0;
+  if (!wanted || !mapping->result_count) return 0;
+  uint32_t bank = trailing_zeros(result_entry(assigner->target, mapping, 0)->banks);
+  const WeirCrossing *crossing = crossing_between(assigner->target, bank, wanted);
+  return crossing->kind == WEIR_IMPOSSIBLE ? UNREACHABLE_COST : crossing->cost;
+}
+
+// The cheapest with the crossing to where the result is wanted. `is_tied` tells whether another is as cheap.
+static const WeirMapping *weigh_mappings(const Assigner *assigner, const Instruction *instruction,
+                                         const WeirMapping *mapping, bool *is_tied) {
+  const WeirMapping *best = mapping;
+  for (uint32_t lowest = UINT32_MAX;; mapping++) {
+    uint32_t cost = mapping_cost(assigner, instruction, mapping) + result_cost(assigner, instruction, mapping);
+    if (cost <= lowest) *is_tied = cost == lowest;
+    if (cost < lowest) {
+      lowest = cost;
+      best = mapping;
+    }
+    if (mapping->is_last) return best;
+  }
+}
+
 // ---- Applying a mapping
 
 // A crossing that an earlier instruction of the block needed too. One that feeds a waterfall is never shared, and
@@ -161,11 +203,28 @@ static Operand cross_once(const Builder *builder, Operand operand, uint32_t bank
   return crossed;
 }
 
+static bool is_undecided(const Assigner *assigner, Operand operand) {
+  const Value *value = value_of(assigner->function, operand);
+  return !value->bank && assigner->open.count && value->definition &&
+         has_property(assigner->function, value->definition, WEIR_IS_GENERIC);
+}
+
+// An operand that may be in several banks asks for none.
+static bool ask_for_bank(const Assigner *assigner, Operand operand, const WeirMappingEntry *entry) {
+  if (entry->banks & (entry->banks - 1)) return false;
+  value_of(assigner->function, operand)->bank = (uint8_t)trailing_zeros(entry->banks);
+  return true;
+}
+
 __attribute__((noinline)) static void bring_input(Assigner *assigner, Instruction *user, uint32_t index,
                                                   const WeirMappingEntry *entry, Instruction *place) {
   Function *function = assigner->function;
   Operand operand = user->operands[index];
   if (accepts(assigner, entry, operand)) return;
+  if (is_undecided(assigner, operand)) {
+    if (!ask_for_bank(assigner, operand, entry)) PUSH(function->arena, assigner->late, (Late){user, entry, index});
+    return;
+  }
   Route route = find_route(assigner, operand, entry);
   Builder builder = builder_before(function, place, user);
   if (route.cost >= UNREACHABLE_COST || !route.bank) {
@@ -176,7 +235,8 @@ __attribute__((noinline)) static void bring_input(Assigner *assigner, Instructio
   }
   Operand plain = value_operand(operand_index(operand)), brought = 0;
   if (route.policy == WEIR_POLICY_ERROR) {
-    brought = place == user ? cross_once(&builder, plain, route.bank) : weir_cross(&builder, plain, route.bank);
+    bool is_shared = place == user && !assigner->is_settling;
+    brought = is_shared ? cross_once(&builder, plain, route.bank) : weir_cross(&builder, plain, route.bank);
   } else {
     brought =
         derive(&builder, route.policy == WEIR_POLICY_WATERFALL ? G_WATERFALL : G_FIRST_LANE, plain, route.bank, plain);
@@ -237,9 +297,18 @@ static WeirMappingEntry entry_for_bank(const WeirTarget *target, uint32_t bank) 
   return (WeirMappingEntry){1U << bank | 1U << target->banks[bank].uniform_form, target->banks[bank].policy};
 }
 
+// Gives an open value the bank of its first mapping, for a user that must know now and has no wish.
+static void settle_early(const Assigner *assigner, Operand operand) {
+  Value *value = value_of(assigner->function, operand);
+  const WeirMapping *first =
+      &assigner->target->mappings[apply_rules(assigner->rewriter, WEIR_SET_ASSIGN, value->definition)];
+  value->bank = (uint8_t)trailing_zeros(result_entry(assigner->target, first, 0)->banks);
+}
+
 static void assign_copy(Assigner *assigner, Instruction *copy) {
   const WeirTarget *target = assigner->target;
   Operand to = copy->operands[0], from = copy->operands[1];
+  if (is_value(from) && !bank_of(assigner->function, to) && is_undecided(assigner, from)) settle_early(assigner, from);
   uint32_t to_bank = bank_of(assigner->function, to), from_bank = bank_of(assigner->function, from);
   if (is_value(to)) {
     Value *value = value_of(assigner->function, to);
@@ -247,7 +316,8 @@ static void assign_copy(Assigner *assigner, Instruction *copy) {
       weir_fail(assigner->function, copy, "the target does not declare the register that is copied");
     value->bank = (uint8_t)bank_for(target, value, to_bank ? to_bank : target->banks[from_bank].plain);
   }
-  if (!to_bank || !is_value(from) || crossing_between(target, from_bank, to_bank)->kind == WEIR_BY_COPY) return;
+  if (!to_bank || !is_value(from)) return;
+  if (from_bank && crossing_between(target, from_bank, to_bank)->kind == WEIR_BY_COPY) return;
   WeirMappingEntry entry = entry_for_bank(target, to_bank);
   bring_input(assigner, copy, 1, &entry, copy);
 }
@@ -277,7 +347,17 @@ static bool has_assigned_generic(Assigner *assigner, Instruction *instruction) {
   if (apply_rules(assigner->rewriter, WEIR_SET_ADAPT, instruction) == REWRITTEN) return false;
   int64_t first = apply_rules(assigner->rewriter, WEIR_SET_ASSIGN, instruction);
   if (first < 0) weir_fail_no_rule(assigner->function, instruction, WEIR_SET_ASSIGN);
-  apply_mapping(assigner, instruction, cheapest_mapping(assigner, instruction, &assigner->target->mappings[first]));
+  const WeirMapping *mappings = &assigner->target->mappings[first], *best = mappings;
+  bool is_tied = false;
+  if (!mappings->is_last) {
+    best = assigner->function->subtarget->lanes > 1 ? cheapest_mapping(assigner, instruction, mappings)
+                                                    : weigh_mappings(assigner, instruction, mappings, &is_tied);
+  }
+  if (is_tied && instruction->result_count == 1) {
+    PUSH(assigner->function->arena, assigner->open, (Open){instruction, mappings});
+  } else {
+    apply_mapping(assigner, instruction, best);
+  }
   return true;
 }
 
@@ -314,6 +394,33 @@ static void finish_phi(Assigner *assigner, const Deferred *deferred) {
   assigner->has_mask_phi |= assigner->target->banks[bank_of(function, phi->operands[0])].holds == WEIR_HOLDS_LANE_MASK;
 }
 
+// Passes the banks of the phis from `first` on to their open inputs.
+static uint32_t ask_for_phi_inputs(const Assigner *assigner, uint32_t first) {
+  for (; first < assigner->phis.count; first++) {
+    const Deferred *deferred = &assigner->phis.items[first];
+    for (uint32_t index = 1; index < deferred->phi->operand_count; index += 2) {
+      Operand input = resolve(assigner->function, deferred->phi->operands[index]);
+      if (is_undecided(assigner, input)) ask_for_bank(assigner, input, deferred->entry);
+    }
+  }
+  return first;
+}
+
+static void settle_open(Assigner *assigner) {
+  assigner->is_settling = true;
+  for (uint32_t index = assigner->open.count, asked = 0; index--;) {
+    const Open *open = &assigner->open.items[index];
+    bool is_tied = false;
+    asked = ask_for_phi_inputs(assigner, asked);
+    apply_mapping(assigner, open->instruction, weigh_mappings(assigner, open->instruction, open->mappings, &is_tied));
+  }
+  assigner->open.count = 0;
+  for (uint32_t index = 0; index < assigner->late.count; index++) {
+    const Late *late = &assigner->late.items[index];
+    bring_input(assigner, late->user, late->index, late->entry, late->user);
+  }
+}
+
 void weir_assign_banks(Rewriter *rewriter) {
   Function *function = rewriter->function;
   Assigner assigner = {.rewriter = rewriter, .function = function, .target = function->target};
@@ -321,6 +428,7 @@ void weir_assign_banks(Rewriter *rewriter) {
     Instruction *at = block_at(function, function->order.items[position])->sentinel->next;
     while (at->opcode != SENTINEL) at = assign_instruction(&assigner, at);
   }
+  if (assigner.open.count) settle_open(&assigner);
   for (uint32_t index = 0; index < assigner.phis.count; index++) finish_phi(&assigner, &assigner.phis.items[index]);
   if (assigner.has_mask_phi) weir_merge_lane_masks(function);
   if (assigner.has_waterfall) {
