@@ -1,5 +1,6 @@
 // A function's subtarget, and the facts that its description asks for. A fact's key is one of
 //   calling-convention, processor, triple     attribute.NAME, metadata.NAME, module-flag.NAME
+//   variadic.saved.BANK, variadic.rest
 // or else a path into the function's YAML.
 #include "mir/internal.h"
 
@@ -104,5 +105,52 @@ void weir_read_facts(Reader *reader, const MirTarget *target) {
   open_subtarget(&facts, target);
   for (uint32_t index = 0; index < reader->target->count.facts; index++) {
     read_fact(&facts, &reader->target->facts[index], &reader->function->facts[index].number);
+  }
+}
+
+// ---- Where a variadic function's unnamed arguments are. LLVM knows, and does not write it down.
+
+// The entry block stores the argument registers of each bank into one stack object, which no IR value stands for.
+static Operand find_save_area(const Function *function, Text bank) {
+  FOR_EACH_INSTRUCTION (store, block_at(function, 0)) {
+    const Memory *memory = &function->memories.items[store->memory];
+    if (!(memory->flags & WEIR_MEMORY_STORE) || !weir_text_is(function->texts.items[memory->base], "stack")) continue;
+    if (store->operand_count != 2 || !is_value(store->operands[0]) || !is_value(store->operands[1])) continue;
+    const Instruction *copy = value_of(function, store->operands[0])->definition;
+    const Instruction *address = value_of(function, store->operands[1])->definition;
+    if (!copy || copy->opcode != COPY || copy->operand_count != 2 || !is_physical(copy->operands[1])) continue;
+    if (!address || address->opcode != G_FRAME_INDEX || address->operand_count != 2) continue;
+    const WeirBankInfo *home = &function->target->banks[bank_of(function, copy->operands[1])];
+    if (weir_text_is(bank, target_string(function->target, home->name))) return address->operands[1];
+  }
+  return 0;
+}
+
+// Those that came on the stack start at the fixed object with the highest offset.
+static Operand find_rest(Reader *reader) {
+  const YamlNode *objects = weir_yaml_find(reader->result->yaml, "fixedStack"), *last = NULL;
+  int64_t highest = INT64_MIN;
+  for (const YamlNode *object = objects ? objects->first : NULL; object; object = object->next) {
+    Text text = weir_yaml_text(object, "offset");
+    int64_t offset = 0;
+    weir_take_integer(&text, &offset);
+    if (offset <= highest) continue;
+    highest = offset;
+    last = object;
+  }
+  if (!last) return 0;
+  Buffer name = {.arena = reader->arena};
+  weir_put_format(&name, "%%fixed-stack.%.*s", TEXT_ARGUMENTS(weir_yaml_text(last, "id")));
+  return weir_read_symbol(reader, (Text){NULL, 0}, buffer_text(&name), (Text){NULL, 0});
+}
+
+void weir_read_frame_facts(Reader *reader) {
+  const WeirTarget *target = reader->target;
+  Function *function = reader->function;
+  if (!reader->starts_arguments) return;
+  for (uint32_t index = 0; index < target->count.facts; index++) {
+    Text key = weir_text(target_string(target, target->facts[index].key));
+    if (weir_text_is(key, "variadic.rest")) function->facts[index].number = find_rest(reader);
+    if (weir_take(&key, "variadic.saved.")) function->facts[index].number = find_save_area(function, key);
   }
 }

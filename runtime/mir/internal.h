@@ -75,7 +75,8 @@ typedef struct Reader {
   NamedEntry *names;    // a hash table of blocks, symbols and named values
   uint32_t name_count, name_capacity;
   uint32_t block;
-  bool has_successors;  // the block lists them
+  bool has_successors;    // the block lists them
+  bool starts_arguments;  // there is a G_VASTART
   ARRAY(Operand) operands;
   uint32_t result_count, flags;
   Text trailer;
@@ -86,6 +87,8 @@ _Noreturn void weir_reject(Reader *reader, Text place, const char *format, ...) 
 NamedEntry *weir_named_entry(Reader *reader, Text name);
 // Opens the function's subtarget, and reads the facts that the target declares.
 void weir_read_facts(Reader *reader, const MirTarget *target);
+// Those about a variadic function's arguments, which only its body tells.
+void weir_read_frame_facts(Reader *reader);
 void weir_parse_body(Reader *reader);
 
 void weir_start_block(Reader *reader, Text label);

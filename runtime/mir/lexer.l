@@ -33,6 +33,7 @@ COMMENT "/*"([^*\n]|\*+[^*/\n])*\*+"/"
 "::"([^"`;\n]|{QUOTED}|`[^`\n]*`)*                      return MEMORIES;
 "%bb."[0-9]+("."({NAME}+|{QUOTED}))?                    return BLOCK;
 "%"("stack"|"fixed-stack"|"const"|"jump-table")"."[0-9]+("."{NAME}+)? return SYMBOL;
+"blockaddress("([^")\n]|{QUOTED})*")"                   return SYMBOL;
 [@&]({NAME}+|{QUOTED})                                  return SYMBOL;
 "%subreg."{NAME}+                                       return KEYWORD;
 ("intrinsic"|"intpred"|"floatpred"|"shufflemask")"("[^)\n]*")" return KEYWORD;

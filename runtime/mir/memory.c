@@ -14,6 +14,7 @@ static const Spelling flag_words[] = {{"volatile", WEIR_MEMORY_VOLATILE},
                                       {"load", WEIR_MEMORY_LOAD},
                                       {"store", WEIR_MEMORY_STORE}};
 
+enum { ACQUIRE = 4, RELEASE = 5, ACQUIRE_RELEASE = 6 };
 static const char *const orderings[] = {"", "unordered", "monotonic", "", "acquire", "release", "acq_rel", "seq_cst"};
 
 static void read_qualifier(Text word, Memory *memory) {
@@ -39,6 +40,9 @@ static void read_qualifiers(Reader *reader, Text *text, Memory *memory) {
   }
   if (!(memory->flags & (WEIR_MEMORY_LOAD | WEIR_MEMORY_STORE)))
     weir_reject(reader, (Text){start, 0}, "expected 'load' or 'store'");
+  // An exchange is as strongly ordered as its success and its failure together.
+  if (memory->failure_ordering == ACQUIRE && memory->ordering == RELEASE) memory->ordering = ACQUIRE_RELEASE;
+  memory->ordering = (uint8_t)larger(memory->ordering, memory->failure_ordering);
   memory->qualifiers = weir_text_new(reader->function, text_between(start, end));
 }
 

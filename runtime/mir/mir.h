@@ -47,7 +47,8 @@ typedef struct MirFunction {
   Text document;
   const YamlNode *yaml;
   Text processor;
-  bool has_failed;  // it is marked failedISel, and is for llc to compile
+  uint32_t pooled_in_text;  // the constants that its pool came with
+  bool has_failed;          // it is marked failedISel, and is for llc to compile
   Subtarget subtarget;
   Function *function;
   ARRAY(Trailer) trailers;  // by origin

@@ -254,6 +254,7 @@ uint32_t weir_read_block(Reader *reader, Text name) {
   return index - 1;
 }
 
+// One with no name is only declared: llc cannot find its alloca again.
 static void describe_stack_object(Reader *reader, Symbol *symbol) {
   Text number = symbol->name;
   bool is_fixed = weir_take(&number, "%fixed-stack.");
@@ -270,6 +271,25 @@ static void describe_stack_object(Reader *reader, Symbol *symbol) {
   symbol->size = (uint64_t)numbers[0];
   symbol->align = larger(1, (uint32_t)numbers[1]);
   symbol->address = (uint64_t)numbers[2];
+  if (!is_fixed && !weir_yaml_text(object, "name").length) symbol->flags |= WEIR_SYMBOL_DECLARED;
+}
+
+// Only the forms that weir itself writes are understood: `i64 N` and `<2 x i64> <i64 N, i64 M>`.
+static void describe_pooled_constant(Reader *reader, Symbol *symbol) {
+  Text number = symbol->name;
+  if (!weir_take(&number, "%const.")) return;
+  const YamlNode *pool = weir_yaml_find(reader->result->yaml, "constants"), *entry = pool ? pool->first : NULL;
+  while (entry && !texts_equal(weir_yaml_text(entry, "id"), number)) entry = entry->next;
+  if (!entry) weir_reject(reader, symbol->name, "there is no such constant");
+  Text text = weir_yaml_text(entry, "value");
+  int64_t bits = 0, low = 0, high = 0;
+  bool is_pair = weir_take(&text, "<2 x i64> <");
+  if (!weir_take(&text, "i") || !weir_take_integer(&text, &bits) || bits > 64 || !weir_take_integer(&text, &low))
+    return;
+  if (is_pair && (!weir_take(&text, ", i64") || !weir_take_integer(&text, &high))) return;
+  symbol->flags = WEIR_SYMBOL_POOLED | WEIR_SYMBOL_LOCAL;
+  symbol->size = symbol->align = is_pair ? 16 : (uint32_t)bits / 8;
+  symbol->address = weir_wide(reader->function, OPERAND_WIDE, (uint64_t[]){(uint64_t)low, (uint64_t)high}, 2);
 }
 
 static uint32_t find_symbol(Reader *reader, Text name) {
@@ -280,6 +300,7 @@ static uint32_t find_symbol(Reader *reader, Text name) {
   entry->index = index + 1;
   if (*name.start == '@') weir_describe_global(reader->result->file, reader->target, &function->symbols.items[index]);
   if (*name.start == '%') describe_stack_object(reader, &function->symbols.items[index]);
+  if (*name.start == '%') describe_pooled_constant(reader, &function->symbols.items[index]);
   return index;
 }
 

@@ -165,6 +165,38 @@ static void edit_stack(Editor *editor) {
   replace_entry(editor, "stack", &text);
 }
 
+static void put_pooled_constant(const Function *function, const Symbol *constant, Buffer *out) {
+  long long low = (long long)weir_immediate_bits(function, constant->address, 0);
+  long long high = (long long)weir_immediate_bits(function, constant->address, 64);
+  if (constant->size == 16) {
+    weir_put_format(out, "<2 x i64> <i64 %lld, i64 %lld>", low, high);
+  } else {
+    weir_put_format(out, "i%u %lld", 8 * (unsigned)constant->size,
+                    (long long)sign_extend((uint64_t)low, 8 * constant->size));
+  }
+}
+
+static void edit_pool(Editor *editor) {
+  const Function *function = editor->mir->function;
+  if (function->pooled_count == editor->mir->pooled_in_text) return;
+  const YamlNode *pool = weir_yaml_find(editor->mir->yaml, "constants");
+  Buffer text = {.arena = editor->arena};
+  bool has_constants = pool && pool->first;
+  put_text(&text, has_constants ? text_between(pool->key_start, entry_end(editor, pool)) : weir_text("constants:\n"));
+  for (uint32_t index = 0; index < function->symbols.count; index++) {
+    const Symbol *constant = &function->symbols.items[index];
+    Text name = constant->name;
+    int64_t number = 0;
+    if (!weir_take(&name, "%const.") || !weir_take_integer(&name, &number) || number < editor->mir->pooled_in_text)
+      continue;
+    weir_put_format(&text, "%*s- { id: %lld, value: '",
+                    has_constants ? (int)(pool->start - line_start(editor, pool->start)) : 2, "", (long long)number);
+    put_pooled_constant(function, constant, &text);
+    weir_put_format(&text, "', alignment: %u }\n", constant->align);
+  }
+  replace_entry(editor, "constants", &text);
+}
+
 static bool has_call(const Function *function) {
   for (uint32_t block = 0; block < function->blocks.count; block++) {
     FOR_EACH_INSTRUCTION (instruction, block_at(function, block)) {
@@ -175,14 +207,21 @@ static bool has_call(const Function *function) {
   return false;
 }
 
+// By LLVM's habit, as in frameInfo.isReturnAddressTaken.
+static bool names_boolean(const char *key) {
+  Text last = weir_text(strrchr(key, '.') ? strrchr(key, '.') + 1 : key);
+  return (weir_take(&last, "is") || weir_take(&last, "has")) && last.length && *last.start <= 'Z';
+}
+
 static void edit_facts(Editor *editor) {
   const Function *function = editor->mir->function;
   for (uint32_t index = 0; index < function->target->count.facts; index++) {
     Buffer number = {.arena = editor->arena};
     if (!function->facts[index].is_changed) continue;
+    const char *key = target_string(function->target, function->target->facts[index].key);
     weir_put_integer(&number, (int64_t)function->facts[index].number);
-    set_scalar(editor, target_string(function->target, function->target->facts[index].key),
-               weir_buffer_string(&number));
+    const char *truth = function->facts[index].number ? "true" : "false";
+    set_scalar(editor, key, names_boolean(key) ? truth : weir_buffer_string(&number));
   }
   if (function->stage == STAGE_SELECTED && has_call(function)) set_scalar(editor, "frameInfo.hasCalls", "true");
 }
@@ -202,6 +241,7 @@ void weir_mir_print(const MirFunction *mir, Buffer *out) {
   edit_registers(&editor);
   edit_live_ins(&editor);
   edit_stack(&editor);
+  edit_pool(&editor);
   edit_facts(&editor);
   if (body) {
     print_edited(&editor, &done, body->key_start, out);

@@ -180,7 +180,16 @@ static void copy_operands(Reader *reader, Instruction *instruction, Text name) {
   }
 }
 
-void weir_finish_instruction(Reader *reader, Text name, Text memories) {
+// llc's stack colouring crashes on the lifetime of an object whose alloca it does not know.
+static bool marks_unnamed_object(const Reader *reader, Text name) {
+  const Function *function = reader->function;
+  if (!weir_starts_with(name, "LIFETIME_") || reader->operands.count != 1) return false;
+  Operand object = reader->operands.items[0];
+  return operand_kind(object) == OPERAND_SYMBOL &&
+         function->symbols.items[function->references.items[operand_index(object)].symbol].flags & WEIR_SYMBOL_DECLARED;
+}
+
+static void add_instruction(Reader *reader, Text name, Text memories) {
   Function *function = reader->function;
   Builder builder = {function, current_block(reader, name)->sentinel,
                      (uint32_t)(name.start - reader->result->file->source->text.start), 0};
@@ -191,6 +200,7 @@ void weir_finish_instruction(Reader *reader, Text name, Text memories) {
   Instruction *instruction = weir_instruction_new(function, opcode, reader->result_count, reader->operands.count);
   copy_operands(reader, instruction, name);
   instruction->flags = reader->flags;
+  reader->starts_arguments |= weir_starts_with(name, "G_VASTART");
   if (has_property(function, instruction, WEIR_IS_INTRINSIC)) {
     instruction->state |= STATE_SPELLED;
     if (weir_find_text(name, "SIDE_EFFECTS").start) instruction->state |= STATE_SIDE_EFFECTS;
@@ -199,6 +209,10 @@ void weir_finish_instruction(Reader *reader, Text name, Text memories) {
   if (memories.start) weir_set_memory(function, instruction, weir_read_memories(reader, memories));
   weir_insert(&builder, instruction);
   if (reader->trailer.length) PUSH(reader->arena, reader->result->trailers, (Trailer){builder.origin, reader->trailer});
+}
+
+void weir_finish_instruction(Reader *reader, Text name, Text memories) {
+  if (!marks_unnamed_object(reader, name)) add_instruction(reader, name, memories);
   reader->operands.count = reader->result_count = reader->flags = 0;
   reader->trailer = weir_text("");
 }
@@ -262,6 +276,9 @@ static void read_registers(Reader *reader) {
     weir_take_integer(&id, &number);
     reader->function->stack_object_count = larger(reader->function->stack_object_count, (uint32_t)number + 1);
   }
+  for (const YamlNode *item = first_item(reader, "constants"); item; item = item->next)
+    reader->function->pooled_count++;
+  reader->result->pooled_in_text = reader->function->pooled_count;
 }
 
 static Stage read_stage(const YamlNode *yaml) {
@@ -297,6 +314,7 @@ static void read_function(Reader *reader, Context *context, const MirTarget *tar
   create_values(reader);
   read_registers(reader);
   read_body(reader);
+  weir_read_frame_facts(reader);
 }
 
 bool weir_mir_read(Context *context, const MirFile *file, uint32_t index, const MirTarget *target,
