@@ -26,6 +26,8 @@ static bool is_defined_by(const Function *function, Operand value, uint32_t opco
 }
 
 static bool is_join(uint32_t opcode) { return opcode >= G_MERGE_VALUES && opcode <= G_JOIN; }
+// Whether the result is made of pieces, as a join's is of its inputs and a vector of booleans of a mask's elements.
+static bool has_pieces(uint32_t opcode) { return is_join(opcode) || opcode == G_FROM_MASK; }
 static bool is_cast(uint32_t opcode) { return opcode >= G_BITCAST && opcode <= G_PTRTOINT; }
 
 // Extensions and truncations of vectors work on each element, and a pointer cast may change the width.
@@ -34,7 +36,7 @@ static bool only_moves_bits(const Function *function, const Instruction *instruc
   if (opcode == G_ANYEXT || opcode == G_TRUNC) return !weir_is_vector(type_of(function, instruction->operands[0]));
   if (is_cast(opcode))
     return bits_of(function, instruction->operands[0]) == bits_of(function, instruction->operands[1]);
-  return opcode >= G_MERGE_VALUES && opcode <= G_SLICE;
+  return (opcode >= G_MERGE_VALUES && opcode <= G_SLICE) || opcode == G_FROM_MASK;
 }
 
 // ---- Tracing bits back
@@ -52,6 +54,10 @@ static uint32_t result_number(const Instruction *instruction, Operand value) {
 static Place piece_at(const Function *function, const Instruction *join, uint32_t offset) {
   const Operand *pieces = inputs_of(join);
   uint32_t index = 0;
+  if (join->opcode == G_FROM_MASK) {
+    WeirType mask = type_of(function, pieces[0]);
+    return (Place){resolve(function, pieces[0]), offset * weir_element_bits(mask), offset < weir_length(mask)};
+  }
   if (join->opcode != G_JOIN) {
     index = offset / bits_of(function, pieces[0]);
     offset %= bits_of(function, pieces[0]);
@@ -74,7 +80,7 @@ static bool descend(const Function *function, uint32_t block, Place *place) {
   if (!definition || !place->width || !only_moves_bits(function, definition)) return false;
   if (function->has_temporal_divergence && definition->block != block) return false;
   Place next = {resolve(function, inputs_of(definition)[0]), place->offset, 0};
-  if (is_join(definition->opcode)) {
+  if (has_pieces(definition->opcode)) {
     next = piece_at(function, definition, place->offset);
     if (next.width && next.width < place->width && !is_last_piece(function, definition, place->offset, &next))
       return false;
@@ -307,6 +313,7 @@ static Operand merge_parts(Resolver *resolver, Place place, WeirType type, WeirT
 static Operand gather_from_join(Resolver *resolver, Place place, WeirType type, const Instruction *join) {
   const WeirTarget *target = resolver->function->target;
   WeirType piece = type_of(resolver->function, piece_at(resolver->function, join, place.offset).value);
+  if (join->opcode == G_FROM_MASK) piece = weir_scalar(1);
   bool is_wide = size_of(type) > target->word_bits;
   bool suits_elements = is_wide ? size_of(piece) <= weir_element_bits(type) : size_of(piece) == weir_element_bits(type);
   if (suits_elements && is_plain_part(target, weir_element(type), type) && weir_is_vector(type)) {
@@ -348,7 +355,7 @@ static Operand fetch_constant(Resolver *resolver, Place place, WeirType type) {
 // The join that the place spans, if its pieces are a better source than the register that it fills.
 static const Instruction *join_to_gather(const Function *function, const Instruction *artifact, Place place) {
   const Instruction *join = definition_of(function, place.value);
-  if (!join || !is_join(join->opcode)) return NULL;
+  if (!join || !has_pieces(join->opcode)) return NULL;
   if (!is_in_register(function, place.value)) return join;
   if (function->has_temporal_divergence && join->block != artifact->block) return NULL;
   return bits_of(function, inputs_of(join)[0]) >= function->target->word_bits ? join : NULL;
