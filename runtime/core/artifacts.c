@@ -454,6 +454,14 @@ static void rebuild(Resolver *resolver, Instruction *artifact) {
   replace_result(resolver, result, fetch(resolver, artifact, waiting));
 }
 
+// Whether fetching its result has only built the artifact again, as it does for one that an earlier run settled.
+static bool is_built_again(const Function *function, const Instruction *artifact, Operand fetched) {
+  const Instruction *again = definition_of(function, fetched);
+  return again == artifact->previous && again->opcode == artifact->opcode && artifact->operand_count == 2 &&
+         again->operand_count == 2 && again->operands[1] == artifact->operands[1] &&
+         !value_of(function, fetched)->uses && again->state & STATE_FINAL && !(again->state & STATE_LEGAL);
+}
+
 Resolution weir_resolve_artifact(Function *function, Instruction *artifact) {
   if (artifact->opcode == G_FCONSTANT) artifact->opcode = G_CONSTANT;
   if (artifact->opcode == G_CONSTANT && bits_of(function, artifact->operands[0]) <= 64) {
@@ -470,7 +478,13 @@ Resolution weir_resolve_artifact(Function *function, Instruction *artifact) {
   } else {
     for (uint32_t index = 0; index < artifact->result_count; index++) {
       Operand result = artifact->operands[index];
-      if (value_of(function, result)->uses) replace_result(&resolver, result, fetch(&resolver, artifact, result));
+      if (!value_of(function, result)->uses) continue;
+      Operand fetched = fetch(&resolver, artifact, result);
+      if (is_built_again(function, artifact, fetched)) {
+        weir_erase(function, artifact->previous);
+        return ARTIFACT_STAYS;
+      }
+      replace_result(&resolver, result, fetched);
     }
   }
   weir_erase(function, artifact);
