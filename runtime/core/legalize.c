@@ -49,9 +49,18 @@ static bool rewrite_copy(Function *function, Instruction *copy) {
   return true;
 }
 
+// In a typed target, rearranging a register's bits is work like any other.
+static bool is_left_to_rules(const Function *function, const Instruction *artifact) {
+  if (!function->target->is_typed) return false;
+  for (uint32_t index = 0; index < artifact->operand_count; index++) {
+    if (!fits_register(function, artifact->operands[index])) return false;
+  }
+  return true;
+}
+
 static bool rewrite_generic(Rewriter *rewriter, Instruction *instruction) {
   Function *function = rewriter->function;
-  if (is_artifact_opcode(instruction->opcode)) {
+  if (is_artifact_opcode(instruction->opcode) && !is_left_to_rules(function, instruction)) {
     Resolution resolution = weir_resolve_artifact(function, instruction);
     if (resolution != ARTIFACT_STAYS) return resolution == ARTIFACT_REPLACED;
   }
