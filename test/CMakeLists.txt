@@ -25,7 +25,8 @@ foreach(source IN LISTS unit_tests)
   set_tests_properties(unit/${name} PROPERTIES LABELS unit)
 endforeach()
 
-file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.wtd *.mir *.ll *.cl *.test)
+file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.wtd *.mir *.ll *.cl *.test
+     aarch64/*.c)
 list(FILTER files EXCLUDE REGEX "(^|/)inputs/")
 foreach(file IN LISTS files)
   string(REGEX REPLACE "/.*" "" label "${file}")

@@ -199,16 +199,25 @@ BUILTIN(stack_object) {
   return object;
 }
 
+// A pool holds each constant once: llc merges equal entries, and does not renumber the references to them.
 BUILTIN(pool) {
   Function *function = FUNCTION;
   char number[16];
   if (A != 16 && A != 32 && A != 64 && A != 128)
     weir_fail(function, rewriter->root, "a pooled constant has 16, 32, 64 or 128 bits");
+  uint64_t words[] = {(uint64_t)sign_extend(B, smaller((uint32_t)A, 64)), A == 128 ? arguments[2] : 0};
+  for (uint32_t index = 0; index < function->symbols.count; index++) {
+    const Symbol *known = &function->symbols.items[index];
+    if (known->flags & WEIR_SYMBOL_POOLED && 8 * known->size == A &&
+        weir_immediate_bits(function, known->address, 0) == words[0] &&
+        weir_immediate_bits(function, known->address, 64) == words[1])
+      return weir_reference(function, index, 0);
+  }
   (void)snprintf(number, sizeof number, "%u", function->pooled_count++);
   Operand constant = new_symbol(function, "%const.", number, WEIR_SYMBOL_POOLED | WEIR_SYMBOL_LOCAL);
   Symbol *symbol = &function->symbols.items[function->symbols.count - 1];
   symbol->size = symbol->align = (uint32_t)A / 8;
-  symbol->address = weir_wide(function, OPERAND_WIDE, arguments + 1, 2);
+  symbol->address = weir_wide(function, OPERAND_WIDE, words, 2);
   return constant;
 }
 

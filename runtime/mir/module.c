@@ -179,6 +179,8 @@ static uint32_t linkage_flags(Text word) {
   if (weir_is_one_of(word, "internal private dso_local hidden protected")) return WEIR_SYMBOL_LOCAL;
   if (weir_is_one_of(word, "declare external")) return WEIR_SYMBOL_DECLARED;
   if (weir_text_is(word, "extern_weak")) return WEIR_SYMBOL_WEAK | WEIR_SYMBOL_DECLARED;
+  if (weir_text_is(word, "initialexec")) return WEIR_SYMBOL_INITIAL_EXEC;
+  if (weir_text_is(word, "localexec")) return WEIR_SYMBOL_LOCAL_EXEC;
   return weir_text_is(word, "thread_local") ? WEIR_SYMBOL_THREAD_LOCAL : 0;
 }
 

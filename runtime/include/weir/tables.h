@@ -34,7 +34,8 @@ enum { WEIR_MAX_LIMITS = 4, WEIR_TYPE_SLOTS = 256 };
 
 #define WEIR_SYMBOL_FLAGS(X)                                                                                           \
   X(FUNCTION, "Function") X(LOCAL, "Local") X(DECLARED, "DeclaredOnly") X(WEAK, "ExternWeak")                          \
-  X(THREAD_LOCAL, "ThreadLocal") X(ABSOLUTE, "Absolute") X(STACK, "OnStack") X(POOLED, "Pooled")
+  X(THREAD_LOCAL, "ThreadLocal") X(ABSOLUTE, "Absolute") X(STACK, "OnStack") X(POOLED, "Pooled")              \
+  X(INITIAL_EXEC, "InitialExec") X(LOCAL_EXEC, "LocalExec")
 // clang-format on
 
 #define WEIR_NUMBER_PROPERTY(name, text) WEIR_PROPERTY_NUMBER_##name,
