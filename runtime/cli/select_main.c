@@ -147,7 +147,7 @@ static bool select_function(Job *job, uint32_t index) {
     return !job->writes_module;
   }
   bool imports = weir_spirv_is_target(job->target.target) && !mir.function->stage && job->options.last;
-  if (!weir_verify(mir.function) || (imports && !weir_spirv_import(&mir))) {
+  if (imports ? !weir_spirv_import(&mir) : !weir_verify(mir.function)) {
     put_failure(&job->messages, &mir, "error", "ill-formed input");
     return false;
   }
