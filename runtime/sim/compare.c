@@ -108,7 +108,7 @@ static bool stores_agree(Pair *pair, const Map *history) {
     if (!(uint32_t)entry->subkey) continue;
     const Entry *expected = weir_find_entry(&pair->reference.history, entry->key, entry->subkey);
     const Entry *actual = weir_find_entry(&pair->candidate.history, entry->key, entry->subkey);
-        if (expected && is_allowed_store(expected, actual)) continue;
+    if (expected && is_allowed_store(expected, actual)) continue;
     uint64_t thread = (entry->subkey >> 32) - 1;
     put_inputs(pair, (uint32_t)(thread / MAX_LANES), thread % MAX_LANES);
     weir_put_format(pair->report, "  in the lane's store %u to address 0x%llx:\n", (uint32_t)entry->subkey,
