@@ -236,23 +236,30 @@ static void check_generic_inputs(Function *function, const Instruction *instruct
   }
 }
 
+static void constrain_block(Rewriter *rewriter, const Block *block, bool takes_inputs) {
+  Function *function = rewriter->function;
+  FOR_EACH_INSTRUCTION (instruction, block) {
+    bool is_generic = has_property(function, instruction, WEIR_IS_GENERIC);
+    if (instruction->opcode == FOREIGN_TARGET && function->target->is_typed)
+      weir_fail(function, instruction, "the target does not support this instruction");
+    if (!is_generic && instruction->opcode >= WEIR_KNOWN_OPCODE_COUNT) {
+      if (takes_inputs) weir_constrain(rewriter, instruction);
+      if (!takes_inputs && function->target->is_typed)
+        constrain_typed(function, instruction, instruction->result_count);
+    } else if (takes_inputs && instruction->opcode > FOREIGN_GENERIC && function->target->is_typed &&
+               !has_property(function, instruction, WEIR_IS_INTRINSIC)) {
+      check_generic_inputs(function, instruction);
+    }
+  }
+}
+
 // Results come first, so that a conflict is found at the use, wherever the definition stands.
 void weir_constrain_function(Rewriter *rewriter) {
   Function *function = rewriter->function;
-  for (uint32_t step = 0; step < 2 * function->blocks.count; step++) {
-    bool takes_inputs = step >= function->blocks.count;
-    FOR_EACH_INSTRUCTION (instruction, block_at(function, step % function->blocks.count)) {
-      bool is_generic = has_property(function, instruction, WEIR_IS_GENERIC);
-      if (!is_generic && instruction->opcode >= WEIR_KNOWN_OPCODE_COUNT) {
-        if (takes_inputs) weir_constrain(rewriter, instruction);
-        if (!takes_inputs && function->target->is_typed)
-          constrain_typed(function, instruction, instruction->result_count);
-      } else if (takes_inputs && instruction->opcode > FOREIGN_GENERIC && function->target->is_typed &&
-                 !has_property(function, instruction, WEIR_IS_INTRINSIC)) {
-        check_generic_inputs(function, instruction);
-      }
-    }
-  }
+  for (uint32_t block = 0; block < function->blocks.count; block++)
+    constrain_block(rewriter, block_at(function, block), false);
+  for (uint32_t block = 0; block < function->blocks.count; block++)
+    constrain_block(rewriter, block_at(function, block), true);
 }
 
 // ---- One instruction

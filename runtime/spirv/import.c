@@ -1,31 +1,39 @@
 // Completes a function from the IR that its file embeds. LLVM keeps the types of pointers in a table that it does not
 // print, but it leaves them in the IR as calls of `llvm.spv.assign.ptr.type`. Its allocas, address computations and
 // casts are calls too, with side effects, so the nth in the IR is the nth in the MIR.
+#include "core/passes.h"
 #include "spirv/internal.h"
 
-typedef enum CallKind { CALL_ALLOCA, CALL_GEP, CALL_BITCAST, CALL_FMA, CALL_KIND_COUNT } CallKind;
+typedef enum CallKind { CALL_ALLOCA, CALL_GEP, CALL_BITCAST, CALL_FMA, CALL_CONVERSION, CALL_KIND_COUNT } CallKind;
 
-// How a kind's calls start in the IR, and its opcode in the MIR.
+// How a kind's calls start in the IR, and its opcodes in the MIR.
 static const struct {
-  const char *callee, *opcode;
+  const char *callee, *opcodes;
 } call_kinds[] = {{"@llvm.spv.alloca.p", "@llvm.spv.alloca"},
                   {"@llvm.spv.gep.", "@llvm.spv.gep"},
                   {"@llvm.spv.bitcast.", "@llvm.spv.bitcast"},
-                  {"@llvm.fm", "G_FMA"}};
+                  {"@llvm.fm", "G_FMA"},
+                  {"", "OpUConvert OpSConvert OpSatConvertSToU OpSatConvertUToS"}};
 
 typedef ARRAY(Text) Texts;
 
 typedef struct Completer {
   Importer importer;
   Function *function;
-  Text definition;               // the function's first line in the module; the start is NULL if there is none
+  Text body;                     // in the module
   Texts calls[CALL_KIND_COUNT];  // the lines of each kind
   TextTable pointees;            // by a pointer's name
+  uint32_t input_values;         // how many came with the input
   bool *is_dropped;              // by value: its names and decorations are to go
 } Completer;
 
 static bool is_named(const Function *function, const Instruction *instruction, const char *name) {
   return instruction && !strcmp(target_string(function->target, info_of(function, instruction)->name), name);
+}
+
+static void drop_annotations_of(Completer *completer, const Instruction *instruction) {
+  if (instruction->result_count && is_value(instruction->operands[0]))
+    completer->is_dropped[operand_index(instruction->operands[0])] = true;
 }
 
 // ---- Reading the IR
@@ -50,31 +58,33 @@ static Text call_argument(Text line, uint32_t index) {
 static void note_line(Completer *completer, Text line) {
   Arena *arena = completer->function->arena;
   Text callee = weir_find_text(line, " @llvm.");
+  if (!callee.start && weir_find_text(line, "convert_").start && weir_spirv_is_conversion(line))
+    PUSH(arena, completer->calls[CALL_CONVERSION], line);
   if (!callee.start) return;
   callee = text_between(callee.start - strlen("@llvm."), text_end(line));
   if (weir_starts_with(callee, "@llvm.spv.assign.ptr.type.")) {
     Text type = weir_find_text(line, ", metadata ");
     weir_text_entry(arena, &completer->pointees, call_argument(line, 0))->text = type;
   }
-  for (CallKind kind = 0; kind < CALL_KIND_COUNT; kind++) {
+  for (CallKind kind = 0; kind < CALL_CONVERSION; kind++) {
     if (weir_starts_with(callee, call_kinds[kind].callee)) PUSH(arena, completer->calls[kind], line);
   }
 }
 
-static void read_definition(Completer *completer) {
+// The lines of the function's definition in the module, of which there may be none.
+static Text find_body(const Completer *completer) {
   const MirFile *file = completer->importer.file;
   Buffer key = {.arena = completer->function->arena};
-  for (int quotes = 0; quotes < 2 && !completer->definition.start; quotes++) {
+  Text first = {NULL, 0};
+  for (int quotes = 0; quotes < 2 && !first.start; quotes++) {
     key.length = 0;
     weir_put_format(&key, "@%.*s%.*s%.*s", quotes, "\"", TEXT_ARGUMENTS(completer->function->name), quotes, "\"");
-    completer->definition = weir_module_line(file, buffer_text(&key));
+    first = weir_module_line(file, buffer_text(&key));
   }
-  if (!completer->definition.start) return;
-  for (Text rest = text_between(completer->definition.start, text_end(file->module)); rest.length;) {
-    Text line = weir_take_line(&rest);
-    if (weir_take(&line, "}")) return;
-    note_line(completer, line);
-  }
+  if (!first.start || !weir_take_word(&first, "define")) return weir_text("");
+  Text rest = text_between(text_end(first), text_end(file->module)), line = {"", 0};
+  while (rest.length && !weir_take(&line, "}")) line = weir_take_line(&rest);
+  return text_between(text_end(first), rest.start);
 }
 
 // ---- What the calls say
@@ -146,17 +156,32 @@ static void complete_fma(Completer *completer, Instruction *fma, Text line) {
   if (weir_find_text(line, "@llvm.fmuladd.").start && unfused != NOT_FOUND) fma->opcode = (uint16_t)unfused;
 }
 
-static void complete_calls(Completer *completer, CallKind kind) {
-  static void (*const completions[])(Completer *, Instruction *, Text) = {complete_alloca, complete_gep,
-                                                                          complete_bitcast, complete_fma};
-  Function *function = completer->function;
-  int32_t opcode = weir_find_instruction(function->target, weir_text(call_kinds[kind].opcode));
-  ARRAY(Instruction *) found = {0};
+// Its decorations are LLVM's reading of the name too.
+static void complete_conversion(Completer *completer, Instruction *conversion, Text line) {
+  drop_annotations_of(completer, conversion);
+  weir_spirv_replace_conversion(completer->function, conversion, line);
+}
+
+Instructions weir_spirv_find_all(Function *function, const char *names) {
+  bool *is_wanted = NEW_ARRAY(function->arena, bool, function->target->count.instructions);
+  for (Text rest = weir_text(names); rest.length;) {
+    int32_t opcode = weir_find_instruction(function->target, weir_take_name(&rest));
+    if (opcode != NOT_FOUND) is_wanted[opcode] = true;
+  }
+  Instructions found = {0};
   for (uint32_t block = 0; block != NO_BLOCK; block = block_at(function, block)->next_in_layout) {
     FOR_EACH_INSTRUCTION (instruction, block_at(function, block)) {
-      if (instruction->opcode == opcode) PUSH(function->arena, found, instruction);
+      if (is_wanted[instruction->opcode]) PUSH(function->arena, found, instruction);
     }
   }
+  return found;
+}
+
+static void complete_calls(Completer *completer, CallKind kind) {
+  static void (*const completions[])(Completer *, Instruction *, Text) = {
+      complete_alloca, complete_gep, complete_bitcast, complete_fma, complete_conversion};
+  Function *function = completer->function;
+  Instructions found = weir_spirv_find_all(function, call_kinds[kind].opcodes);
   if (found.count != completer->calls[kind].count) {
     if (!found.count || !completer->calls[kind].count || kind == CALL_FMA) return;
     weir_fail(function, found.items[0], "the function has %u of these, and its definition in the module has %u",
@@ -186,7 +211,7 @@ static void complete_callee(Completer *completer, Instruction *call) {
   Operand *callee = &inputs_of(call)[1];
   if (input_count(call) < 2 || operand_kind(*callee) != OPERAND_SYMBOL) return;
   Text name = symbol_name(function, *callee), line = weir_module_line(completer->importer.file, name);
-  if (!weir_take_word(&line, "declare")) return;
+  if (!weir_take_word(&line, "declare") || weir_spirv_replace_builtin(function, call, bare_name(name))) return;
   weir_set_use(function, callee, weir_spirv_imported_function(&completer->importer, name));
 }
 
@@ -226,9 +251,10 @@ static void drop_declarations(Completer *completer) {
       bool is_header = is_named(function, instruction, "OpFunction");
       headers += is_header;
       bool is_foreign = headers > 1 && (is_header || is_named(function, instruction, "OpFunctionParameter"));
-      bool is_global = is_named(function, instruction, "G_GLOBAL_VALUE");
-      if ((is_foreign || is_global) && instruction->result_count && is_value(instruction->operands[0]))
-        completer->is_dropped[operand_index(instruction->operands[0])] = true;
+      bool does_nothing = is_named(function, instruction, "OpFConvert") && instruction->operand_count == 3 &&
+                          type_of(function, instruction->operands[0]) == type_of(function, instruction->operands[2]);
+      if (is_foreign || does_nothing || is_named(function, instruction, "G_GLOBAL_VALUE"))
+        drop_annotations_of(completer, instruction);
       if (is_foreign || is_named(function, instruction, "@llvm.spv.init.global") ||
           is_named(function, instruction, "@llvm.spv.unref.global") || instruction->opcode == DBG_VALUE) {
         weir_erase(function, instruction);
@@ -244,7 +270,7 @@ static void drop_annotations(Completer *completer) {
     FOR_EACH_INSTRUCTION (instruction, block_at(function, block)) {
       bool is_name = is_named(function, instruction, "OpName");
       if ((!is_name && !is_named(function, instruction, "OpDecorate")) || !instruction->operand_count ||
-          !is_value(instruction->operands[0])) {
+          !is_value(instruction->operands[0]) || operand_index(instruction->operands[0]) >= completer->input_values) {
         continue;
       }
       const Instruction *target = value_of(function, instruction->operands[0])->definition;
@@ -263,16 +289,37 @@ static void import(void *argument) {
     Value *value = &function->values.items[index];
     value->foreign_class = value->register_class = value->bank = 0;
   }
+  completer->input_values = function->values.count;
   completer->is_dropped = NEW_ARRAY(function->arena, bool, function->values.count);
   drop_declarations(completer);
-  drop_annotations(completer);
   complete_symbols(completer);
-  read_definition(completer);
+  for (Text rest = completer->body; rest.length;) note_line(completer, weir_take_line(&rest));
   for (CallKind kind = 0; kind < CALL_KIND_COUNT; kind++) complete_calls(completer, kind);
+  drop_annotations(completer);
+}
+
+// LLVM merges equal constants, and may keep one that comes after a use of the other.
+static void raise_constants(Function *function) {
+  Instructions constants = weir_spirv_find_all(function, "G_CONSTANT G_FCONSTANT");
+  Instruction *entry = block_at(function, 0)->sentinel;
+  for (uint32_t index = constants.count; index--;) {
+    if (constants.items[index] != entry->next) weir_move_before(constants.items[index], entry->next);
+  }
+}
+
+// What must be mended before the verifier can accept the function.
+static void mend_form(void *argument) {
+  Completer *completer = argument;
+  raise_constants(completer->function);
+  completer->body = find_body(completer);
+  weir_spirv_restore_widths(completer->function, completer->body);
 }
 
 bool weir_spirv_import(MirFunction *function) {
   Completer completer = {.importer = {.function = function->function, .file = function->file},
                          .function = function->function};
-  return !function->function->blocks.count || weir_spirv_attempt(function->function->context, import, &completer);
+  if (!function->function->blocks.count) return true;
+  Context *context = function->function->context;
+  return weir_spirv_attempt(context, mend_form, &completer) && weir_verify_form(function->function) &&
+         weir_spirv_attempt(context, import, &completer) && weir_verify_form(function->function);
 }

@@ -17,6 +17,20 @@ static inline Text bare_name(Text name) {
   return name.length > 1 && *name.start == '"' ? (Text){name.start + 1, name.length - 2} : name;
 }
 
+// ---- import.c, widths.c, builtins.c
+
+typedef ARRAY(Instruction *) Instructions;
+
+// Those whose opcode is one of the space-separated names, in the order of the text.
+Instructions weir_spirv_find_all(Function *function, const char *names);
+// `body` is the function's in the embedded module.
+void weir_spirv_restore_widths(Function *function, Text body);
+// Makes the call the target's intrinsic @opencl.NAME, if it has one.
+bool weir_spirv_replace_builtin(Function *function, Instruction *call, Text symbol);
+// Whether a line of IR calls one of the `convert_` functions from integers to integers.
+bool weir_spirv_is_conversion(Text line);
+void weir_spirv_replace_conversion(Function *function, Instruction *conversion, Text line);
+
 // ---- table.c
 
 typedef struct TextEntry {

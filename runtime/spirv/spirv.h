@@ -8,8 +8,8 @@
 bool weir_spirv_is_target(const WeirTarget *target);
 
 // Adds to a function that has been through no stage what only the embedded module knows: the types of variables and of
-// what addresses step over, initial values, and other modules' functions. Drops the classes that LLVM set by hand. On
-// false the function's context holds the failure.
+// what addresses step over, initial values, and other modules' functions. Drops the classes that LLVM set by hand.
+// It checks the function's form, which may be bad until then. On false the function's context holds the failure.
 bool weir_spirv_import(MirFunction *function);
 
 // A function's name, and its blocks in the module.
