@@ -168,10 +168,21 @@ static uint32_t find_opcode(Reader *reader, Text name) {
   return weir_starts_with(name, "G_") ? FOREIGN_GENERIC : find_member(reader, name);
 }
 
+// The name of a register to read or write is in the module's metadata, as in !0 = !{!"sp"}.
+static Operand register_in_metadata(Reader *reader, Operand operand) {
+  if (operand_kind(operand) != OPERAND_TEXT) return operand;
+  Text reference = reader->function->texts.items[operand_index(operand)];
+  Text name = weir_find_text(weir_module_line(reader->result->file, reference), "!{!\"");
+  int32_t index = name.start ? weir_find_register(reader->target, weir_take_name(&name)) : NOT_FOUND;
+  return index == NOT_FOUND ? operand : make_operand(OPERAND_REGISTER, (uint32_t)index);
+}
+
 static void copy_operands(Reader *reader, Instruction *instruction, Text name) {
   bool is_debug = weir_starts_with(name, "DBG_");
+  bool names_register = weir_text_is(name, "G_READ_REGISTER") || weir_text_is(name, "G_WRITE_REGISTER");
   for (uint32_t index = 0; index < instruction->operand_count; index++) {
     Operand operand = reader->operands.items[index];
+    if (names_register) operand = register_in_metadata(reader, operand);
     if (is_value(operand) && is_debug) operand |= OPERAND_DEBUG;
     if (is_value_definition(operand) && value_of(reader->function, operand)->definition) {
       weir_reject(reader, name, "%%%u is defined twice; weir needs SSA form", operand_index(operand) - 1);
