@@ -39,6 +39,7 @@ typedef struct Compiler {
   Subroutine *subroutine;  // NULL in a rule
   const Scope *paths;      // each of the root pattern's variables, named by its place
   Label rejection;
+  Numbers reasons;  // for each of its first jumps, the string that names the test
   bool is_testing;  // in a guard or a qualifier, which must have no effects
   bool has_effects;
 } Compiler;
@@ -93,6 +94,8 @@ void compile_match(Compiler *compiler, Item subject, Node *pattern, Label *misma
 void compile_root_pattern(Compiler *compiler, const Node *pattern);
 void add_type_test(Compiler *compiler, uint32_t operand, Node *types);
 void compile_guard(Compiler *compiler, Node *guard);
+// Ends a rule's code with the places that its failed tests lead to.
+void compile_rejections(Compiler *compiler);
 // Where the root's declared operand is.
 Item root_operand(const Compiler *compiler, uint32_t operand);
 

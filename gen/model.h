@@ -46,6 +46,14 @@ typedef struct Test {
   Numbers keys;
 } Test;
 
+// Something that a rule's code tests.
+typedef struct Condition {
+  const char *text;     // interned, with variables named by their places, so that equal tests have equal texts
+  const char *negates;  // the text of the opposite test, or NULL
+  const char *aspect;  // interned: a place and a property, such as its opcode, that must be one of the choices; or NULL
+  ARRAY(int64_t) choices;
+} Condition;
+
 // A rule for one opcode.
 typedef struct Rule {
   const Clause *clause;
@@ -54,10 +62,13 @@ typedef struct Rule {
   uint32_t index;  // in the program
   int64_t answer;  // negative unless the rule is its tests and an answer, with no code
   bool may_reject;
-  bool is_step;     // of a `legalize` block
-  uint32_t action;  // the rule set that a step applies, or 0
+  bool may_give_up;                    // it may reject although all its tests and conditions hold
+  bool is_reached;                     // it is in the decision tree
+  bool is_step;                        // of a `legalize` block
+  const Node *pattern, *guard, *body;  // a step has only a guard
+  uint32_t action;                     // the rule set that a step applies, or 0
   ARRAY(Test) tests;
-  ARRAY(const char *) conditions;  // what its code tests besides, as interned text
+  ARRAY(Condition) conditions;
 } Rule;
 
 typedef ARRAY(Rule *) Rules;
@@ -151,6 +162,9 @@ const char *short_path(const Source *source);
 const char *rule_set_name(const Model *model, uint32_t set);
 // Whether every instruction that `a` fits is one that `b` fits too, as far as their texts show.
 bool is_within(const Rule *a, const Rule *b);
+bool precedes(const Rule *a, const Rule *b);
+// The rule's test of the same thing, or NULL.
+const Test *find_test(const Rule *rule, const Test *like);
 bool has_key(const Test *test, uint32_t key);
 void build_trees(Model *model, ProgramBuilder *program);
 

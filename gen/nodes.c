@@ -1,6 +1,8 @@
 // Names, and making, comparing, showing and taking apart nodes.
 #include "generator.h"
 
+enum { LONGEST_TEXT = 1 << 12 };
+
 static uint32_t hash_text(Text text) {
   uint32_t hash = 2166136261U;
   for (size_t index = 0; index < text.length; index++) hash = (hash ^ (uint8_t)text.start[index]) * 16777619U;
@@ -104,9 +106,8 @@ void put_type(Buffer *out, WeirType type) {
 // NOLINTNEXTLINE(misc-no-recursion)
 static void put_children(Buffer *out, const Node *node, const Scope *variables, const char *open, const char *between,
                          const char *close) {
-  enum { LONGEST = 1 << 12 };
   put(out, open);
-  for (uint32_t index = 0; index < node->children.count && out->length < LONGEST; index++) {
+  for (uint32_t index = 0; index < node->children.count && out->length < LONGEST_TEXT; index++) {
     if (index) put(out, node->kind == NODE_DAG && index == 1 ? " " : between);
     put_node(out, child_at(node, index), variables);
   }
@@ -116,6 +117,41 @@ static void put_children(Buffer *out, const Node *node, const Scope *variables, 
 static void put_variable(Buffer *out, const Node *node, const Scope *variables) {
   while (variables && variables->name != node->text) variables = variables->outer;
   put(out, variables ? variables->value->text : node->text);
+}
+
+// The sign that an operator is written with between its two arguments, or NULL.
+static const char *infix_sign(const Node *node) {
+  static const char *const signs[][2] = {{"mul", " * "},  {"div", " / "},  {"rem", " % "},   {"add", " + "},
+                                         {"sub", " - "},  {"shl", " << "}, {"sra", " >> "},  {"and", " & "},
+                                         {"xor", " ^ "},  {"or", " | "},   {"eq", " == "},   {"ne", " != "},
+                                         {"lt", " < "},   {"gt", " > "},   {"le", " <= "},   {"ge", " >= "},
+                                         {"all", " && "}, {"any", " || "}, {"range", " .. "}};
+  for (size_t index = 0; node && index < COUNT_OF(signs) && node->children.count == 2; index++) {
+    if (is_named(node, NODE_OPERATOR, signs[index][0])) return signs[index][1];
+  }
+  return NULL;
+}
+
+static void put_argument(Buffer *out, const Node *node, const Scope *variables) {  // NOLINT(misc-no-recursion)
+  bool is_compound = node && (infix_sign(node) || node->kind == NODE_IS || is_named(node, NODE_OPERATOR, "not"));
+  put(out, is_compound ? "(" : "");
+  put_node(out, node, variables);
+  put(out, is_compound ? ")" : "");
+}
+
+static void put_operator(Buffer *out, const Node *node, const Scope *variables) {  // NOLINT(misc-no-recursion)
+  bool is_not = !strcmp(node->text, "not");
+  if (out->length >= LONGEST_TEXT) return;
+  if (!infix_sign(node) && node->children.count != 1) {
+    weir_put_format(out, "!%s", node->text);
+    put_children(out, node, variables, "(", ", ", ")");
+    return;
+  }
+  put(out, is_not ? "not " : "");
+  put_argument(out, child_at(node, 0), variables);
+  if (!is_not)
+    weir_put_format(out, "%s%s", infix_sign(node) ? infix_sign(node) : ".", infix_sign(node) ? "" : node->text);
+  put_argument(out, child_at(node, 1), variables);
 }
 
 void put_node(Buffer *out, const Node *node, const Scope *variables) {  // NOLINT(misc-no-recursion)
@@ -137,8 +173,8 @@ void put_node(Buffer *out, const Node *node, const Scope *variables) {  // NOLIN
     case NODE_IS: put_children(out, node, variables, "", " is ", ""); break;
     case NODE_REST: put_children(out, node, variables, "", "", "..."); break;
     case NODE_MAPPING: put_children(out, node, variables, "{", " ", "}"); break;
+    case NODE_OPERATOR: put_operator(out, node, variables); break;
     default:
-      if (node->kind == NODE_OPERATOR) put(out, "!");
       if (node->text) put(out, node->text);
       if (node->children.count) put_children(out, node, variables, "(", ", ", ")");
   }

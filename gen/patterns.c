@@ -27,10 +27,49 @@ static int32_t tree_place(const Compiler *compiler, uint32_t operand) {
   return (int32_t)(operand < results ? 2 * operand : 2 * (operand - results) + 1);
 }
 
+// ---- What a rule's code tests
+
+// Names the test for the jumps to the rule's rejection that have been made since the last call.
+static void explain_rejections(Compiler *compiler, const char *test) {
+  enum { LONGEST = 100 };
+  if (compiler->rule->set == WEIR_SET_MEANING) test = "";
+  if (strlen(test) > LONGEST) test = format_text(compiler->generator, "%.*s...", LONGEST, test);
+  while (compiler->reasons.count < compiler->rejection.count)
+    PUSH(compiler->model->arena, compiler->reasons, add_string(compiler->model, test));
+}
+
+static Condition *add_condition(Compiler *compiler, const char *text) {
+  PUSH(compiler->model->arena, compiler->rule->conditions, (Condition){.text = intern(compiler->generator, text)});
+  return &compiler->rule->conditions.items[compiler->rule->conditions.count - 1];
+}
+
 static void note_condition(Compiler *compiler, const Subject *subject, const char *what) {
   if (!subject->path) return;
-  const char *text = intern(compiler->generator, format_text(compiler->generator, "%s %s", subject->path, what));
-  PUSH(compiler->model->arena, compiler->rule->conditions, text);
+  explain_rejections(compiler,
+                     add_condition(compiler, format_text(compiler->generator, "%s is %s", subject->path, what))->text);
+}
+
+// A condition that holds if one aspect of the subject is among the choices.
+static void note_choices(Compiler *compiler, const Subject *subject, const char *what, const char *aspect,
+                         const uint64_t *choices, uint32_t count) {
+  if (!subject->path) return;
+  note_condition(compiler, subject, what);
+  Condition *condition = &compiler->rule->conditions.items[compiler->rule->conditions.count - 1];
+  condition->aspect = intern(compiler->generator, format_text(compiler->generator, "%s %s", subject->path, aspect));
+  for (uint32_t index = 0; index < count; index++)
+    PUSH(compiler->model->arena, condition->choices, (int64_t)choices[index]);
+}
+
+void compile_rejections(Compiler *compiler) {
+  compiler->rule->may_give_up |= compiler->reasons.count < compiler->rejection.count;
+  compiler->rule->may_reject |= compiler->rejection.count != 0;
+  explain_rejections(compiler, "a test in its body");
+  for (uint32_t first = 0, end = 0; first < compiler->reasons.count; first = end) {
+    uint32_t reason = compiler->reasons.items[first];
+    while (end < compiler->reasons.count && compiler->reasons.items[end] == reason) end++;
+    place_label(compiler, &(Label){compiler->rejection.items + first, end - first, 0}, compiler->rule->location);
+    PUT(compiler, WEIR_OP_REJECT, constant_item(compiler, KIND_STRING, reason, compiler->rule->location).source);
+  }
 }
 
 // A second test of the same thing narrows the first.
@@ -103,7 +142,7 @@ static void match_constant(Compiler *compiler, Subject *subject, Location at) {
   subject->place = NOT_IN_TREE;
   PUT(compiler, WEIR_OP_MATCH_CONSTANT, subject->item.source, value.source);
   put_jump(compiler, subject->mismatch);
-  note_condition(compiler, subject, "constant");
+  note_choices(compiler, subject, "constant", "opcode", (uint64_t[]){G_CONSTANT}, 1);
 }
 
 static void match_float(Compiler *compiler, Subject subject, Node *number) {
@@ -114,7 +153,12 @@ static void match_float(Compiler *compiler, Subject subject, Node *number) {
   match_constant(compiler, &subject, number->location);
   PUT(compiler, WEIR_OP_JUMP_UNLESS_EQUAL, subject.item.source, wanted.source);
   put_jump(compiler, subject.mismatch);
-  note_condition(compiler, &subject, node_text(compiler->generator, number));
+  note_choices(compiler, &subject, node_text(compiler->generator, number), "float",
+               (uint64_t[]){(uint64_t)number->number}, 1);
+}
+
+static const char *choices_text(Compiler *compiler, const Node *choices) {
+  return node_text(compiler->generator, choices->children.count == 1 ? child_at(choices, 0) : choices);
 }
 
 static void match_choices(Compiler *compiler, Subject subject, Node *pattern) {
@@ -136,7 +180,11 @@ static void match_choices(Compiler *compiler, Subject subject, Node *pattern) {
   }
   if (is_instruction(first)) item = coerce(compiler, item, KIND_INTEGER, at);
   jump_unless_among(compiler, item, values, choices->children.count, subject.mismatch, at);
-  note_condition(compiler, &subject, node_text(compiler->generator, choices));
+  note_choices(compiler, &subject, choices_text(compiler, choices),
+               first->kind == NODE_INTEGER ? "number"
+               : first->kind == NODE_TYPE  ? "type"
+                                           : "record",
+               values, choices->children.count);
 }
 
 // ---- Variables and guards
@@ -204,7 +252,8 @@ static Subject input_subject(Compiler *compiler, const Subject *outer, Item inst
                              uint32_t index, Location at) {
   Subject subject = {.place = NOT_IN_TREE, .mismatch = outer->mismatch};
   if (outer->path)
-    subject.path = format_text(compiler->generator, "%s.%u", instruction.is_root ? "input" : outer->path, index);
+    subject.path = format_text(compiler->generator, "input %u%s%s", index, instruction.is_root ? "" : " of ",
+                               instruction.is_root ? "" : outer->path);
   if (signature->properties & WEIR_IS_FAMILY) {
     subject.item = family_input(compiler, instruction, signature, index, at);
   } else if (instruction.is_root) {
@@ -236,8 +285,9 @@ static void match_input_count(Compiler *compiler, const Subject *subject, Item i
   PUT(compiler, is_exact ? WEIR_OP_JUMP_UNLESS_EQUAL : WEIR_OP_JUMP_IF_LESS, actual.source,
       constant_item(compiler, KIND_INTEGER, count, at).source);
   put_jump(compiler, subject->mismatch);
-  note_condition(compiler, subject,
-                 format_text(compiler->generator, "has %u%s inputs", count, is_exact ? "" : " or more"));
+  const char *what = format_text(compiler->generator, "made from %u%s inputs", count, is_exact ? "" : " or more");
+  if (is_exact) note_choices(compiler, subject, what, "inputs", (uint64_t[]){count}, 1);
+  if (!is_exact) note_condition(compiler, subject, what);
 }
 
 static void match_inputs(Compiler *compiler, const Subject *subject, Item instruction, const Signature *signature,
@@ -296,7 +346,9 @@ static Item match_opcodes(Compiler *compiler, const Subject *subject, const Node
   }
   place_label(compiler, &found, at);
   require_definition(compiler, subject, numbers, opcodes->children.count);
-  if (subject->place == NOT_IN_TREE) note_condition(compiler, subject, node_text(compiler->generator, opcodes));
+  if (subject->place == NOT_IN_TREE)
+    note_choices(compiler, subject, choices_text(compiler, opcodes), "opcode", numbers, opcodes->children.count);
+  if (subject->path) explain_rejections(compiler, "");  // The tree has made this test, or it has its name.
   return definition;
 }
 
@@ -335,7 +387,7 @@ void compile_match(Compiler *compiler, Item subject, Node *pattern, Label *misma
 
 void compile_root_pattern(Compiler *compiler, const Node *pattern) {
   const Node *whole = child_at(pattern, 0);
-  Subject result = {root_operand(compiler, 0), "result", 0, &compiler->rejection};
+  Subject result = {root_operand(compiler, 0), "the result", 0, &compiler->rejection};
   if (whole->kind == NODE_QUALIFIED && !compiler->root->result_count) {
     fail(compiler->generator, whole->location, "%s has no result to qualify", compiler->root->record->name);
   }
@@ -344,7 +396,7 @@ void compile_root_pattern(Compiler *compiler, const Node *pattern) {
 }
 
 void add_type_test(Compiler *compiler, uint32_t operand, Node *types) {
-  const char *path = format_text(compiler->generator, "operand.%u", operand);
+  const char *path = format_text(compiler->generator, "operand %u", operand);
   match(compiler, (Subject){root_operand(compiler, operand), path, tree_place(compiler, operand), &compiler->rejection},
         types);
 }
@@ -364,9 +416,12 @@ void compile_guard(Compiler *compiler, Node *guard) {
     add_test(compiler, WEIR_NODE_FEATURE, feature->record->index, keys);
     return;
   }
-  Buffer text = {.arena = compiler->model->arena};
+  Buffer text = {.arena = compiler->model->arena}, opposite = text;
   put_node(&text, guard, compiler->paths);
-  PUSH(compiler->model->arena, compiler->rule->conditions, intern(compiler->generator, weir_buffer_string(&text)));
+  put_node(&opposite, is_negated ? feature : NULL, compiler->paths);
+  add_condition(compiler, weir_buffer_string(&text))->negates =
+      is_negated ? intern(compiler->generator, weir_buffer_string(&opposite)) : NULL;
   test_condition(compiler, guard, &compiler->rejection);
+  explain_rejections(compiler, node_text(compiler->generator, guard));
 }
 // NOLINTEND(misc-no-recursion)

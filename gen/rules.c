@@ -56,9 +56,7 @@ static void finish_rule(Compiler *compiler) {
   Model *model = compiler->model;
   ProgramBuilder *program = compiler->program;
   Rule *rule = compiler->rule;
-  rule->may_reject |= compiler->rejection.count != 0;
-  place_label(compiler, &compiler->rejection, rule->location);
-  if (compiler->rejection.count) PUT(compiler, WEIR_OP_REJECT);
+  compile_rejections(compiler);
   WeirRule entry = {rule->answer < 0 ? finish_code(compiler, rule->location) : 0,
                     add_string(model, short_path(rule->location.source)), rule->location.line};
   PUSH(model->arena, program->rules, entry);
@@ -84,6 +82,9 @@ static void add_rules(Model *model, const Clause *clause, uint32_t set, const No
     if (!(root->properties & WEIR_IS_GENERIC) && !takes_any)
       fail(model->generator, opcode->location, "%s is not generic, so no such rule is ever tried on it", opcode->text);
     Compiler compiler = start_rule(model, clause, set, root, clause->node->location);
+    compiler.rule->pattern = pattern;
+    compiler.rule->guard = guard;
+    compiler.rule->body = body;
     compile_root_pattern(&compiler, pattern);
     compile_guards(&compiler, guard);
     compile_rule_body(&compiler, body);
@@ -149,7 +150,7 @@ static void compile_action(Compiler *compiler, const Node *step) {
   Item type = argument ? compile_as(compiler, argument, KIND_TYPE)
                        : constant_item(compiler, KIND_TYPE, WEIR_NO_TYPE, step->location);
   PUT(compiler, WEIR_OP_APPLY, set, type.source);
-  compiler->rule->may_reject = true;
+  compiler->rule->may_reject = compiler->rule->may_give_up = true;
   compiler->rule->action = set;
 }
 
@@ -157,6 +158,7 @@ static void add_step(Model *model, const Clause *clause, const Signature *root, 
   Compiler compiler = start_rule(model, clause, WEIR_SET_LEGALIZE, root, step->location);
   bool is_legal = !strcmp(step->text, "legal");
   compiler.rule->is_step = true;
+  compiler.rule->guard = child_at(step, 2);
   test_step_types(&compiler, is_legal && !child_at(step, 1) ? child_at(step, 0) : child_at(step, 1));
   compile_guards(&compiler, child_at(step, 2));
   if (!is_legal) {

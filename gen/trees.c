@@ -9,7 +9,7 @@
 enum { MAX_TESTS = 64, OTHERWISE = UINT32_MAX };
 
 typedef struct Candidate {
-  const Rule *rule;
+  Rule *rule;
   uint64_t untested;  // a bit for each of its tests
 } Candidate;
 
@@ -31,7 +31,7 @@ bool has_key(const Test *test, uint32_t key) {
   return false;
 }
 
-static const Test *find_test(const Rule *rule, const Test *like) {
+const Test *find_test(const Rule *rule, const Test *like) {
   FOR_EACH_ITEM (const Test, test, rule->tests) {
     if (test->node == like->node && test->place == like->place) return test;
   }
@@ -39,8 +39,8 @@ static const Test *find_test(const Rule *rule, const Test *like) {
 }
 
 static bool has_condition(const Rule *rule, const char *condition) {
-  FOR_EACH_ITEM (const char *, at, rule->conditions) {
-    if (*at == condition) return true;
+  FOR_EACH_ITEM (const Condition, at, rule->conditions) {
+    if (at->text == condition) return true;
   }
   return false;
 }
@@ -53,13 +53,13 @@ bool is_within(const Rule *a, const Rule *b) {
       if (!has_key(wide, *key)) return false;
     }
   }
-  FOR_EACH_ITEM (const char *, condition, b->conditions) {
-    if (!has_condition(a, *condition)) return false;
+  FOR_EACH_ITEM (const Condition, condition, b->conditions) {
+    if (!has_condition(a, condition->text)) return false;
   }
   return true;
 }
 
-static bool precedes(const Rule *a, const Rule *b) {
+bool precedes(const Rule *a, const Rule *b) {
   if (a->clause->priority != b->clause->priority) return a->clause->priority > b->clause->priority;
   if (a->clause->group && a->clause->group == b->clause->group) return a->sequence < b->sequence;
   return is_within(a, b) && !is_within(b, a);
@@ -163,7 +163,8 @@ static uint32_t build_switch(const TreeBuilder *builder, Candidates candidates, 
 static uint32_t build_node(const TreeBuilder *builder, Candidates candidates) {
   if (!candidates.count) return 0;
   const Candidate *first = &candidates.items[0];
-  const Rule *rule = first->rule;
+  Rule *rule = first->rule;
+  rule->is_reached |= !first->untested;
   Generator *generator = builder->model->generator;
   spend(generator, rule->location, 1 + candidates.count / 4);
   if (!first->untested && rule->answer >= 0)
@@ -187,7 +188,7 @@ static void build_root(void *argument) {
   Candidates candidates = {0};
   order_rules(builder);
   for (uint32_t index = 0; index < builder->count; index++) {
-    const Rule *rule = builder->rules[index];
+    Rule *rule = builder->rules[index];
     if (rule->tests.count > MAX_TESTS)
       fail(builder->model->generator, rule->location, "a rule makes at most %d tests", MAX_TESTS);
     PUSH(builder->model->arena, candidates, (Candidate){rule, low_mask(rule->tests.count)});

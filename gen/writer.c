@@ -110,7 +110,7 @@ static void write_code(const Writer *writer, const ProgramBuilder *program, cons
     for (const uint16_t *at = program->code.items + origin->offset; at < program->code.items + end;)
       at = write_operation(writer, program, at);
   }
-  put(writer->out, "  WEIR_OP_REJECT,\n};\n\n");
+  put(writer->out, "  0,\n};\n\n");
 }
 
 static void write_tree(const Writer *writer, const ProgramBuilder *program, const char *prefix) {

@@ -227,5 +227,6 @@ BUILTIN(verbatim) {
 
 BUILTIN(error) {
   const Instruction *root = rewriter->root->opcode == SENTINEL ? NULL : rewriter->root;
+  FUNCTION->context->failure.cause = CAUSE_DECLARED;
   weir_fail(FUNCTION, root, "%s", target_string(FUNCTION->target, (uint32_t)A));
 }

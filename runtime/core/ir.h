@@ -114,18 +114,29 @@ typedef struct Fact {
 
 typedef struct Function Function;
 
-// Hooks for explanations. Each may be NULL.
+struct Rewriter;
+
+// Hooks for explanations and checks. Each may be NULL, but `rule_tried` is heard only along with `rule_applied`.
 typedef struct Observer {
+  void (*rule_tried)(void *user, const struct Rewriter *rewriter, uint32_t set, uint32_t rule);  // before its code runs
   void (*rule_applied)(void *user, const Function *function, uint32_t set, uint32_t rule, const Instruction *root);
   void (*loop_built)(void *user, const Function *function, const Instruction *user_of_operand, uint32_t operand);
   void *user;
 } Observer;
+
+typedef enum Cause {
+  CAUSE_OTHER,
+  CAUSE_DECLARED,  // the description says that it does not support this
+  CAUSE_ENDLESS,   // its rules go round in circles
+  CAUSE_NO_MEMORY,
+} Cause;
 
 typedef struct Failure {
   char message[400];
   const Instruction *instruction;  // NULL where none is to blame
   int32_t rule_set;                // the set that had no rule for it, or NOT_FOUND
   const Instruction *other;        // the one that it conflicts with, or NULL
+  Cause cause;
 } Failure;
 
 // All mutable state. One thread uses a context at a time, for one function at a time.

@@ -78,7 +78,7 @@ Instruction *weir_legalize_instruction(Rewriter *rewriter, Instruction *instruct
   if (is_dead(function, instruction)) {
     weir_erase(function, instruction);
   } else if (instruction->depth > MAX_REWRITE_DEPTH) {
-    weir_fail(function, instruction, "the rules rewrite this without end");
+    weir_fail_endless(function, instruction);
   } else if (has_property(function, instruction, WEIR_IS_GENERIC)) {
     if (!rewrite_generic(rewriter, instruction)) return NULL;
   } else if (instruction->opcode != COPY || !rewrite_copy(function, instruction)) {

@@ -38,7 +38,10 @@ bool weir_guard(Function *function, void (*action)(Function *, Stage), Stage sta
       action(function, stage);
       function->arena->escape = outer;
       return true;
-    case ESCAPE_NO_MEMORY: function->context->failure = (Failure){"out of memory", NULL, NOT_FOUND, NULL}; break;
+    case ESCAPE_NO_MEMORY:
+      function->context->failure =
+          (Failure){.message = "out of memory", .rule_set = NOT_FOUND, .cause = CAUSE_NO_MEMORY};
+      break;
     default: break;
   }
   function->arena->escape = outer;

@@ -22,6 +22,11 @@ _Noreturn void weir_fail_no_rule(Function *function, const Instruction *instruct
   weir_fail(function, instruction, "no rule fits");
 }
 
+_Noreturn void weir_fail_endless(Function *function, const Instruction *instruction) {
+  function->context->failure.cause = CAUSE_ENDLESS;
+  weir_fail(function, instruction, "the rules rewrite this without end");
+}
+
 uint64_t weir_list_new(Rewriter *rewriter, const Operand *items, uint32_t count) {
   uint64_t start = rewriter->lists.count;
   RESERVE(rewriter->function->arena, rewriter->lists, count);
@@ -228,7 +233,7 @@ static int64_t run(Rewriter *rewriter, const uint16_t *at, uint64_t *slots) {  /
         rewriter->argument = SOURCE(at[2]);
         slots[0] = at[1];
         return APPLYING;
-      default: return NO_RULE;
+      default: rewriter->rejection = (uint32_t)SOURCE(at[1]); return NO_RULE;
     }
   }
 }
@@ -256,11 +261,13 @@ static int64_t try_rule(Rewriter *rewriter, uint32_t set, uint32_t rule) {  // N
   rewriter->first_fresh = function->values.count;
   rewriter->fuel = LOOP_FUEL;
   rewriter->lists.count = 0;
+  const Observer *observer = &function->context->observer;
+  if (rewriter->is_observed && observer->rule_tried) observer->rule_tried(observer->user, rewriter, set, rule);
   int64_t outcome = run(rewriter, rewriter->program->code + rewriter->program->rules[rule].code, rewriter->slots);
   if (outcome == APPLYING) {
     outcome = apply_rules(rewriter, (uint32_t)rewriter->slots[0], root);
   } else if (outcome == REWRITTEN) {
-    if (root->depth >= MAX_REWRITE_DEPTH) weir_fail(function, root, "the rules rewrite this without end");
+    if (root->depth >= MAX_REWRITE_DEPTH) weir_fail_endless(function, root);
     weir_erase(function, root);
   }
   if (outcome != NO_RULE) notify(rewriter, set, rule, root);

@@ -23,6 +23,7 @@ typedef struct Rewriter {
   bool wants_revisit;    // a rule added instructions to a block that the walk may have left
   uint32_t first_fresh;  // the first value that the running rule made
   uint32_t fuel;         // loop iterations left to the running rule
+  uint32_t rejection;    // the string that says which test the last rule to reject has failed
   uint64_t argument;     // of the running action
   ARRAY(Operand) lists;  // a list is its start here in the high half of a slot, and its size in the low half
   uint64_t *slots;
@@ -47,6 +48,7 @@ uint64_t weir_list_new(Rewriter *rewriter, const Operand *items, uint32_t count)
 // The bank of what a rule builds without naming one.
 uint32_t weir_default_bank(const Rewriter *rewriter);
 _Noreturn void weir_fail_no_rule(Function *function, const Instruction *instruction, uint32_t set);
+_Noreturn void weir_fail_endless(Function *function, const Instruction *instruction);
 
 static inline Operand *list_items(const Rewriter *rewriter, uint64_t list) {
   return rewriter->lists.items + (list >> 32);

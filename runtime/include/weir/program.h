@@ -57,7 +57,8 @@ enum { WEIR_SOURCE_INDEX = 0x3fff, WEIR_MAX_SLOTS = 1024, WEIR_MAX_SOURCES = 32 
   X(EMIT, "sssn*")            /* opcode, memory, mask of the root's flags to keep, number of results, operands */      \
   X(EMIT_LIST, "sssns")       /* the same with the operands in a list */                                               \
   X(YIELD, "ns") X(YIELD_LIST, "s")                                                                                    \
-  X(REJECT, "") X(DONE, "") X(ANSWER, "s")                                                                             \
+  X(REJECT, "s")              /* with the string that names the test which has failed */                               \
+  X(DONE, "") X(ANSWER, "s")                                                                                           \
   X(APPLY, "ns")              /* hand the root to an action, with an argument */
 // clang-format on
 
