@@ -28,36 +28,49 @@ void weir_set(Cell *cell, uint64_t lane, uint32_t offset, uint32_t width, Number
   set_bits(data + cell->words, offset, width, number.undefined);
 }
 
-// As far as both cells reach.
 void weir_move_bits(Cell *to, uint32_t to_offset, const Cell *from, uint32_t from_offset, uint32_t width,
-                    uint64_t lane) {
+                    uint64_t lanes) {
+  uint64_t to_words = to->words, from_words = from->words;
+  uint64_t to_stride = to->is_uniform ? 0 : 2 * to_words, from_stride = from->is_uniform ? 0 : 2 * from_words;
   width =
       smaller(width, smaller(to->bits - smaller(to_offset, to->bits), from->bits - smaller(from_offset, from->bits)));
-  for (uint32_t done = 0; done < width; done += 64) {
-    uint32_t step = smaller(64, width - done);
-    weir_set(to, lane, to_offset + done, step, weir_get(from, lane, from_offset + done, step));
-  }
-}
-
-static void fill_with_garbage(Machine *machine, Cell *cell) {
-  for (uint32_t lane = 0; lane < (cell->is_uniform ? 1 : machine->lanes); lane++) {
-    uint64_t *data = lane_data(cell, lane);
-    for (uint32_t word = 0; word < cell->words; word++) {
-      data[word] = machine->garbage = machine->garbage * UINT64_C(0x5851f42d4c957f2d) + (machine->garbage >> 33) + 1;
-      data[cell->words + word] = UINT64_MAX;
+  for (uint32_t step; width; width -= step, to_offset += step, from_offset += step) {
+    uint32_t up = to_offset % 64, down = from_offset % 64;
+    step = smaller(width, 64 - larger(up, down));
+    uint64_t mask = low_mask(step) << up, *targets = to->data + to_offset / 64;
+    const uint64_t *sources = from->data + from_offset / 64;
+    FOR_EACH_LANE(lane, lanes) {
+      uint64_t *target = targets + lane * to_stride;
+      const uint64_t *source = sources + lane * from_stride;
+      target[0] = (target[0] & ~mask) | (source[0] >> down << up & mask);
+      target[to_words] = (target[to_words] & ~mask) | (source[from_words] >> down << up & mask);
     }
   }
 }
 
-static uint64_t *allocate_lanes(Machine *machine, uint32_t words) {
-  return arena_allocate(machine->arena, sizeof(uint64_t) * 2 * words * machine->lanes);
+static void fill_with_garbage(Machine *machine, Cell *cell) {
+  uint64_t words = cell->words, lanes = cell->is_uniform ? 1 : machine->lanes;
+  for (uint64_t word = 0; word < words; word++) {
+    uint64_t garbage = next_garbage(machine), step = garbage >> 7 ^ garbage << 23, *data = cell->data + word;
+    for (uint64_t lane = 0; lane < lanes; lane++, data += 2 * words, garbage += step) {
+      data[0] = garbage;
+      data[words] = UINT64_MAX;
+    }
+  }
+}
+
+Cell *weir_blank_scratch(Machine *machine, uint32_t which, uint32_t bits, bool is_uniform) {
+  Cell *cell = &machine->scratch[which];
+  *cell = (Cell){cell->data, bits, (bits + 63) / 64, is_uniform};
+  if (cell->words > machine->scratch_words[which]) {
+    machine->scratch_words[which] = 2 * cell->words;
+    cell->data = NEW_ARRAY(machine->arena, uint64_t, 4 * cell->words * machine->lanes);
+  }
+  return cell;
 }
 
 Cell *weir_scratch(Machine *machine, uint32_t which, uint32_t bits, bool is_uniform) {
-  Cell *cell = &machine->scratch[which];
-  *cell = (Cell){cell->data, bits, (bits + 63) / 64, is_uniform};
-  if (cell->words > machine->scratch_words[which])
-    cell->data = allocate_lanes(machine, machine->scratch_words[which] = 2 * cell->words);
+  Cell *cell = weir_blank_scratch(machine, which, bits, is_uniform);
   fill_with_garbage(machine, cell);
   return cell;
 }
@@ -67,7 +80,8 @@ static Cell *value_cell(Machine *machine, Operand value) {
   if (cell->data) return cell;
   uint32_t bits = weir_bits(type_of(running_function(machine), value));
   if (!bits) weir_stop(machine, ENDING_OBSTACLE, "a register has neither a type nor a class");
-  *cell = (Cell){allocate_lanes(machine, (bits + 63) / 64), bits, (bits + 63) / 64, true};
+  uint32_t words = (bits + 63) / 64;
+  *cell = (Cell){arena_allocate(machine->arena, sizeof(uint64_t) * 2 * words * machine->lanes), bits, words, true};
   fill_with_garbage(machine, cell);
   return cell;
 }
@@ -120,8 +134,7 @@ static const Cell *read_register(Machine *machine, Operand physical, uint32_t hi
   bool is_scalar = function->target->banks[info->bank].is_uniform;
   Cell *cell = weir_scratch(machine, 1, weir_operand_bits(function, physical), is_scalar);
   settle_register(machine, info->offset, cell->bits, is_scalar, hint);
-  FOR_EACH_LANE(lane, is_scalar ? 1 : all_lanes(machine))
-  weir_move_bits(cell, 0, &machine->wave->registers, info->offset, cell->bits, lane);
+  weir_move_bits(cell, 0, &machine->wave->registers, info->offset, cell->bits, is_scalar ? 1 : all_lanes(machine));
   return cell;
 }
 
@@ -140,13 +153,12 @@ static void write_register(Machine *machine, Operand physical, const Cell *value
   Cell first = one_lane(value, first_active_lane(machine));
   const Cell *garbage = weir_scratch(machine, 2, bits, true);
   settle_register(machine, info->offset, bits, is_scalar, HINT_OVERWRITTEN);
-  FOR_EACH_LANE(lane, is_scalar ? 1 : active_lanes(machine)) {
-    weir_move_bits(&machine->wave->registers, info->offset, garbage, 0, bits, lane);
-    weir_move_bits(&machine->wave->registers, info->offset, is_scalar ? &first : value, 0, bits, lane);
-  }
+  uint64_t lanes = is_scalar ? 1 : active_lanes(machine);
+  if (value->bits < bits) weir_move_bits(&machine->wave->registers, info->offset, garbage, 0, bits, lanes);
+  weir_move_bits(&machine->wave->registers, info->offset, is_scalar ? &first : value, 0, bits, lanes);
   if (!overlaps_mask(machine, info->offset, bits)) return;
   Number mask = weir_get(&machine->wave->registers, 0, mask_register(machine)->offset, machine->lanes);
-  weir_require_defined(machine, mask, "the execution mask is undefined");
+  if (mask.undefined) weir_doubt(machine, all_lanes(machine), "the execution mask is undefined");
   machine->wave->mask = (uint64_t)mask.bits;
 }
 
@@ -158,13 +170,12 @@ const Cell *weir_read(Machine *machine, Operand operand, uint32_t hint) {
   if (!operand_detail(operand)) return whole;
   const WeirSubregisterInfo *part = &running_function(machine)->target->subregisters[operand_detail(operand)];
   Cell *cell = weir_scratch(machine, 1, part->bits, whole->is_uniform);
-  FOR_EACH_LANE(lane, whole->is_uniform ? 1 : all_lanes(machine))
-  weir_move_bits(cell, 0, whole, part->offset, part->bits, lane);
+  weir_move_bits(cell, 0, whole, part->offset, part->bits, whole->is_uniform ? 1 : all_lanes(machine));
   return cell;
 }
 
 // What a meaning computes on its way is kept for all lanes. A boolean in a lane mask is overwritten in all too.
-static Storage storage_of(const Machine *machine, Operand operand) {
+static inline Storage storage_of(const Machine *machine, Operand operand) {
   const Function *function = running_function(machine);
   const Value *value = value_of(function, operand);
   const WeirBankInfo *bank = &function->target->banks[value->bank];
@@ -175,27 +186,39 @@ static Storage storage_of(const Machine *machine, Operand operand) {
   return function->target->banks[bank->storage].is_uniform ? STORAGE_SCALAR : STORAGE_LANES;
 }
 
-static void copy_lanes(Machine *machine, Cell *cell, const Cell *value, uint64_t lanes) {
-  size_t size = sizeof(uint64_t) * 2 * cell->words;
-  if (lanes == all_lanes(machine) && value->is_uniform) {
-    cell->is_uniform = true;
-    lanes = 1;
-  } else if (cell->is_uniform && lanes) {
-    cell->is_uniform = false;
-    FOR_EACH_LANE(lane, all_lanes(machine) & ~lanes & ~UINT64_C(1)) memcpy(lane_data(cell, lane), cell->data, size);
+static void copy_words(Cell *cell, const Cell *value, uint64_t lanes) {
+  uint64_t size = 2 * (uint64_t)cell->words, stride = value->is_uniform ? 0 : size;
+  for (uint64_t at = 0; at < size; at += 2) {
+    FOR_EACH_LANE(lane, lanes) memmove(cell->data + lane * size + at, value->data + lane * stride + at, 16);
   }
-  FOR_EACH_LANE(lane, lanes) memmove(lane_data(cell, lane), lane_data(value, lane), size);
+}
+
+static void copy_lanes(Machine *machine, Cell *cell, const Cell *value, uint64_t lanes) {
+  if (lanes == all_lanes(machine)) {
+    cell->is_uniform = value->is_uniform;
+    memmove(cell->data, value->data, sizeof(uint64_t) * 2 * cell->words * (value->is_uniform ? 1 : machine->lanes));
+  } else if (lanes) {
+    if (cell->is_uniform) copy_words(cell, cell, all_lanes(machine) & ~lanes);
+    copy_words(cell, value, lanes);
+    cell->is_uniform = false;
+  }
 }
 
 // A shorter value leaves garbage above it. A flag is the exception: it is copied as 0 or 1.
 static const Cell *fitted(Machine *machine, const Cell *value, uint32_t bits) {
   if (value->bits == bits) return value;
   Cell *cell = weir_scratch(machine, 2, bits, value->is_uniform);
-  FOR_EACH_LANE(lane, value->is_uniform ? 1 : all_lanes(machine)) {
-    if (value->bits == 1) weir_set(cell, lane, 0, smaller(bits, MAX_ELEMENT_BITS), (Number){0, 0});
-    weir_move_bits(cell, 0, value, 0, bits, lane);
+  uint64_t lanes = value->is_uniform ? 1 : all_lanes(machine);
+  FOR_EACH_LANE(lane, value->bits == 1 ? lanes : 0) {
+    weir_set(cell, lane, 0, smaller(bits, MAX_ELEMENT_BITS), (Number){0, 0});
   }
+  weir_move_bits(cell, 0, value, 0, bits, lanes);
   return cell;
+}
+
+uint64_t weir_written_lanes(const Machine *machine, Operand destination) {
+  return is_value(destination) && storage_of(machine, destination) == STORAGE_LANES ? active_lanes(machine)
+                                                                                    : all_lanes(machine);
 }
 
 static void trace_result(Machine *machine, Operand destination, const Cell *value) {

@@ -5,7 +5,7 @@
 enum { REFERENCE_STEPS = 30000, CANDIDATE_FACTOR = 40, CANDIDATE_EXTRA_STEPS = 200000, ATTEMPTS_PER_RUN = 4 };
 
 // A function that is slow to run gets fewer runs than were wanted: operations for each lane, summed over the runs.
-enum { ENOUGH_RUNS = 14, ENOUGH_WORK = 20000000 };
+enum { ENOUGH_RUNS = 14, ENOUGH_WORK = 20000000, MOST_WORK = 200000000, WORK_OF_ACCESS = 20 };
 // A kind of run that never ends is given up, once another kind has.
 enum { MOST_ENDLESS_RUNS = 2 };
 
@@ -34,6 +34,7 @@ static void put_event(Buffer *out, const Lane *lane, uint32_t index) {
 typedef struct Pair {
   Machine reference, candidate;
   Buffer *report;
+  bool is_in_doubt;
 } Pair;
 
 // The registers that the reference read as inputs, as this lane had them.
@@ -161,6 +162,29 @@ static void place_group(Machine *machine) {
   if (random % 4 == 3) machine->group_size--;
 }
 
+// Whether some lane of each wave has run without depending on undefined bits.
+static bool has_sure_lanes(Machine *reference) {
+  for (uint32_t index = 0; index < reference->wave_count; index++) {
+    reference->wave = &reference->waves[index];
+    if (!(weir_initial_mask(reference) & ~reference->wave->doubtful)) return false;
+  }
+  return true;
+}
+
+// Where lanes have depended on undefined bits, the two may well agree, but a difference shows nothing.
+static Verdict judge(Pair *pair, Comparison *comparison) {
+  size_t length = pair->report->length;
+  bool agree = runs_agree(pair);
+  if (agree || !pair->reference.doubt.reason) {
+    comparison->runs++;
+    return agree ? VERDICT_SAME : VERDICT_DIFFERENT;
+  }
+  pair->report->length = length;
+  pair->is_in_doubt = true;
+  comparison->obstacle = pair->reference.doubt;
+  return VERDICT_SAME;
+}
+
 // Returns VERDICT_SAME also for a run that does not count; the reference's ending tells.
 static Verdict compare_once(Pair *pair, Text symbol, Comparison *comparison) {
   Machine *reference = &pair->reference, *candidate = &pair->candidate;
@@ -183,8 +207,23 @@ static Verdict compare_once(Pair *pair, Text symbol, Comparison *comparison) {
         (Obstacle){NULL, NULL, "lanes race with atomic updates, which the two make in different orders"};
     return VERDICT_SAME;
   }
-  comparison->runs++;
-  return runs_agree(pair) ? VERDICT_SAME : VERDICT_DIFFERENT;
+  return judge(pair, comparison);
+}
+
+static uint64_t work_of(const Machine *machine) {
+  return machine->steps * machine->lanes + WORK_OF_ACCESS * machine->accesses;
+}
+
+// A run that ends in doubt is made again without the lanes that caused it.
+static Verdict compare_seed(Pair *pair, Text symbol, Comparison *comparison, uint64_t *work) {
+  Pair fresh = *pair;
+  for (uint32_t round = 0;; round++, *pair = fresh) {
+    Verdict verdict = compare_once(pair, symbol, comparison);
+    *work += work_of(&pair->reference) + work_of(&pair->candidate);
+    if (!pair->is_in_doubt || round == 2 || !has_sure_lanes(&pair->reference)) return verdict;
+    for (uint32_t index = 0; index < fresh.reference.wave_count; index++)
+      fresh.reference.inputs->left_out[index] |= pair->reference.waves[index].doubtful;
+  }
 }
 
 Verdict weir_sim_compare(Module *reference, Module *candidate, Text symbol, Comparison *comparison) {
@@ -205,16 +244,15 @@ Verdict weir_sim_compare(Module *reference, Module *candidate, Text symbol, Comp
     Inputs inputs = {.arena = &arena, .seed = comparison->first_seed + attempt, .constants = &first->constants};
     int32_t *misses = &endless[inputs.seed % RUN_KINDS];
     if (*misses >= MOST_ENDLESS_RUNS && comparison->runs) continue;
-    uint32_t waves = has_barrier(reference) ? (attempt % 8 == 5 ? 5 : 2) : 1;
+    uint32_t waves = has_barrier(reference) ? (attempt % 8 == 5 ? MOST_WAVES : 2) : 1;
     Pair pair = {new_machine(reference, first, &inputs, waves), new_machine(candidate, second, &inputs, waves),
-                 comparison->report};
-    verdict = compare_once(&pair, symbol, comparison);
+                 comparison->report, false};
+    verdict = compare_seed(&pair, symbol, comparison, &work);
     *misses = pair.reference.ending == ENDING_DONE || *misses < 0
                   ? -1
                   : *misses + (pair.reference.ending == ENDING_EXHAUSTED);
     weir_arena_reset(&arena);
-    work += (pair.reference.steps + pair.candidate.steps) * pair.reference.lanes;
-    if (comparison->runs >= ENOUGH_RUNS && work > ENOUGH_WORK) break;
+    if (work > ENOUGH_WORK && (comparison->runs >= ENOUGH_RUNS || (comparison->runs && work > MOST_WORK))) break;
   }
   weir_arena_free(&arena);
   return comparison->runs ? verdict : VERDICT_NOT_RUN;

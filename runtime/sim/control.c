@@ -13,8 +13,13 @@ _Noreturn void weir_stop(Machine *machine, Ending ending, const char *reason) {
   longjmp(machine->stop, 1);
 }
 
-void weir_require_defined(Machine *machine, Number number, const char *reason) {
-  if (number.undefined && machine->is_reference) weir_stop(machine, ENDING_UNDEFINED, reason);
+void weir_doubt(Machine *machine, uint64_t lanes, const char *reason) {
+  if (!machine->is_reference || !lanes) return;
+  if (machine->inputs->launch) weir_stop(machine, ENDING_UNDEFINED, reason);
+  if (!machine->doubt.reason) machine->doubt = (Obstacle){running_function(machine), machine->instruction, reason};
+  machine->wave->doubtful |= lanes;
+  if (!machine->has_approximated && !(weir_initial_mask(machine) & ~machine->wave->doubtful))
+    weir_stop(machine, ENDING_UNDEFINED, reason);
 }
 
 static void enter_function(Machine *machine, const Lifted *lifted, uint32_t block, uint64_t lanes) {
@@ -73,7 +78,7 @@ static void call(Machine *machine) {
   if (!frame->calling) return;
   Number address = weir_get(callee, trailing_zeros(frame->calling), 0, smaller(callee->bits, 64));
   uint64_t lanes = 0;
-  weir_require_defined(machine, address, "a callee is undefined");
+  if (address.undefined) weir_doubt(machine, frame->calling, "a callee is undefined");
   FOR_EACH_LANE(lane, frame->calling)
   lanes |= (uint64_t)(weir_get(callee, lane, 0, smaller(callee->bits, 64)).bits == address.bits) << lane;
   frame->calling &= ~lanes;

@@ -21,27 +21,58 @@ static bool has_uniform_inputs(Machine *machine) {
   return true;
 }
 
-// The cell for a result, and the lanes to compute: one if all inputs are uniform, and otherwise all, active or not.
-static Cell *start_result(Machine *machine, uint32_t result, uint64_t *lanes) {
-  bool is_uniform = has_uniform_inputs(machine);
-  *lanes = is_uniform ? 1 : all_lanes(machine);
-  return weir_scratch(machine, 0, bits_of(machine, OPERAND(result)), is_uniform);
+// The lanes in which to compute a result: one if all inputs are uniform.
+static uint64_t lanes_to_compute(const Machine *machine, uint32_t result, bool is_uniform) {
+  return is_uniform ? 1 : weir_written_lanes(machine, OPERAND(result));
 }
 
 // ---- Arithmetic
+
+static uint32_t widest_of(const Operation *operation) {
+  return larger(larger(operation->width, operation->widths[0]), larger(operation->widths[1], operation->widths[2]));
+}
 
 static bool is_float_width(uint32_t width) { return width == 16 || width == 32 || width == 64; }
 
 static void check_widths(Machine *machine, const Operation *operation) {
   Primitive primitive = operation->primitive;
-  uint32_t widest =
-      larger(larger(operation->width, operation->widths[0]), larger(operation->widths[1], operation->widths[2]));
-  if (widest > MAX_ELEMENT_BITS || !operation->width)
-    weir_stop(machine, ENDING_OBSTACLE, "arithmetic is simulated on up to 128 bits");
-  if (primitive >= DO_FADD &&
-      ((primitive < DO_SITOFP && !is_float_width(operation->widths[0])) ||
-       ((primitive < DO_FFREXP || primitive >= DO_SITOFP) && !is_float_width(operation->width)))) {
+  if (!operation->width) weir_stop(machine, ENDING_OBSTACLE, "this needs a result with a type");
+  if (primitive < DO_FADD) return;
+  if ((primitive < DO_SITOFP && !is_float_width(operation->widths[0])) ||
+      ((primitive < DO_FFREXP || primitive >= DO_SITOFP) && !is_float_width(operation->width))) {
     weir_stop(machine, ENDING_OBSTACLE, "floating point is simulated on 16, 32 and 64 bits");
+  }
+  if (widest_of(operation) > MAX_ELEMENT_BITS)
+    weir_stop(machine, ENDING_OBSTACLE, "floating point is converted to and from up to 128 bits");
+}
+
+static void sweep_scalars(const Operation *operation, const Cell *const inputs[3], Cell *result, uint64_t lanes) {
+  Sweep sweep = {.operation = *operation, .result = result->data, .lanes = lanes};
+  for (uint32_t index = 0; index < 3; index++) {
+    const Cell *input = inputs[index] ? inputs[index] : result;
+    sweep.inputs[index] = input->data;
+    sweep.strides[index] = input->is_uniform ? 0 : 2;
+  }
+  (operation->primitive < DO_FADD ? weir_integer_sweep : weir_float_sweep)(&sweep);
+}
+
+// An input that is no vector serves every element.
+static void compute_element(Operation *operation, const Cell *const inputs[3], Cell *result, uint32_t element,
+                            uint64_t lanes) {
+  uint32_t offsets[3] = {0};
+  bool is_wide = widest_of(operation) > MAX_ELEMENT_BITS;
+  for (uint32_t index = 0; index < 3 && inputs[index]; index++)
+    offsets[index] = element * operation->widths[index] % inputs[index]->bits;
+  FOR_EACH_LANE(lane, lanes) {
+    operation->garbage = mix(operation->garbage, lane);
+    if (is_wide) {
+      weir_wide_operation(operation, inputs, offsets, lane, result, element * operation->width);
+      continue;
+    }
+    for (uint32_t index = 0; index < 3 && inputs[index]; index++)
+      operation->inputs[index] = weir_get(inputs[index], lane, offsets[index], operation->widths[index]);
+    weir_set(result, lane, element * operation->width, operation->width,
+             (operation->primitive < DO_FADD ? weir_integer_operation : weir_float_operation)(operation));
   }
 }
 
@@ -51,31 +82,31 @@ static void compute_elements(Machine *machine, uint32_t result_index) {
   WeirType type = type_of(function, OPERAND(result_index));
   Operation operation = {.primitive = running_primitive(machine),
                          .width = weir_element_bits(type),
+                         .garbage = next_garbage(machine),
                          .flags = instruction->flags,
+                         .is_from_input = !instruction->depth,
                          .result = result_index};
-  operation.is_from_input = !instruction->depth;
   const Cell *inputs[3] = {0};
-  uint32_t count = 0;
+  uint32_t count = 0, most_bits = weir_bits(type);
+  bool is_uniform = true;
   for (uint32_t index = instruction->result_count;
        index < instruction->operand_count && count < 3U + !is_value(OPERAND(index)); index++) {
     if (!is_value(OPERAND(index))) operation.immediate = immediate_at(machine, index);
     if (!is_value(OPERAND(index))) continue;
     operation.widths[count] = weir_element_bits(type_of(function, OPERAND(index)));
-    inputs[count++] = weir_read(machine, OPERAND(index), 0);
+    inputs[count] = weir_read(machine, OPERAND(index), 0);
+    most_bits = larger(most_bits, inputs[count]->bits);
+    is_uniform &= inputs[count++]->is_uniform;
   }
   check_widths(machine, &operation);
-  uint64_t lanes = 0;
-  Cell *result = start_result(machine, result_index, &lanes);
-  FOR_EACH_LANE(lane, lanes) {
-    for (uint32_t element = 0; element < weir_length(type); element++) {
-      for (uint32_t index = 0; index < count; index++) {
-        operation.inputs[index] = weir_get(inputs[index], lane, element * operation.widths[index] % inputs[index]->bits,
-                                           operation.widths[index]);
-      }
-      operation.garbage = *lane_data(result, lane) * (2 * element + 1);
-      weir_set(result, lane, element * operation.width, operation.width,
-               (operation.primitive < DO_FADD ? weir_integer_operation : weir_float_operation)(&operation));
-    }
+  machine->has_approximated |= weir_is_approximate(&operation);
+  uint64_t lanes = lanes_to_compute(machine, result_index, is_uniform);
+  Cell *result = weir_blank_scratch(machine, 0, weir_bits(type), is_uniform);
+  if (most_bits <= 64 && result->bits == operation.width) {
+    sweep_scalars(&operation, inputs, result, lanes);
+  } else {
+    for (uint32_t element = 0; element < weir_length(type); element++)
+      compute_element(&operation, inputs, result, element, lanes);
   }
   weir_write(machine, OPERAND(result_index), result);
 }
@@ -89,14 +120,26 @@ static void make_undefined(Cell *cell, uint64_t lane, uint32_t offset, uint32_t 
   }
 }
 
-static void select_bits(Machine *machine, Cell *result, uint64_t lane) {
-  const Cell *condition = weir_read(machine, OPERAND(1), 0);
+// The lanes in which a bit is set. Those in which it is undefined go to `undefined`.
+static uint64_t lanes_with_bit(const Cell *cell, uint32_t offset, uint64_t lanes, uint64_t *undefined) {
+  uint64_t set = 0, vague = 0;
+  FOR_EACH_LANE(lane, lanes) {
+    const uint64_t *word = lane_data(cell, lane) + offset / 64;
+    set |= (word[0] >> offset % 64 & 1) << lane;
+    vague |= (word[cell->words] >> offset % 64 & 1) << lane;
+  }
+  *undefined = vague;
+  return set;
+}
+
+static void select_bits(Machine *machine, Cell *result, uint64_t lanes) {
   uint32_t length = weir_length(type_of(running_function(machine), OPERAND(1))), width = result->bits / length;
   for (uint32_t element = 0; element < length; element++) {
-    Number bit = weir_get(condition, lane, element * (condition->bits / length), 1);
-    weir_move_bits(result, element * width, weir_read(machine, OPERAND(bit.bits ? 2 : 3), 0), element * width, width,
-                   lane);
-    if (bit.undefined) make_undefined(result, lane, element * width, width);
+    const Cell *condition = weir_read(machine, OPERAND(1), 0);
+    uint64_t vague = 0, chosen = lanes_with_bit(condition, element * (condition->bits / length), lanes, &vague);
+    weir_move_bits(result, element * width, weir_read(machine, OPERAND(2), 0), element * width, width, chosen);
+    weir_move_bits(result, element * width, weir_read(machine, OPERAND(3), 0), element * width, width, lanes & ~chosen);
+    FOR_EACH_LANE(lane, vague) make_undefined(result, lane, element * width, width);
   }
 }
 
@@ -104,17 +147,17 @@ static void index_vector(Machine *machine, Cell *result, uint64_t lane) {
   bool inserts = running_primitive(machine) == DO_INSERT_VECTOR_ELT;
   const Cell *vector = weir_read(machine, OPERAND(1), 0);
   Number index = low_bits(weir_read(machine, OPERAND(inserts ? 3 : 2), 0), lane);
-  uint32_t width = bits_of(machine, OPERAND(inserts ? 2 : 0));
+  uint32_t width = bits_of(machine, OPERAND(inserts ? 2 : 0)), offset = (uint32_t)index.bits * width;
   if (index.bits >= vector->bits / width) return;
-  weir_move_bits(result, 0, vector, inserts ? 0 : (uint32_t)index.bits * width, result->bits, lane);
-  if (inserts) weir_move_bits(result, (uint32_t)index.bits * width, weir_read(machine, OPERAND(2), 0), 0, width, lane);
+  weir_move_bits(result, 0, vector, inserts ? 0 : offset, result->bits, UINT64_C(1) << lane);
+  if (inserts) weir_move_bits(result, offset, weir_read(machine, OPERAND(2), 0), 0, width, UINT64_C(1) << lane);
   if (index.undefined) make_undefined(result, lane, 0, result->bits);
 }
 
-static void concatenate(Machine *machine, Cell *result, uint64_t lane) {
+static void concatenate(Machine *machine, Cell *result, uint64_t lanes) {
   for (uint32_t index = 1, offset = 0; index < machine->instruction->operand_count; index++) {
     const Cell *part = weir_read(machine, OPERAND(index), 0);
-    weir_move_bits(result, offset, part, 0, part->bits, lane);
+    weir_move_bits(result, offset, part, 0, part->bits, lanes);
     offset += part->bits;
   }
 }
@@ -122,7 +165,7 @@ static void concatenate(Machine *machine, Cell *result, uint64_t lane) {
 static void check_extension(Machine *machine, Cell *result, uint64_t lane) {
   uint32_t width = smaller(result->bits, MAX_ELEMENT_BITS),
            kept = larger(1, smaller(width, (uint32_t)immediate_at(machine, 2)));
-  weir_move_bits(result, 0, weir_read(machine, OPERAND(1), 0), 0, result->bits, lane);
+  weir_move_bits(result, 0, weir_read(machine, OPERAND(1), 0), 0, result->bits, UINT64_C(1) << lane);
   Number value = low_bits(result, lane);
   Bits extended = running_primitive(machine) == DO_ASSERT_ZEXT ? value.bits & ones(kept)
                                                                : (Bits)as_signed(value.bits, kept) & ones(width);
@@ -184,8 +227,7 @@ static void opaque_function(Machine *machine, Cell *result, uint64_t lane) {
   }
 }
 
-static void move_lane(Machine *machine, Cell *result, uint32_t result_index, uint64_t lane) {
-  const Instruction *instruction = machine->instruction;
+static void move_lane(Machine *machine, Cell *result, uint64_t lane) {
   switch (running_primitive(machine)) {
     case DO_CONSTANT:
     case DO_FCONSTANT:
@@ -194,16 +236,6 @@ static void move_lane(Machine *machine, Cell *result, uint32_t result_index, uin
                  (Number){weir_immediate_bits(running_function(machine), OPERAND(1), at), 0});
       }
       break;
-    case DO_IMPLICIT_DEF: break;
-    case DO_UNMERGE_VALUES:
-      weir_move_bits(result, 0, weir_read(machine, inputs_of(instruction)[0], 0), result_index * result->bits,
-                     result->bits, lane);
-      break;
-    case DO_SLICE:
-      weir_move_bits(result, 0, weir_read(machine, OPERAND(1), 0), (uint32_t)immediate_at(machine, 2), result->bits,
-                     lane);
-      break;
-    case DO_SELECT: select_bits(machine, result, lane); break;
     case DO_EXTRACT_VECTOR_ELT:
     case DO_INSERT_VECTOR_ELT: index_vector(machine, result, lane); break;
     case DO_ASSERT_ZEXT:
@@ -211,41 +243,55 @@ static void move_lane(Machine *machine, Cell *result, uint32_t result_index, uin
     case DO_FRAME_INDEX:
     case DO_GLOBAL_VALUE:
     case DO_TABLE_ENTRY: weir_set(result, lane, 0, smaller(result->bits, 64), (Number){address_of(machine), 0}); break;
-    case DO_OPAQUE: opaque_function(machine, result, lane); break;
-    default: concatenate(machine, result, lane);
+    default: opaque_function(machine, result, lane);
   }
 }
 
 static void move_bits(Machine *machine, uint32_t result_index) {
-  uint64_t lanes = 0;
-  Cell *result = start_result(machine, result_index, &lanes);
-  FOR_EACH_LANE(lane, lanes) move_lane(machine, result, result_index, lane);
+  Primitive primitive = running_primitive(machine);
+  bool is_uniform = has_uniform_inputs(machine);
+  uint64_t lanes = lanes_to_compute(machine, result_index, is_uniform);
+  Cell *result = weir_scratch(machine, 0, bits_of(machine, OPERAND(result_index)), is_uniform);
+  if (primitive == DO_UNMERGE_VALUES || primitive == DO_SLICE) {
+    uint32_t offset = primitive == DO_SLICE ? (uint32_t)immediate_at(machine, 2) : result_index * result->bits;
+    weir_move_bits(result, 0, weir_read(machine, inputs_of(machine->instruction)[0], 0), offset, result->bits, lanes);
+  } else if (primitive == DO_SELECT) {
+    select_bits(machine, result, lanes);
+  } else if (primitive < DO_CONSTANT || (primitive >= DO_IMPLICIT_DEF && primitive <= DO_JOIN) ||
+             primitive == DO_WHOLE_WAVE) {
+    concatenate(machine, result, lanes);
+  } else {
+    FOR_EACH_LANE(lane, lanes) move_lane(machine, result, lane);
+  }
   weir_write(machine, OPERAND(result_index), result);
 }
 
 // ---- Across lanes
 
 uint64_t weir_true_lanes(Machine *machine, const Cell *condition, uint64_t lanes) {
-  uint64_t mask = 0;
-  FOR_EACH_LANE(lane, lanes) {
-    Number bit = weir_get(condition, lane, 0, 1);
-    if (active_lanes(machine) >> lane & 1) weir_require_defined(machine, bit, "a branch depends on an undefined value");
-    mask |= (uint64_t)bit.bits << lane;
-  }
+  uint64_t vague = 0, mask = lanes_with_bit(condition, 0, lanes, &vague);
+  weir_doubt(machine, vague & active_lanes(machine), "a branch depends on an undefined value");
   return mask;
 }
 
 static Number ballot(Machine *machine) {
-  Number mask = {0, 0};
-  FOR_EACH_LANE(lane, active_lanes(machine)) {
-    Number bit = weir_get(weir_read(machine, OPERAND(1), 0), lane, 0, 1);
-    mask = (Number){mask.bits | bit.bits << lane, mask.undefined | bit.undefined << lane};
+  uint64_t vague = 0, mask = lanes_with_bit(weir_read(machine, OPERAND(1), 0), 0, active_lanes(machine), &vague);
+  return (Number){mask, vague};
+}
+
+static void spread_mask(Machine *machine) {
+  Number mask = low_bits(weir_read(machine, OPERAND(1), 0), 0);
+  Cell *result = weir_blank_scratch(machine, 0, 1, false);
+  for (uint64_t lane = 0; lane < machine->lanes; lane++) {
+    result->data[2 * lane] = (uint64_t)mask.bits >> lane;
+    result->data[2 * lane + 1] = (uint64_t)mask.undefined >> lane;
   }
-  return mask;
+  weir_write(machine, OPERAND(0), result);
 }
 
 static void take_from_lane(Cell *result, uint64_t lane, const Cell *from, uint64_t source) {
-  weir_move_bits(result, 0, &(Cell){lane_data(from, source), from->bits, from->words, true}, 0, result->bits, lane);
+  weir_move_bits(result, 0, &(Cell){lane_data(from, source), from->bits, from->words, true}, 0, result->bits,
+                 UINT64_C(1) << lane);
 }
 
 static void check_promise(Machine *machine, const Cell *value, uint64_t first) {
@@ -339,9 +385,12 @@ void weir_execute(Machine *machine) {
                       instruction->operand_count - 1U);
   } else if (primitive == DO_MASK_RESTORE) {
     machine->wave->mask = weir_true_lanes(machine, weir_read(machine, OPERAND(0), 0), all_lanes(machine));
+  } else if (primitive == DO_LANE_BIT && weir_read(machine, OPERAND(1), 0)->is_uniform) {
+    spread_mask(machine);
   } else if (primitive >= DO_LANE_ID) {
     run_across_lanes(machine);
   } else if ((primitive == DO_TRUNC || primitive == DO_ANYEXT) &&
+             bits_of(machine, OPERAND(0)) + bits_of(machine, OPERAND(1)) > 96 &&
              weir_is_scalar(type_of(running_function(machine), OPERAND(0)))) {
     move_bits(machine, 0);  // at any width
   } else {

@@ -9,6 +9,10 @@ static uint32_t fraction_bits(uint32_t width) { return width == 16 ? 10 : width 
 static Bits quiet_nan(uint32_t width) { return ones(width - 1) & ~ones(fraction_bits(width) - 1); }
 
 static double decode(Number number, uint32_t width) {
+  uint32_t word = (uint32_t)number.bits;
+  float single = 0;
+  memcpy(&single, &word, sizeof single);
+  if (width == 32) return single;
   uint64_t encoding = width == 64 ? (uint64_t)number.bits : weir_convert_float((uint64_t)number.bits, width, 64);
   double real = 0;
   memcpy(&real, &encoding, sizeof real);
@@ -19,6 +23,12 @@ static double decode(Number number, uint32_t width) {
 static Number encode(double real, uint32_t width) {
   uint64_t encoding = 0;
   if (isnan(real)) return (Number){quiet_nan(width), ~quiet_nan(width)};
+  if (width == 32) {
+    float single = (float)real;
+    uint32_t word = 0;
+    memcpy(&word, &single, sizeof word);
+    return (Number){word, 0};
+  }
   memcpy(&encoding, &real, sizeof real);
   return (Number){width == 64 ? encoding : weir_convert_float(encoding, 64, width), 0};
 }
@@ -104,6 +114,13 @@ static double compute(const Operation *operation, double a, double b, double c) 
   }
 }
 
+bool weir_is_approximate(const Operation *operation) {
+  Primitive primitive = operation->primitive;
+  if (!operation->is_from_input) return false;
+  if (primitive == DO_FDIV || primitive == DO_FSQRT) return operation->flags & (WEIR_FLAG_AFN | WEIR_FLAG_ARCP);
+  return primitive == DO_FREM || (primitive >= DO_FEXP && primitive <= DO_FCOS);
+}
+
 // What the IR leaves open, for an operation that is in the input.
 static Number loosened(const Operation *operation, Number exact, double a, double b) {
   Primitive primitive = operation->primitive;
@@ -186,4 +203,17 @@ Number weir_float_operation(const Operation *operation) {
                            : other_result(operation, reals[0], reals[1]);
   if (is_float && operation->is_from_input) result = loosened(operation, result, reals[0], reals[1]);
   return is_undefined ? (Number){result.bits, ~(Bits)0} : result;
+}
+
+// The rarer operations share a loop.
+__attribute__((flatten)) void weir_float_sweep(const Sweep *sweep) {
+#define SWEEP(name) \
+  case DO_##name: sweep_lanes(sweep, DO_##name, weir_float_operation); break;
+  switch (sweep->operation.primitive) {
+    SWEEP(FADD)
+    SWEEP(FSUB)
+    SWEEP(FMUL)
+    SWEEP(FMA) SWEEP(FCMP) SWEEP(IS_FPCLASS) default
+        : sweep_lanes(sweep, sweep->operation.primitive, weir_float_operation);
+  }
 }

@@ -4,8 +4,9 @@
 
 // ---- Maps
 
+// Neighbouring words are neighbours here too.
 static Entry *probe(const Map *map, uint64_t key, uint64_t subkey) {
-  for (uint64_t slot = mix(key, subkey);; slot++) {
+  for (uint64_t slot = mix(key / 4, subkey) + key % 4;; slot++) {
     Entry *entry = &map->entries[slot & (map->capacity - 1)];
     if (!entry->subkey || (entry->key == key && entry->subkey == subkey)) return entry;
   }
@@ -39,9 +40,9 @@ enum { ARGUMENT_WORDS = 1024 };
 
 typedef enum Style { STYLE_SPARSE, STYLE_TINY, STYLE_SMALL, STYLE_FLOAT, STYLE_EDGE, STYLE_RANDOM, STYLE_COUNT } Style;
 
-// The further kinds of run: one favours the function's constants, one mixes all styles, and one does so over memory
-// that is mostly zero, where searches end.
-enum { KIND_CONSTANTS = STYLE_COUNT, KIND_MIXED, KIND_BLANK_MEMORY };
+// The further kinds of run: one favours the function's constants, one mixes all styles, one does so over memory
+// that is mostly zero, where searches end, and one has small numbers in registers and pairs of tiny ones in memory.
+enum { KIND_CONSTANTS = STYLE_COUNT, KIND_MIXED, KIND_FIELDS, KIND_BLANK_MEMORY };
 _Static_assert(KIND_BLANK_MEMORY + 1 == RUN_KINDS, "each kind of run has a name");
 
 // Integers, and the encodings of singles, pairs of halves and the high words of doubles.
@@ -80,6 +81,9 @@ static uint32_t telling_word(const Numbers *constants, uint64_t random) {
 static uint32_t initial_word(const Inputs *inputs, uint64_t place, uint32_t hint) {
   uint64_t random = mix(inputs->seed, place), kind = inputs->seed % RUN_KINDS;
   if (hint == HINT_ADDRESS && inputs->seed / RUN_KINDS % 3 != 2) return address_word(random);
+  bool is_modest = kind <= STYLE_SMALL || kind == KIND_FIELDS;
+  if (hint == HINT_HIGH_WORD && is_modest && inputs->seed / RUN_KINDS % 4 != 3) return 0;
+  if (kind == KIND_FIELDS && hint < HINT_ZERO_EXTENDED) return (uint32_t)(random % 64);
   bool follows_run = kind < STYLE_COUNT && random >> 60 > (kind <= STYLE_SMALL ? 0 : 4);
   uint32_t word = styled_word((Style)(follows_run ? kind : (random >> 48) % STYLE_COUNT), mix(random, 0));
   if (kind == KIND_CONSTANTS && inputs->constants->count && random >> 62)
@@ -139,12 +143,13 @@ uint32_t weir_initial_memory(const Machine *machine, uint64_t word, uint64_t own
   Inputs *inputs = machine->inputs;
   uint32_t bits = 0;
   if (!inputs->launch) {
+    bool is_argument = word - SIM_ARGUMENTS_ADDRESS / 4 < ARGUMENT_WORDS;
     hint = first_hint(inputs, word, 2, hint);
+    if (inputs->seed % RUN_KINDS == KIND_FIELDS && hint == HINT_NONE && !is_argument)
+      return 0x10001 + ((uint32_t)mix(mix(inputs->seed, word), owner) & 0x30003);
     bool is_blank =
         inputs->seed % RUN_KINDS == KIND_BLANK_MEMORY && hint == HINT_NONE && mix(inputs->seed, word / 4) % 4;
-    return is_blank && (word < SIM_ARGUMENTS_ADDRESS / 4 || word >= SIM_ARGUMENTS_ADDRESS / 4 + ARGUMENT_WORDS)
-               ? 0
-               : initial_word(inputs, mix(~word, owner), hint);
+    return is_blank && !is_argument ? 0 : initial_word(inputs, mix(~word, owner), hint);
   }
   for (uint32_t index = 0; index < inputs->launch->regions.count; index++) {
     const Region *region = &inputs->launch->regions.items[index];
@@ -159,5 +164,6 @@ uint32_t weir_initial_memory(const Machine *machine, uint64_t word, uint64_t own
 uint64_t weir_initial_mask(const Machine *machine) {
   uint64_t random = mix(machine->inputs->seed, 2000 + machine->wave->index);
   uint64_t partial = mix(random, 0) & (random & 8 ? mix(random, 1) : UINT64_MAX) & all_lanes(machine);
-  return machine->inputs->launch || random % 3 || !partial ? all_lanes(machine) : partial;
+  if (machine->inputs->launch) return all_lanes(machine);
+  return (random % 3 || !partial ? all_lanes(machine) : partial) & ~machine->inputs->left_out[machine->wave->index];
 }

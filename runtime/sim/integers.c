@@ -90,9 +90,14 @@ static Number count_bits(const Operation *operation) {
   Number a = operation->inputs[0];
   uint32_t width = operation->widths[0], count = 0;
   if (!a.bits && (primitive == DO_CTLZ_ZERO_UNDEF || primitive == DO_CTTZ_ZERO_UNDEF)) return unknown(operation);
-  Bits bits = primitive == DO_CTLZ || primitive == DO_CTLZ_ZERO_UNDEF ? reversed(a.bits, width, 1) : a.bits;
-  for (uint32_t at = 0; at < width && (primitive == DO_CTPOP || !(bits >> at & 1)); at++)
-    count += primitive != DO_CTPOP || bits >> at & 1;
+  uint64_t low = (uint64_t)a.bits, high = (uint64_t)(a.bits >> 64);
+  if (primitive == DO_CTPOP) {
+    count = (uint32_t)(__builtin_popcountll(low) + __builtin_popcountll(high));
+  } else if (primitive == DO_CTLZ || primitive == DO_CTLZ_ZERO_UNDEF) {
+    count = width - (high ? 128 - leading_zeros(high) : low ? 64 - leading_zeros(low) : 0);
+  } else {
+    count = low ? trailing_zeros(low) : high ? 64 + trailing_zeros(high) : width;
+  }
   return depending_on_all(count, a.undefined);
 }
 
@@ -145,5 +150,14 @@ Number weir_integer_operation(const Operation *operation) {
     case DO_FABS: return conjunction(a, (Number){ones(width - 1), 0});
     case DO_FCOPYSIGN: return copy_sign(a, width, b, operation->widths[1]);
     default: return operation->primitive >= DO_CTLZ && operation->primitive <= DO_CTPOP ? count_bits(operation) : a;
+  }
+}
+
+__attribute__((flatten)) void weir_integer_sweep(const Sweep *sweep) {
+#define SWEEP(name) \
+  case DO_##name: sweep_lanes(sweep, DO_##name, weir_integer_operation); break;
+  switch (sweep->operation.primitive) {
+    INTEGER_PRIMITIVES(SWEEP)
+    default: break;
   }
 }

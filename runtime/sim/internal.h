@@ -63,6 +63,19 @@ typedef struct Operation {
 
 Number weir_integer_operation(const Operation *operation);
 Number weir_float_operation(const Operation *operation);
+// Whether the IR lets its result be a little off.
+bool weir_is_approximate(const Operation *operation);
+
+// An operation on scalars of up to 64 bits, in many lanes at once. Each lane has its bits and then its undefined bits.
+typedef struct Sweep {
+  Operation operation;
+  const uint64_t *inputs[3];
+  uint32_t strides[3];  // 0 for an input that all lanes share
+  uint64_t *result, lanes;
+} Sweep;
+
+void weir_integer_sweep(const Sweep *sweep);
+void weir_float_sweep(const Sweep *sweep);
 
 // ---- lift.c
 
@@ -71,6 +84,7 @@ enum {
   HINT_NONE = 1,
   HINT_ADDRESS = 2,
   HINT_OVERWRITTEN = 3,
+  HINT_HIGH_WORD = 4,
   HINT_ZERO_EXTENDED = 0x40,
   HINT_SIGN_EXTENDED = 0x80,
   HINT_BITS = 0x3f
@@ -117,15 +131,16 @@ typedef struct Map {
 } Map;
 
 // A seed, modulo this, decides what sort of numbers a run favours.
-enum { RUN_KINDS = 9 };
+enum { RUN_KINDS = 10, MOST_WAVES = 5 };
 
 // What the two runs of a comparison share.
 typedef struct Inputs {
   Arena *arena;
   uint64_t seed;
   const Numbers *constants;
-  Map hints;             // the first that was given for each word
-  const Launch *launch;  // for a plain run, which has no seed
+  Map hints;                      // the first that was given for each word
+  const Launch *launch;           // for a plain run, which has no seed
+  uint64_t left_out[MOST_WAVES];  // lanes that do not start
 } Inputs;
 
 typedef struct Frame {
@@ -155,9 +170,10 @@ typedef struct Lane {
 typedef struct Wave {
   uint32_t index;
   uint64_t mask;
-  Cell registers;   // all physical registers, end to end
-  uint64_t *unset;  // for each of their 32-bit words, the lanes in which it is still an input
-  bool *clobbered;  // and whether a call has made it one again
+  uint64_t doubtful;  // the lanes whose course has depended on undefined bits
+  Cell registers;     // all physical registers, end to end
+  uint64_t *unset;    // for each of their 32-bit words, the lanes in which it is still an input
+  bool *clobbered;    // and whether a call has made it one again
   ARRAY(Frame) frames;
   Lane lanes[MAX_LANES];
 } Wave;
@@ -170,9 +186,11 @@ typedef struct Machine {
   Arena *arena;
   Module *module;
   Inputs *inputs;
-  bool is_reference;  // whatever depends on undefined bits ends the run
+  bool is_reference;  // it is the one whose undefined bits count
+  bool has_approximated;
+  Obstacle doubt;  // why the first lane became doubtful
   uint32_t lanes, wave_count, group, group_count, group_size;
-  uint64_t steps, step_limit, garbage;
+  uint64_t steps, step_limit, garbage, accesses;
   uint64_t round_lanes, round_start;  // the lanes that last went round a loop, and the step at which they did
   Map memory, history, atomic_chains;
   uint64_t atomic_updates, atomic_order;
@@ -210,18 +228,52 @@ static inline uint64_t mix(uint64_t a, uint64_t b) {
   return hash ^ hash >> 31;
 }
 
+// Inlined into a switch over the primitives, so that each gets a loop of its own from its one definition.
+static inline __attribute__((always_inline)) void sweep_lanes(const Sweep *sweep, Primitive primitive,
+                                                              Number (*compute)(const Operation *)) {
+  Operation operation = sweep->operation;
+  uint64_t masks[3] = {low_mask(operation.widths[0]), low_mask(operation.widths[1]), low_mask(operation.widths[2])};
+  operation.primitive = primitive;
+  FOR_EACH_LANE(lane, sweep->lanes) {
+#pragma GCC unroll 3
+    for (uint32_t index = 0; index < 3; index++) {
+      const uint64_t *input = sweep->inputs[index] + lane * sweep->strides[index];
+      operation.inputs[index] = (Number){input[0] & masks[index], input[1] & masks[index]};
+    }
+    operation.garbage = sweep->operation.garbage * (2 * lane + 1);
+    Number result = compute(&operation);
+    sweep->result[2 * lane] = (uint64_t)result.bits;
+    sweep->result[2 * lane + 1] = (uint64_t)result.undefined;
+  }
+}
+
+static inline uint64_t next_garbage(Machine *machine) {
+  return machine->garbage = machine->garbage * UINT64_C(0x5851f42d4c957f2d) + (machine->garbage >> 33) + 1;
+}
+
+// ---- wide.c
+
+// One element of an integer operation on more than 128 bits, whose operands start at these offsets of these cells.
+void weir_wide_operation(const Operation *operation, const Cell *const inputs[3], const uint32_t offsets[3],
+                         uint64_t lane, Cell *result, uint32_t result_offset);
+
 // ---- cells.c
 
 Number weir_get(const Cell *cell, uint64_t lane, uint32_t offset, uint32_t width);
 void weir_set(Cell *cell, uint64_t lane, uint32_t offset, uint32_t width, Number number);
+// In each of these lanes, and as far as both cells reach.
 void weir_move_bits(Cell *to, uint32_t to_offset, const Cell *from, uint32_t from_offset, uint32_t width,
-                    uint64_t lane);
+                    uint64_t lanes);
 // A cell to build a result in, filled with undefined garbage.
 Cell *weir_scratch(Machine *machine, uint32_t which, uint32_t bits, bool is_uniform);
+// The same, for a caller that will write every bit.
+Cell *weir_blank_scratch(Machine *machine, uint32_t which, uint32_t bits, bool is_uniform);
 uint32_t weir_operand_bits(const Function *function, Operand operand);
 // A sub-register or a physical register is read into scratch cell 1.
 const Cell *weir_read(Machine *machine, Operand operand, uint32_t hint);
 void weir_write(Machine *machine, Operand destination, const Cell *value);
+// The lanes of a value that a write to this may take.
+uint64_t weir_written_lanes(const Machine *machine, Operand destination);
 void weir_put_lanes(Buffer *out, const Cell *cell, uint64_t lanes);
 void weir_put_bits(Buffer *out, const uint64_t *bits, const uint64_t *undefined, uint32_t width);
 
@@ -246,8 +298,8 @@ void weir_execute(Machine *machine);
 void weir_record_event(Machine *machine, uint64_t lanes, int64_t tag, const Operand *operands, uint32_t count);
 uint64_t weir_symbol_address(Text name);
 _Noreturn void weir_stop(Machine *machine, Ending ending, const char *reason);
-// Ends a reference's run if any of the number's bits is undefined.
-void weir_require_defined(Machine *machine, Number number, const char *reason);
+// Notes that what these lanes do next depends on undefined bits. That ends a plain run.
+void weir_doubt(Machine *machine, uint64_t lanes, const char *reason);
 // The lanes among `lanes` where a condition holds.
 uint64_t weir_true_lanes(Machine *machine, const Cell *condition, uint64_t lanes);
 // Runs one work-group from the start, and sets the machine's ending.

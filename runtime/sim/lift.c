@@ -244,13 +244,14 @@ static uint8_t hint_for_input(const Lifter *lifter, const Instruction *user, uin
     return bits < 32 ? (uint8_t)((primitive == DO_ASSERT_ZEXT ? HINT_ZERO_EXTENDED : HINT_SIGN_EXTENDED) | bits) : 0;
   }
   if (weir_space(type_of(function, user->operands[index])) >= 0 || primitive == DO_INTTOPTR) return HINT_ADDRESS;
+  bool is_upper = primitive == DO_MERGE_VALUES && index > 1 && weir_is_scalar(type_of(function, user->operands[0]));
   bool passes_on = primitive == DO_COPY || (primitive >= DO_BITCAST && primitive <= DO_SLICE) ||
                    (primitive == DO_EXTRACT_VECTOR_ELT && index == 1);
   uint8_t hint = 0;
   for (uint32_t result = 0; passes_on && result < user->result_count && !hint; result++) {
     if (is_value(user->operands[result])) hint = lifter->lifted->hints[operand_index(user->operands[result])];
   }
-  return hint == HINT_ADDRESS || primitive == DO_COPY ? hint : 0;
+  return hint == HINT_ADDRESS || primitive == DO_COPY ? hint : is_upper ? HINT_HIGH_WORD : 0;
 }
 
 static void find_hints(const Lifter *lifter) {
