@@ -54,6 +54,8 @@ Text weir_function_attribute(const MirFile *file, Text definition, const char *n
 // The operands of the metadata attached to a definition.
 Text weir_attached_metadata(const MirFile *file, Text definition, const char *name);
 Text weir_module_flag(const MirFile *file, const char *name);
+// The bytes that the IR type at the front of the text takes in memory, or 0 if that is not known.
+uint64_t weir_type_size(const MirFile *file, const WeirTarget *target, Text type);
 void weir_describe_global(const MirFile *file, const WeirTarget *target, Symbol *symbol);
 
 // ---- reader.c, operands.c, memory.c

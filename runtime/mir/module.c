@@ -152,6 +152,12 @@ static Layout measure_scalar(const Measurer *measurer, Text name, Text *text) {
     uint32_t bits = weir_bits(weir_pointer_type(measurer->target, (uint32_t)number));
     return natural_layout(bits ? bits : 64, 16);
   }
+  if (weir_is_one_of(name, "target typedptr") && weir_take(text, "(")) {
+    do weir_take_until(text, ",)");
+    while (weir_take(text, ","));
+    weir_take(text, ")");
+    return natural_layout(64, 8);
+  }
   if (weir_take(&name, "i") && weir_take_integer(&name, &number))
     return natural_layout((uint64_t)number, number > 64 ? 16 : 8);
   if (weir_is_one_of(name, "half bfloat")) return natural_layout(16, 2);
@@ -172,6 +178,10 @@ static Layout measure(Measurer *measurer, Text *text, uint32_t depth) {
 }
 
 // NOLINTEND(misc-no-recursion)
+
+uint64_t weir_type_size(const MirFile *file, const WeirTarget *target, Text type) {
+  return measure(&(Measurer){file, target, 0}, &type, 0).size;
+}
 
 // ---- Globals
 
