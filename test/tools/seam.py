@@ -85,12 +85,13 @@ class Case:
 
 
 def cases_of(source: Path, work: Path) -> list[Case]:
-    """A kernel is for every processor; an IR file names its own in `; cpus:` and `; triple:` lines."""
+    """A kernel is for every processor; an IR file names its own in `; cpus:`, `; triple:` and `; level:` lines."""
     if source.suffix == ".cl":
         levels = [(cpu, "-O2") for cpu in GPUS] + [("gfx1030", "-O0")]
         return [Case(source, "amdgcn-amd-amdhsa", cpu, level, work) for cpu, level in levels]
-    settings = dict(re.findall(r"^; (cpus|triple): (.*)", source.read_text(), re.M))
-    return [Case(source, settings["triple"], cpu, "-O2", work) for cpu in settings["cpus"].split()]
+    settings = dict(re.findall(r"^; (cpus|triple|level): (.*)", source.read_text(), re.M))
+    level = settings.get("level", "-O2")
+    return [Case(source, settings["triple"], cpu, level, work) for cpu in settings["cpus"].split()]
 
 
 def functions_of(mir: Path) -> dict[str, str]:
