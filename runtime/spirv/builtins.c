@@ -4,12 +4,20 @@
 
 enum { SIGNED_NUMBERS, UNSIGNED_NUMBERS, OTHER_NUMBERS };
 
+// The name, and what the first parameter holds or points to.
 typedef struct BuiltinName {
   Text name;
-  int64_t numbers;  // what its first parameter holds or points to
+  int64_t numbers, bits, length;
 } BuiltinName;
 
-static int64_t number_kind(Text parameters) {
+static void read_first_parameter(BuiltinName *builtin, Text parameters) {
+  static const struct {
+    const char *code;
+    int64_t numbers, bits;
+  } elements[] = {{"a", SIGNED_NUMBERS, 8},    {"c", SIGNED_NUMBERS, 8},    {"s", SIGNED_NUMBERS, 16},
+                  {"i", SIGNED_NUMBERS, 32},   {"l", SIGNED_NUMBERS, 64},   {"h", UNSIGNED_NUMBERS, 8},
+                  {"t", UNSIGNED_NUMBERS, 16}, {"j", UNSIGNED_NUMBERS, 32}, {"m", UNSIGNED_NUMBERS, 64},
+                  {"Dh", OTHER_NUMBERS, 16},   {"f", OTHER_NUMBERS, 32},    {"d", OTHER_NUMBERS, 64}};
   int64_t length = 0;
   weir_take(&parameters, "P");
   for (;;) {
@@ -17,52 +25,75 @@ static int64_t number_kind(Text parameters) {
         (uint64_t)length <= parameters.length) {
       parameters = text_after(parameters, (size_t)length);
     } else if (weir_take(&parameters, "Dv")) {
-      weir_take_integer(&parameters, &length);
+      weir_take_integer(&parameters, &builtin->length);
       weir_take(&parameters, "_");
     } else if (!weir_take(&parameters, "V") && !weir_take(&parameters, "K")) {
       break;
     }
   }
-  Text letter = {parameters.start, parameters.length != 0};
-  if (weir_is_one_of(letter, "a c s i l")) return SIGNED_NUMBERS;
-  return weir_is_one_of(letter, "h t j m") ? UNSIGNED_NUMBERS : OTHER_NUMBERS;
+  for (size_t index = 0; index < COUNT_OF(elements); index++) {
+    if (!weir_starts_with(parameters, elements[index].code)) continue;
+    builtin->numbers = elements[index].numbers;
+    builtin->bits = elements[index].bits;
+  }
 }
 
 // `_Z`, the name's length, the name and the parameters; or `__` and the name. The name is empty for anything else.
 static BuiltinName demangle(Text symbol) {
+  BuiltinName builtin = {{"", 0}, OTHER_NUMBERS, 0, 1};
   int64_t length = 0;
-  if (weir_take(&symbol, "__")) return (BuiltinName){symbol, OTHER_NUMBERS};
-  if (!weir_take(&symbol, "_Z") || !weir_take_integer(&symbol, &length) || (uint64_t)length > symbol.length)
-    return (BuiltinName){{"", 0}, OTHER_NUMBERS};
-  return (BuiltinName){{symbol.start, (size_t)length}, number_kind(text_after(symbol, (size_t)length))};
+  if (weir_take(&symbol, "__")) {
+    builtin.name = symbol;
+  } else if (weir_take(&symbol, "_Z") && weir_take_integer(&symbol, &length) && (uint64_t)length <= symbol.length) {
+    builtin.name = (Text){symbol.start, (size_t)length};
+    read_first_parameter(&builtin, text_after(symbol, (size_t)length));
+  }
+  return builtin;
 }
 
-bool weir_spirv_replace_builtin(Function *function, Instruction *call, Text symbol) {
+static BuiltinName callee_on(Text line) {
+  weir_take_until(&line, "@");
+  return demangle(bare_name(weir_take_name(&line)));
+}
+
+bool weir_spirv_replace_builtin(Function *function, Instruction *call, Text symbol, uint32_t first) {
   BuiltinName builtin = demangle(symbol);
   Buffer key = {.arena = function->arena};
   weir_put_format(&key, "@opencl.%.*s", TEXT_ARGUMENTS(builtin.name));
   int32_t opcode = weir_find_instruction(function->target, buffer_text(&key));
-  if (opcode == NOT_FOUND || call->result_count != 1) return false;
+  if (opcode == NOT_FOUND || call->result_count != 1 || input_count(call) < first) return false;
   const WeirInstructionInfo *info = &function->target->instructions[opcode];
-  uint32_t results = info->result_count, count = results + input_count(call) - 1;
+  uint32_t results = info->result_count, count = results + 1 + input_count(call) - first;
   if (info->properties & WEIR_IS_VARIADIC ? count + 1 < info->operand_count : count != info->operand_count)
     return false;
-  Operand *operands = NEW_ARRAY(function->arena, Operand, call->operand_count);
+  Operand *operands = NEW_ARRAY(function->arena, Operand, count + 1);
   operands[0] = call->operands[0];
   operands[results] = small_immediate(builtin.numbers);
-  for (uint32_t index = 2; index < input_count(call); index++) operands[results + index - 1] = inputs_of(call)[index];
+  for (uint32_t index = first; index < input_count(call); index++)
+    operands[results + 1 + index - first] = inputs_of(call)[index];
   Builder builder = builder_before(function, call, call);
   weir_emit(&builder, (uint32_t)opcode, results, operands, count);
   weir_erase(function, call);
   return true;
 }
 
-// ---- Conversions between integers, where LLVM goes by the sign of the result alone
+// ---- Copies by a work-group
 
-static BuiltinName callee_on(Text line) {
-  weir_take_until(&line, "@");
-  return demangle(bare_name(weir_take_name(&line)));
+bool weir_spirv_is_group_copy(Text line) {
+  return weir_is_one_of(callee_on(line).name, "async_work_group_copy async_work_group_strided_copy");
 }
+
+Operand weir_spirv_first_pointee(Importer *importer, Text line) {
+  BuiltinName builtin = callee_on(line);
+  if (!builtin.bits) return 0;
+  Operand bits = small_immediate(builtin.bits);
+  Operand element = builtin.numbers == OTHER_NUMBERS ? BUILD(importer, "OpTypeFloat", bits)
+                                                     : BUILD(importer, "OpTypeInt", bits, small_immediate(0));
+  return builtin.length == 1 ? element
+                             : BUILD(importer, "OpTypeVector", element, small_immediate(builtin.length & 0xff));
+}
+
+// ---- Conversions between integers, where LLVM goes by the sign of the result alone
 
 bool weir_spirv_is_conversion(Text line) {
   BuiltinName builtin = callee_on(line);

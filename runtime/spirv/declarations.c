@@ -60,7 +60,7 @@ static Operand integer_type(Importer *importer, int64_t bits) {
   return BUILD(importer, "OpTypeInt", NUMBER(bits), NUMBER(0));
 }
 
-static Operand array_type(Importer *importer, Operand element, int64_t length) {
+Operand weir_spirv_array_type(Importer *importer, Operand element, int64_t length) {
   if (length < 0 || length > UINT32_MAX) weir_fail(importer->function, importer->cause, "an array is too long");
   Operand count = BUILD(importer, "OpConstantI", integer_type(importer, 32), NUMBER(length ? length : 1));
   return BUILD(importer, "OpTypeArray", element, count);
@@ -117,10 +117,10 @@ static Operand sequence_type(Importer *importer, Text *text, bool is_vector) {
   bool holds_pointers = weir_starts_with(*text, "ptr");
   Operand element = weir_spirv_memory_type(importer, text);
   expect(importer, text, is_vector ? ">" : "]");
-  if (!is_vector) return array_type(importer, element, length);
+  if (!is_vector) return weir_spirv_array_type(importer, element, length);
   if (!holds_pointers && (length == 3 || (length > 1 && length <= 16 && power_of_two_from(1, length) == length)))
     return BUILD(importer, "OpTypeVector", element, NUMBER(length));
-  return array_type(importer, element, power_of_two_from(1, length));
+  return weir_spirv_array_type(importer, element, power_of_two_from(1, length));
 }
 
 // What follows the opening of `typedptr(TYPE, SPACE)`.
@@ -154,7 +154,7 @@ static Operand named_type(Importer *importer, Text name) {
   if (!weir_take(&rest, "i") || !weir_take_integer(&rest, &bits) || rest.length || bits < 1)
     refuse(importer, "this type is not known, or is not supported", name);
   return bits <= 64 ? integer_type(importer, power_of_two_from(8, bits))
-                    : array_type(importer, integer_type(importer, 64), (bits - 1) / 64 + 1);
+                    : weir_spirv_array_type(importer, integer_type(importer, 64), (bits - 1) / 64 + 1);
 }
 
 static Operand take_type(Importer *importer, Text *text) {

@@ -4,15 +4,26 @@
 #include "core/passes.h"
 #include "spirv/internal.h"
 
-typedef enum CallKind { CALL_ALLOCA, CALL_GEP, CALL_BITCAST, CALL_FMA, CALL_CONVERSION, CALL_KIND_COUNT } CallKind;
+typedef enum CallKind {
+  CALL_ALLOCA,
+  CALL_GEP,
+  CALL_BITCAST,
+  CALL_FMA,
+  CALL_FORMAT,
+  CALL_GROUP_COPY,
+  CALL_CONVERSION,
+  CALL_KIND_COUNT
+} CallKind;
 
-// How a kind's calls start in the IR, and its opcodes in the MIR.
+// How a kind's calls start in the IR, if that is enough to tell them, and its opcodes in the MIR.
 static const struct {
   const char *callee, *opcodes;
 } call_kinds[] = {{"@llvm.spv.alloca.p", "@llvm.spv.alloca"},
                   {"@llvm.spv.gep.", "@llvm.spv.gep"},
                   {"@llvm.spv.bitcast.", "@llvm.spv.bitcast"},
                   {"@llvm.fm", "G_FMA"},
+                  {"@_Z27get_image_channel_data_type", "OpImageQueryFormat"},
+                  {"", "OpGroupAsyncCopy"},
                   {"", "OpUConvert OpSConvert OpSatConvertSToU OpSatConvertUToS"}};
 
 typedef ARRAY(Text) Texts;
@@ -20,16 +31,13 @@ typedef ARRAY(Text) Texts;
 typedef struct Completer {
   Importer importer;
   Function *function;
+  Variables variables;
   Text body;                     // in the module
   Texts calls[CALL_KIND_COUNT];  // the lines of each kind
   TextTable pointees;            // by a pointer's name
   uint32_t input_values;         // how many came with the input
   bool *is_dropped;              // by value: its names and decorations are to go
 } Completer;
-
-static bool is_named(const Function *function, const Instruction *instruction, const char *name) {
-  return instruction && !strcmp(target_string(function->target, info_of(function, instruction)->name), name);
-}
 
 static void drop_annotations_of(Completer *completer, const Instruction *instruction) {
   if (instruction->result_count && is_value(instruction->operands[0]))
@@ -38,8 +46,7 @@ static void drop_annotations_of(Completer *completer, const Instruction *instruc
 
 // ---- Reading the IR
 
-// An argument of the call on a line, without the type if it is a pointer.
-static Text call_argument(Text line, uint32_t index) {
+Text weir_spirv_call_argument(Text line, uint32_t index) {
   Text rest = weir_find_text(line, "@llvm.");
   weir_take_until(&rest, "(");
   weir_take(&rest, "(");
@@ -57,16 +64,17 @@ static Text call_argument(Text line, uint32_t index) {
 
 static void note_line(Completer *completer, Text line) {
   Arena *arena = completer->function->arena;
-  Text callee = weir_find_text(line, " @llvm.");
-  if (!callee.start && weir_find_text(line, "convert_").start && weir_spirv_is_conversion(line))
-    PUSH(arena, completer->calls[CALL_CONVERSION], line);
+  weir_spirv_note_variable_use(&completer->variables, line);
+  Text callee = weir_find_text(line, "call ");
   if (!callee.start) return;
-  callee = text_between(callee.start - strlen("@llvm."), text_end(line));
+  weir_take_until(&callee, "@");
+  if (weir_spirv_is_group_copy(line)) PUSH(arena, completer->calls[CALL_GROUP_COPY], line);
+  if (weir_spirv_is_conversion(line)) PUSH(arena, completer->calls[CALL_CONVERSION], line);
   if (weir_starts_with(callee, "@llvm.spv.assign.ptr.type.")) {
     Text type = weir_find_text(line, ", metadata ");
-    weir_text_entry(arena, &completer->pointees, call_argument(line, 0))->text = type;
+    weir_text_entry(arena, &completer->pointees, weir_spirv_call_argument(line, 0))->text = type;
   }
-  for (CallKind kind = 0; kind < CALL_CONVERSION; kind++) {
+  for (CallKind kind = 0; kind <= CALL_FORMAT; kind++) {
     if (weir_starts_with(callee, call_kinds[kind].callee)) PUSH(arena, completer->calls[kind], line);
   }
 }
@@ -89,13 +97,15 @@ static Text find_body(const Completer *completer) {
 
 // ---- What the calls say
 
-// The type of the pointer with this name, or 0.
-static Operand pointer_type_of(Completer *completer, Text name, Operand pointer) {
-  Text pointee = weir_text_entry(completer->function->arena, &completer->pointees, name)->text;
+// The type of the pointer with this name, or 0. The whole of a variable may be several of what its address points to.
+static Operand pointer_type_of(Completer *completer, Text name, Operand pointer, bool is_whole_variable) {
+  Text text = weir_text_entry(completer->function->arena, &completer->pointees, name)->text;
   WeirType type = type_of(completer->function, pointer);
-  if (!pointee.start || !weir_is_pointer(type)) return 0;
-  return weir_spirv_pointer_type(&completer->importer, weir_space(type),
-                                 weir_spirv_memory_type(&completer->importer, &pointee));
+  if (!text.start || !weir_is_pointer(type)) return 0;
+  uint64_t length = is_whole_variable ? weir_spirv_variable_length(&completer->variables, name, text) : 1;
+  Operand pointee = weir_spirv_memory_type(&completer->importer, &text);
+  if (length > 1) pointee = weir_spirv_array_type(&completer->importer, pointee, (int64_t)length);
+  return weir_spirv_pointer_type(&completer->importer, weir_space(type), pointee);
 }
 
 static Operand cast_before(Completer *completer, Instruction *place, Operand type, Operand value, WeirType shape) {
@@ -106,7 +116,7 @@ static Operand cast_before(Completer *completer, Instruction *place, Operand typ
 
 static void complete_alloca(Completer *completer, Instruction *alloca, Text line) {
   Function *function = completer->function;
-  Operand type = pointer_type_of(completer, weir_take_name(&line), alloca->operands[0]);
+  Operand type = pointer_type_of(completer, weir_take_name(&line), alloca->operands[0], true);
   if (!type || input_count(alloca) != 1) return;
   Builder builder = builder_before(function, alloca, alloca);
   weir_emit(&builder, alloca->opcode, 1, (Operand[]){alloca->operands[0], alloca->operands[1], type}, 3);
@@ -116,8 +126,8 @@ static void complete_alloca(Completer *completer, Instruction *alloca, Text line
 // A global has its type already. Any other base must have been given one.
 static void complete_gep(Completer *completer, Instruction *gep, Text line) {
   Function *function = completer->function;
-  Text name = call_argument(line, 1);
-  Operand base = resolve(function, inputs_of(gep)[1]), type = pointer_type_of(completer, name, base);
+  Text name = weir_spirv_call_argument(line, 1);
+  Operand base = resolve(function, inputs_of(gep)[1]), type = pointer_type_of(completer, name, base, false);
   if (type) {
     weir_set_use(function, &inputs_of(gep)[1], cast_before(completer, gep, type, base, type_of(function, base)));
   } else if (has_property(function, value_of(function, base)->definition, WEIR_IS_GENERIC) &&
@@ -156,6 +166,25 @@ static void complete_fma(Completer *completer, Instruction *fma, Text line) {
   if (weir_find_text(line, "@llvm.fmuladd.").start && unfused != NOT_FOUND) fma->opcode = (uint16_t)unfused;
 }
 
+// LLVM leaves out the step from SPIR-V's numbers for formats to OpenCL's.
+static void complete_format(Completer *completer, Instruction *query, Text line) {
+  weir_take_until(&line, "@");
+  weir_spirv_replace_builtin(completer->function, query, bare_name(weir_take_name(&line)), 1);
+}
+
+// The count is in elements, whose type only the built-in's name is sure of.
+static void complete_group_copy(Completer *completer, Instruction *copy, Text line) {
+  Function *function = completer->function;
+  Operand element = weir_spirv_first_pointee(&completer->importer, line);
+  for (uint32_t index = 2; element && index < smaller(4, input_count(copy)); index++) {
+    Operand pointer = resolve(function, inputs_of(copy)[index]);
+    WeirType shape = type_of(function, pointer);
+    if (!weir_is_pointer(shape)) continue;
+    Operand type = weir_spirv_pointer_type(&completer->importer, weir_space(shape), element);
+    weir_set_use(function, &inputs_of(copy)[index], cast_before(completer, copy, type, pointer, shape));
+  }
+}
+
 // Its decorations are LLVM's reading of the name too.
 static void complete_conversion(Completer *completer, Instruction *conversion, Text line) {
   drop_annotations_of(completer, conversion);
@@ -179,7 +208,8 @@ Instructions weir_spirv_find_all(Function *function, const char *names) {
 
 static void complete_calls(Completer *completer, CallKind kind) {
   static void (*const completions[])(Completer *, Instruction *, Text) = {
-      complete_alloca, complete_gep, complete_bitcast, complete_fma, complete_conversion};
+      complete_alloca, complete_gep,        complete_bitcast,   complete_fma,
+      complete_format, complete_group_copy, complete_conversion};
   Function *function = completer->function;
   Instructions found = weir_spirv_find_all(function, call_kinds[kind].opcodes);
   if (found.count != completer->calls[kind].count) {
@@ -211,7 +241,7 @@ static void complete_callee(Completer *completer, Instruction *call) {
   Operand *callee = &inputs_of(call)[1];
   if (input_count(call) < 2 || operand_kind(*callee) != OPERAND_SYMBOL) return;
   Text name = symbol_name(function, *callee), line = weir_module_line(completer->importer.file, name);
-  if (!weir_take_word(&line, "declare") || weir_spirv_replace_builtin(function, call, bare_name(name))) return;
+  if (!weir_take_word(&line, "declare") || weir_spirv_replace_builtin(function, call, bare_name(name), 2)) return;
   weir_set_use(function, callee, weir_spirv_imported_function(&completer->importer, name));
 }
 
@@ -243,9 +273,11 @@ static void complete_symbols(Completer *completer) {
 // ---- What is left out
 
 // Initial values and other modules' functions are taken from the module, where they are the same for every function.
+// A function that LLVM made of an intrinsic is not exported, and loses the name that consumers take for the intrinsic.
 static void drop_declarations(Completer *completer) {
   Function *function = completer->function;
   uint32_t headers = 0;
+  bool is_helper = weir_starts_with(function->name, "spirv.llvm_");
   for (uint32_t block = 0; block < function->blocks.count; block++) {
     FOR_EACH_INSTRUCTION (instruction, block_at(function, block)) {
       bool is_header = is_named(function, instruction, "OpFunction");
@@ -253,7 +285,7 @@ static void drop_declarations(Completer *completer) {
       bool is_foreign = headers > 1 && (is_header || is_named(function, instruction, "OpFunctionParameter"));
       bool does_nothing = is_named(function, instruction, "OpFConvert") && instruction->operand_count == 3 &&
                           type_of(function, instruction->operands[0]) == type_of(function, instruction->operands[2]);
-      if (is_foreign || does_nothing || is_named(function, instruction, "G_GLOBAL_VALUE"))
+      if (is_foreign || does_nothing || (is_header && is_helper) || is_named(function, instruction, "G_GLOBAL_VALUE"))
         drop_annotations_of(completer, instruction);
       if (is_foreign || is_named(function, instruction, "@llvm.spv.init.global") ||
           is_named(function, instruction, "@llvm.spv.unref.global") || instruction->opcode == DBG_VALUE) {
@@ -296,27 +328,20 @@ static void import(void *argument) {
   for (Text rest = completer->body; rest.length;) note_line(completer, weir_take_line(&rest));
   for (CallKind kind = 0; kind < CALL_KIND_COUNT; kind++) complete_calls(completer, kind);
   drop_annotations(completer);
-}
-
-// LLVM merges equal constants, and may keep one that comes after a use of the other.
-static void raise_constants(Function *function) {
-  Instructions constants = weir_spirv_find_all(function, "G_CONSTANT G_FCONSTANT");
-  Instruction *entry = block_at(function, 0)->sentinel;
-  for (uint32_t index = constants.count; index--;) {
-    if (constants.items[index] != entry->next) weir_move_before(constants.items[index], entry->next);
-  }
+  weir_spirv_separate_cases(function);
 }
 
 // What must be mended before the verifier can accept the function.
 static void mend_form(void *argument) {
   Completer *completer = argument;
-  raise_constants(completer->function);
   completer->body = find_body(completer);
+  weir_spirv_mend_form(completer->function);
   weir_spirv_restore_widths(completer->function, completer->body);
 }
 
 bool weir_spirv_import(MirFunction *function) {
   Completer completer = {.importer = {.function = function->function, .file = function->file},
+                         .variables = {.function = function->function, .file = function->file},
                          .function = function->function};
   if (!function->function->blocks.count) return true;
   Context *context = function->function->context;

@@ -3,7 +3,7 @@
 // and what lies between functions: calls, and an entry point's interface.
 #include "spirv/internal.h"
 
-enum { VERSION_1_0 = 0x10000, BOUND_WORD = 3, MAX_ID_BOUND = 0x3fffff };
+enum { VERSION_1_0 = 0x10000, VERSION_1_3 = 0x10300, VERSION_WORD = 1, BOUND_WORD = 3, MAX_ID_BOUND = 0x3fffff };
 
 typedef struct Writer {
   SpirvModule *module;
@@ -306,6 +306,12 @@ static void index_functions(Writer *writer) {
   }
 }
 
+static bool needs_version_1_3(const Writer *writer, const Instruction *instruction) {
+  if (encoding_of(writer, instruction) != SpvOpCapability) return false;
+  int64_t capability = integer_of(writer->linked, instruction->operands[0]);
+  return capability >= SpvCapabilityGroupNonUniform && capability <= SpvCapabilityGroupNonUniformQuad;
+}
+
 static void write_module(void *argument) {
   Writer *writer = argument;
   Function *linked = writer->linked;
@@ -319,6 +325,7 @@ static void write_module(void *argument) {
   for (size_t index = 0; index < COUNT_OF(header); index++) put_word(writer, header[index]);
   FOR_EACH_INSTRUCTION (instruction, block_at(linked, 0)) {
     put_plain(writer, instruction);
+    if (needs_version_1_3(writer, instruction)) writer->words.items[VERSION_WORD] = VERSION_1_3;
     if (encoding_of(writer, instruction) == SpvOpFunction) put_imported(writer, instruction);
   }
   for (uint32_t index = 0; index < writer->module->functions.count; index++)

@@ -3,7 +3,8 @@
 At -O0 and -O2 the file goes through llc and weir, and spirv-val must accept the module for OpenCL. The same bytes must
 come of the input without its classes, and a valid module of their length of selecting stage by stage through text.
 Unless FLAGS has --no-run, llvm-spirv then translates the module back, and on the host its kernel `run` must give what
-the source gives. Other FLAGS go to clang.
+the source gives. If the file has CHECK lines, the module's disassembly must match them.
+Other FLAGS go to clang.
 """
 import re
 import shutil
@@ -95,17 +96,19 @@ def compare(wanted: list[str], found: list[str], level: str) -> None:
 def main(source: Path, flags: list[str], work: Path) -> None:
     clang_flags = [flag for flag in flags if flag != "--no-run"]
     version = "2.0" if "-cl-std=CL2.0" in flags else "1.2"
-    environment = "spv1.0" if "OPENCL EXTENSION" in source.read_text() else f"opencl{version}"
+    environment = "spv1.3" if "OPENCL EXTENSION" in source.read_text() else f"opencl{version}"
     host = None if "--no-run" in flags else Host(work)
     for level in ["-O0", "-O2"] if source.suffix == ".cl" else ["any level"]:
         ir = compile_opencl(source, level, *clang_flags) if source.suffix == ".cl" else source.read_text()
         module = check_module(written(work / "kernel.ll", ir), environment)
+        if "CHECK:" in source.read_text():
+            run("FileCheck", source, "--input-file", written(work / "kernel.txt", run("spirv-dis", module).stdout))
         if host:
             compare(host.output(ir), host.output(translated_back(module, version)), level)
 
 
 if __name__ == "__main__":
-    seam.require("clang", "llc", "llvm-dis")
+    seam.require("clang", "llc", "llvm-dis", "FileCheck")
     if not shutil.which("spirv-val") or not shutil.which(TRANSLATOR):
         print(f"skipped: spirv-val or {TRANSLATOR} is not installed")
         sys.exit(seam.SKIPPED)
