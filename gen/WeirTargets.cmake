@@ -1,25 +1,29 @@
 # The functions with which a project builds targets and the programs that hold them.
 
-# weir_add_target(<name> [ROOT <file.wtd>] [INCLUDE_DIRECTORIES <dir>...])
+# weir_add_target(<name> [ROOT <file.wtd>] [INCLUDE_DIRECTORIES <dir>...] [UNCHECKED])
 #
 # Compiles a description, by default <name>.wtd, into the library weir_target_<name>. <name> is the name in its `target`
 # declaration. The tables are made again when the generator or any file that it read changes, and only then.
+# The build fails if `weir-gen --check` does, unless UNCHECKED is given for a description that is still being written.
 function(weir_add_target name)
-  cmake_parse_arguments(PARSE_ARGV 1 ARG "" "ROOT" "INCLUDE_DIRECTORIES")
+  cmake_parse_arguments(PARSE_ARGV 1 ARG "UNCHECKED" "ROOT" "INCLUDE_DIRECTORIES")
   if(NOT ARG_ROOT)
     set(ARG_ROOT "${name}.wtd")
   endif()
   get_filename_component(root "${ARG_ROOT}" ABSOLUTE)
   get_target_property(library weir::gen WEIR_LIBRARY_DIRECTORY)
-  set(includes "")
+  set(flags "")
   foreach(directory IN LISTS ARG_INCLUDE_DIRECTORIES library)
     get_filename_component(directory "${directory}" ABSOLUTE)
-    list(APPEND includes -I "${directory}")
+    list(APPEND flags -I "${directory}")
   endforeach()
-  set(tables "${CMAKE_CURRENT_BINARY_DIR}/${name}.c")
+  if(NOT ARG_UNCHECKED)
+    list(APPEND flags --check)
+  endif()
+  set(tables  "${CMAKE_CURRENT_BINARY_DIR}/${name}.c")
   add_custom_command(
     OUTPUT "${tables}"
-    COMMAND weir::gen ${includes} "${root}" -o "${tables}" -d "${tables}.d"
+    COMMAND weir::gen ${flags} "${root}" -o "${tables}" -d "${tables}.d"
     DEPENDS weir::gen "${root}"
     DEPFILE "${tables}.d"
     COMMENT "Generating the tables of ${name}"

@@ -26,6 +26,7 @@ typedef struct Place {
   const Scope *scope;
   const char *prefix;  // NAME, in a multiclass
   bool is_global;
+  bool is_private;  // in a file that is read after the description, and whose names must not clash with it
   Clause clause;
 } Place;
 
@@ -98,7 +99,7 @@ static void expand_include(const Place *place) {
     if (file->is_open) fail(generator, item->location, "'%s' includes itself", item->text);
     return;
   }
-  if (!place->is_global) fail(generator, item->location, "an include must be outside all blocks");
+  if (!place->is_global && !place->is_private) fail(generator, item->location, "an include must be outside all blocks");
   if (place->expander->include_depth > MAX_INCLUDE_DEPTH)
     fail(generator, item->location, "includes nest deeper than %d", MAX_INCLUDE_DEPTH);
   Source *source = NEW(&generator->arena, Source);
@@ -374,6 +375,11 @@ static void expand_item(void *argument) {
     default: expand_scoped(*place);
   }
   leave(generator);
+}
+
+void expand_library_file(Generator *generator, Node *include, const Scope *scope) {
+  Expander expander = {.generator = generator};
+  expand_nested((Place){.expander = &expander, .scope = scope, .prefix = "", .is_private = true}, include);
 }
 
 void expand_source(Generator *generator, const Source *source) {

@@ -253,6 +253,8 @@ void suggest_operator(Suggestion *suggestion);
 Node *parse_enumerators(Generator *generator, const Source *source);
 // Reads a description and all that it includes into records and clauses.
 void expand_source(Generator *generator, const Source *source);
+// Adds the clauses of one more file, whose `defvar`s are its own.
+void expand_library_file(Generator *generator, Node *include, const Scope *scope);
 
 #define COUNT_BUILTIN(identifier, name, kinds) +1  // NOLINT(bugprone-macro-parentheses)
 enum { FIRST_EFFECT_BUILTIN = 0 WEIR_PURE_BUILTINS(COUNT_BUILTIN) WEIR_QUERY_BUILTINS(COUNT_BUILTIN) };

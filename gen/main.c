@@ -2,25 +2,34 @@
 #include <signal.h>
 #include <stdio.h>
 
-#include "core/rewriter.h"
-#include "model.h"
+#include "checks/checks.h"
 
 enum { EXIT_OK, EXIT_BAD_INPUT, EXIT_BAD_USAGE };
 
 static const char usage[] =
-    "usage: weir-gen [-I DIR]... TARGET.wtd -o OUT.c [-d OUT.d]\n"
+    "usage: weir-gen [flags] TARGET.wtd [-o OUT.c]\n"
     "\n"
-    "Compiles a target description to C tables.\n"
+    "Compiles a target description to C tables, and checks it.\n"
     "\n"
-    "  -I DIR      look for included files in DIR, after the including file's directory\n"
-    "  -o OUT.c    where the tables go; - for standard output\n"
-    "  -d OUT.d    also write the files that were read, as a rule for make or ninja\n"
-    "  --version   print the version\n"
+    "  -I DIR              look for included files in DIR, after the including file's directory\n"
+    "  -o OUT.c            where the tables go; - for standard output\n"
+    "  -d OUT.d            also write the files that were read, as a rule for make or ninja\n"
+    "  --check             look for gaps, cycles, rules that never fire and rules that cross\n"
+    "  --list-unsupported  the same, and print what the description declares unsupported\n"
+    "  --prove             check each rule against the instructions' meanings; needs Z3\n"
+    "  --only=FILE[:LINE]  prove only the rules of a file or a line\n"
+    "  -mcpu=P             check or prove for one processor only\n"
+    "  --dump-json         print the expanded description\n"
+    "  --dump-tables       print the decision trees\n"
+    "  --version, --help\n"
     "\n"
-    "Example: weir-gen -I targets targets/toy/toy.wtd -o toy.c\n";
+    "Examples:\n"
+    "  weir-gen --check toy.wtd -o toy.c\n"
+    "  weir-gen --prove --only=integers.wtd:40 toy.wtd\n";
 
 typedef struct Options {
-  const char *input, *output, *dependencies;
+  const char *input, *output, *dependencies, *only, *processor;
+  bool checks, lists_unsupported, proves, dumps_json, dumps_tables;
 } Options;
 
 static int bad_usage(const char *problem, const char *argument) {
@@ -32,9 +41,45 @@ static int print_and_stop(const char *text) {
   return fputs(text, stdout) < 0 || fflush(stdout) ? EXIT_BAD_INPUT : EXIT_OK;
 }
 
+// A long flag takes one dash or two. Returns whether this is one.
+static bool read_long_option(Options *options, const char *argument, Suggestion *suggestion) {
+  const struct {
+    const char *name, **value;
+    bool *is_set;
+  } flags[] = {{"check", NULL, &options->checks},
+               {"list-unsupported", NULL, &options->lists_unsupported},
+               {"prove", NULL, &options->proves},
+               {"dump-json", NULL, &options->dumps_json},
+               {"dump-tables", NULL, &options->dumps_tables},
+               {"only", &options->only, NULL},
+               {"mcpu", &options->processor, NULL}};
+  const char *name = argument + 1 + (argument[1] == '-'), *equals = strchr(name, '=');
+  *suggestion = (Suggestion){.wrong = {name, strcspn(name, "=")}};
+  for (size_t index = 0; index < COUNT_OF(flags); index++) {
+    if (!weir_text_is(suggestion->wrong, flags[index].name) || !equals != !flags[index].value) {
+      weir_consider(suggestion, flags[index].name);
+      continue;
+    }
+    if (equals) *flags[index].value = equals + 1;
+    if (!equals) *flags[index].is_set = true;
+    return true;
+  }
+  return false;
+}
+
+static int check_options(Options *options) {
+  options->checks |= options->lists_unsupported;
+  if (!options->input) return bad_usage("no description is given", "");
+  if (options->dependencies && !options->output) return bad_usage("-d needs -o", "");
+  if (options->only && !options->proves) return bad_usage("--only needs --prove", "");
+  bool has_work = options->output || options->checks || options->proves || options->dumps_json || options->dumps_tables;
+  return has_work ? -1 : bad_usage("no output is given; use -o", "");
+}
+
 // Returns an exit status, or -1 to go on.
 static int read_options(Generator *generator, Options *options, char **arguments) {
   for (const char *argument; (argument = *arguments++) != NULL;) {
+    Suggestion suggestion;
     if (weir_is_one_of(weir_text(argument), "--help -help -h")) return print_and_stop(usage);
     if (weir_is_one_of(weir_text(argument), "--version -version")) return print_and_stop("weir-gen " WEIR_VERSION "\n");
     if (argument[0] != '-' || !argument[1]) {
@@ -42,15 +87,17 @@ static int read_options(Generator *generator, Options *options, char **arguments
       options->input = argument;
       continue;
     }
+    if (read_long_option(options, argument, &suggestion)) continue;
     if (!strchr("Iod", argument[1]) || (argument[2] && argument[1] != 'I'))
-      return bad_usage("unknown option ", argument);
+      return bad_usage(
+          "unknown option ",
+          suggestion.best ? format_text(generator, "%s; did you mean --%s?", argument, suggestion.best) : argument);
     const char *value = argument[2] ? argument + 2 : *arguments++;
     if (!value) return bad_usage("a value must follow ", argument);
     if (argument[1] == 'I') PUSH(&generator->arena, generator->include_directories, value);
     if (argument[1] != 'I') *(argument[1] == 'o' ? &options->output : &options->dependencies) = value;
   }
-  if (!options->input) return bad_usage("no description is given", "");
-  return options->output ? -1 : bad_usage("no output is given; use -o", "");
+  return check_options(options);
 }
 
 static void put_make_path(Buffer *out, const char *path) {
@@ -98,6 +145,28 @@ static void list_meaningless(const Model *model) {
   }
 }
 
+static bool has_processor(Model *model, const char *name) {
+  Suggestion suggestion = {.wrong = weir_text(name)};
+  if (!name || FIND_RECORD(&model->target, processors, suggestion.wrong) != NOT_FOUND) return true;
+  FOR_EACH_ITEM (const WeirFeatureSet, processor, model->processors)
+    weir_consider(&suggestion, target_string(&model->target, processor->name));
+  weir_put_format(&model->generator->diagnostics, "weir-gen: error: unknown processor '%s'", name);
+  if (suggestion.best) weir_put_format(&model->generator->diagnostics, "; did you mean '%s'?", suggestion.best);
+  put(&model->generator->diagnostics, "\n");
+  return false;
+}
+
+// The checks and the proofs that were asked for. What they have to say besides errors goes to `out`.
+static bool examine(Model *model, const Options *options, Buffer *out) {
+  Survey survey;
+  if (!has_processor(model, options->processor)) return false;
+  uint32_t errors = !open_survey(&survey, model, options->processor);
+  if (options->checks && !errors)
+    errors = check_ambiguity(model) + check_completeness(&survey, options->lists_unsupported ? out : NULL);
+  close_survey(&survey);
+  return !errors;
+}
+
 static bool generate(Generator *generator, const Options *options) {
   Source *root = NEW(&generator->arena, Source);
   const char *problem = weir_read_source(&generator->arena, options->input, root);
@@ -106,10 +175,14 @@ static bool generate(Generator *generator, const Options *options) {
     return false;
   }
   expand_source(generator, root);
-  const Model *model = build_model(generator, root);
+  if (options->checks || options->proves) expand_domain(generator);
+  Model *model = build_model(generator, root);
   if (!model) return false;
   list_meaningless(model);
-  Buffer tables = {.arena = &generator->arena};
+  Buffer printed = {.arena = &generator->arena}, tables = printed;
+  bool is_sound = !(options->checks || options->proves) || examine(model, options, &printed);
+  if ((printed.length && !write_output(generator, "-", &printed)) || !is_sound) return false;
+  if (!options->output) return true;
   write_tables(model, &tables);
   return (!options->dependencies || write_dependencies(generator, options)) &&
          write_output(generator, options->output, &tables);

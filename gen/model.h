@@ -65,7 +65,7 @@ typedef struct Rule {
   bool may_give_up;                    // it may reject although all its tests and conditions hold
   bool is_reached;                     // it is in the decision tree
   bool is_step;                        // of a `legalize` block
-  const Node *pattern, *guard, *body;  // a step has only a guard
+  const Node *pattern, *guard, *body;  // a step has no pattern, and is its own body
   uint32_t action;                     // the rule set that a step applies, or 0
   ARRAY(Test) tests;
   ARRAY(Condition) conditions;

@@ -159,6 +159,7 @@ static void add_step(Model *model, const Clause *clause, const Signature *root, 
   bool is_legal = !strcmp(step->text, "legal");
   compiler.rule->is_step = true;
   compiler.rule->guard = child_at(step, 2);
+  compiler.rule->body = step;
   test_step_types(&compiler, is_legal && !child_at(step, 1) ? child_at(step, 0) : child_at(step, 1));
   compile_guards(&compiler, child_at(step, 2));
   if (!is_legal) {
@@ -171,12 +172,30 @@ static void add_step(Model *model, const Clause *clause, const Signature *root, 
   finish_rule(&compiler);
 }
 
+static bool is_for_the_rest(const Clause *clause) {
+  const Node *opcodes = clause->node->kind == NODE_LEGALIZE ? child_at(clause->node, 0) : NULL;
+  return opcodes && opcodes->children.count == 1 && is_named(child_at(opcodes, 0), NODE_WORD, "other");
+}
+
+// The generic opcodes that have no steps so far.
+static Node *unmentioned_opcodes(Model *model, Location location) {
+  Node *opcodes = new_node(model->generator, NODE_LIST, location, NULL);
+  bool *has_steps = NEW_ARRAY(model->arena, bool, model->signatures.count);
+  FOR_EACH_ITEM (Rule *, rule, model->program.candidates) has_steps[(*rule)->opcode] |= (*rule)->is_step;
+  FOR_EACH_ITEM (const Signature, signature, model->signatures) {
+    if (signature->properties & WEIR_IS_GENERIC && !has_steps[signature->opcode])
+      add_child(model->generator, opcodes, new_record_node(model->generator, location, signature->record));
+  }
+  return opcodes;
+}
+
 static void add_steps(Model *model, const Clause *clause) {
   Clause *last = NEW(model->arena, Clause);
   *last = *clause;
   last->priority = step_priority;
   last->group = UINT32_MAX;
   const Node *opcodes = flattened(model->generator, child_at(clause->node, 0));
+  if (is_for_the_rest(clause)) opcodes = unmentioned_opcodes(model, opcodes->location);
   FOR_EACH_CHILD (opcode, opcodes) {
     const Signature *root = signature_of(model, opcode);
     if (!(root->properties & WEIR_IS_GENERIC))
@@ -227,15 +246,21 @@ static void add_clause(void *argument) {
     if (clause->conditions) fail(model->generator, node->location, "a crossing cannot depend on a feature");
     add_crossing(model, node);
     if (child_at(node, 3)) add_repair(model, clause);
-  } else if (!is_never(child_at(node, 1))) {
+  } else if (!is_never(child_at(node, 1)) && strcmp(node->text, "domain") != 0) {
     add_rules(model, clause, find_set(model, node, 0, "kind of rule"), child_at(node, 0), child_at(node, 1),
               child_at(node, 2));
   }
 }
 
+static void add_clauses(Model *model, bool are_for_the_rest) {
+  FOR_EACH_ITEM (const Clause, clause, model->generator->clauses) {
+    if (is_for_the_rest(clause) == are_for_the_rest) attempt(model->generator, add_clause, &(Job){model, clause});
+  }
+}
+
 void build_rules(Model *model) {
-  FOR_EACH_ITEM (const Clause, clause, model->generator->clauses)
-    attempt(model->generator, add_clause, &(Job){model, clause});
+  add_clauses(model, false);
+  add_clauses(model, true);
   for (RecordKind kind = RECORD_GENERIC; kind <= RECORD_INSTRUCTION; kind++)
     for_each_record(model, kind, add_own_rules);
   complete_crossings(model);

@@ -3,6 +3,8 @@
 #include <signal.h>
 #include <stdio.h>
 
+#include "core/nearest.h"
+
 __attribute__((format(printf, 2, 0))) static void print_error(const Tool *tool, const char *format, va_list arguments) {
   (void)fprintf(stderr, "%s: error: ", tool->name);
   (void)vfprintf(stderr, format, arguments);
@@ -150,6 +152,10 @@ void put_failure(Buffer *out, const MirFunction *mir, const char *severity, cons
   if (failure->instruction) weir_mir_print_instruction(mir, failure->instruction, &message);
   weir_put_diagnostic(out, mir->file->source, weir_mir_offset(mir, failure->instruction), severity,
                       weir_buffer_string(&message));
+  NearRules nearest;
+  weir_nearest_rules(mir->function, &nearest);
+  for (const NearRule *rule = nearest.items; rule < nearest.items + nearest.count; rule++)
+    weir_put_format(out, "%s:%u: note: this rule %s\n", rule->file, rule->line, rule->failure);
   if (!failure->other) return;
   message.length = 0;
   put(&message, "the operand comes from here: ");

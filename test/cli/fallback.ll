@@ -8,10 +8,11 @@
 ; RUN: $llc -global-isel-abort=0 -start-after=instruction-select %t.out.mir -o - | FileCheck %s --check-prefix=CODE
 target triple = "amdgcn-amd-amdhsa"
 
-; CHECK: .mir:{{[0-9:]+}} [[SEVERITY]]: legalizer: in function 'beyond': no rule fits: {{.*}}@llvm.amdgcn.mqsad.u32.u8
-; CODE: v_mqsad_u32_u8
-define <4 x i32> @beyond(i64 %a, i32 %b, <4 x i32> %c) {
-  %r = call <4 x i32> @llvm.amdgcn.mqsad.u32.u8(i64 %a, i32 %b, <4 x i32> %c)
+; CHECK: .mir:{{[0-9:]+}} [[SEVERITY]]: legalizer: in function 'beyond': {{.*}}@llvm.amdgcn.image.bvh.intersect.ray
+; CODE: image_bvh_intersect_ray
+define <4 x i32> @beyond(i32 %node, float %extent, <3 x float> %ray, <4 x i32> inreg %tree) {
+  %r = call <4 x i32> @llvm.amdgcn.image.bvh.intersect.ray(i32 %node, float %extent, <3 x float> %ray, <3 x float> %ray,
+                                                           <3 x float> %ray, <4 x i32> %tree)
   ret <4 x i32> %r
 }
 

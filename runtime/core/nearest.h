@@ -1,0 +1,26 @@
+// Why no rule fits an instruction. The answer is read from the decision trees, so it costs nothing until it is asked.
+#ifndef WEIR_CORE_NEAREST_H
+#define WEIR_CORE_NEAREST_H
+
+#include "core/rewriter.h"
+
+enum { MAX_NEAR_RULES = 3 };
+
+typedef struct NearRule {
+  const char *file;
+  uint32_t line;
+  char failure[200];  // the first test that it has failed, as the end of a sentence about the rule
+} NearRule;
+
+typedef struct NearRules {
+  uint32_t count;
+  NearRule items[MAX_NEAR_RULES];
+} NearRules;
+
+// For the failure in the function's context: the rules that fail the fewest tests. There are none unless the failure
+// is that no rule fits.
+void weir_nearest_rules(Function *function, NearRules *nearest);
+// What a tree's node of this kind finds at a place of the rewriter's root.
+uint64_t weir_tested_key(const Rewriter *rewriter, uint32_t kind, uint32_t place);
+
+#endif
