@@ -270,6 +270,24 @@ class Maker:
             return flag
         return self.emit(f"select {of.integer(1)} {flag}, {of} {self.operand(of)}, {of} {result}")
 
+    def fixed_point(self, of: Type) -> str:
+        if not 2 < of.bits <= 64:
+            return self.arithmetic(of)
+        name = self.pick("smul.fix umul.fix smul.fix.sat umul.fix.sat")
+        return self.intrinsic(of, name, 2, f"i32 {self.rng.randrange(of.bits)}")
+
+    def through_pointers(self, of: Type) -> str:
+        spaces = [0, 1, 3, 4, 5] if self.setting.is_gpu() else [0]
+        space, index = self.rng.choice(spaces), of.integer(self.rng.choice([8, 32, 64]))
+        kind, flat = (f"<{of.length} x {one}>" if of.length else one for one in (self.pointer(space), "ptr"))
+        a, b = (self.emit(f"inttoptr {of} {self.value(of)} to {kind}") for _ in "ab")
+        a = self.emit(f"getelementptr {self.pick('i8 i32 i96')}, {kind} {a}, {index} {self.operand(index)}")
+        is_first = self.emit(f"icmp {self.pick('eq ne ult sge')} {kind} {a}, {b}")
+        chosen = self.emit(f"select {of.integer(1)} {is_first}, {kind} {a}, {kind} {b}")
+        if self.setting.triple.endswith("hsa") and self.chance(0.5):
+            kind, chosen = flat, self.cast("addrspacecast", kind, chosen, flat)
+        return self.emit(f"ptrtoint {kind} {chosen} to {of}")
+
     def source_type(self, like: Type, is_float: bool, most: int = 256) -> Type:
         """A type of the same length."""
         most = min(most, MOST_BITS // max(1, like.length))
@@ -292,8 +310,9 @@ class Maker:
         return self.emit(f"fcmp {predicate} {source} {a}, {b}")
 
     def conversion(self, of: Type) -> str:
-        is_float = self.chance(0.25) and of.bits <= 64 if not of.is_float else self.chance(0.5)
-        source = self.source_type(of, is_float, 64 if of.is_float else 256)
+        widest = 128 if self.setting.is_gpu() else 64  # that converts to and from floats with no library call
+        is_float = self.chance(0.5) if of.is_float else self.chance(0.25) and of.bits <= widest
+        source = self.source_type(of, is_float, widest if of.is_float and not of.length else 64 if of.is_float else 256)
         value, grows = self.value(source), source.bits < of.bits
         if is_float and not of.is_float:
             name = f"{self.pick('fptosi fptoui')}.sat.{of.suffix()}.{source.suffix()}"
@@ -320,14 +339,14 @@ class Maker:
 
     def float_function(self, of: Type) -> str:
         name = self.pick("fabs sqrt floor ceil trunc rint round roundeven fneg copysign minimum maximum fma fma minnum "
-                         "maxnum" + " ldexp" * self.setting.is_gpu())
+                         "maxnum minimumnum maximumnum canonicalize" + " ldexp" * self.setting.is_gpu())
         if name == "fneg":
             return self.emit(f"fneg {of} {self.value(of)}")
         if name == "ldexp":
             power = of.integer(32)
             return self.call(of, f"ldexp.{of.suffix()}.{power.suffix()}", f"{of} {self.value(of)}",
                              f"{power} {self.operand(power)}")
-        if name in ("copysign", "minnum", "maxnum"):
+        if name == "copysign" or name.endswith("num"):
             result = self.call(of, f"{name}.{of.suffix()}", f"{of} {self.no_nan(of)}", f"{of} {self.no_nan(of)}")
             return result if name == "copysign" else self.emit(f"fadd {of} {result}, {of.literal(0)}")  # either zero
         return self.intrinsic(of, name, 3 if name == "fma" else 2 if name.endswith("mum") else 1)
@@ -371,6 +390,9 @@ class Maker:
         if of.length:
             return self.emit(f"insertelement {of} {self.value(of)}, {of.element()} {self.operand(of.element())}, "
                              f"{index} {self.below(index, of.length)}")
+        if self.chance(0.3) and of.is_float and source.length <= 8:
+            name = f"vector.reduce.{self.pick('fadd fmul')}.{source.suffix()}"
+            return self.call(of, name, f"{of} {self.operand(of)}", f"{source} {self.value(source)}")
         if self.chance(0.3) and not of.is_float and source.size() <= 512:
             name = self.pick("add mul and or xor umin umax smin smax")
             return self.call(of, f"vector.reduce.{name}.{source.suffix()}", f"{source} {self.value(source)}")
@@ -442,7 +464,7 @@ class Maker:
         return self.call(of, f"amdgcn.{family}.buffer.load", *operands, "i32 0")
 
     def indirect_call(self, of: Type) -> str:
-        if of.length or of.bits not in (32, 64) or self.is_kernel():
+        if of.size() > 128 or of.length == 1 or (of.length and of.bits not in (8, 16, 32)) or self.is_kernel():
             return self.arithmetic(of)
         callee = self.emit(f"inttoptr i64 {self.value(Type(64))} to ptr")
         convention = "amdgpu_gfx " * self.setting.triple.endswith("pal")
@@ -459,6 +481,7 @@ class Maker:
         else:
             ways += [self.shift, self.integer_function] * 3
             ways += [self.division, self.overflow, self.comparison, self.truncation]
+            ways.append(self.fixed_point if self.chance(0.5) else self.through_pointers)
         if self.chance(0.08):
             ways = [self.through_memory, self.through_memory, self.atomic, self.indirect_call]
         if self.setting.is_gpu() and self.chance(0.12):

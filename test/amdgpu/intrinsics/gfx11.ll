@@ -91,3 +91,16 @@ define amdgpu_ps void @second_half(float %a, float %b, float %c, ptr addrspace(1
   store half %result, ptr addrspace(1) %out
   ret void
 }
+
+define amdgpu_ps void @export_row(i32 %a, i32 %row) {
+  call void @llvm.amdgcn.s.wait.event.export.ready()
+  call void @llvm.amdgcn.exp.row.i32(i32 12, i32 1, i32 %a, i32 %a, i32 %a, i32 %a, i1 true, i32 %row)
+  ret void
+}
+
+define amdgpu_ps half @half_results(<2 x half> %a, <2 x half> %b, float %c, float %d) {
+  %first = call float @llvm.amdgcn.interp.p10.rtz.f16(float %c, float %d, float %c, i1 true)
+  %second = call half @llvm.amdgcn.interp.p2.rtz.f16(float %c, float %d, float %first, i1 true)
+  %r = call half @llvm.amdgcn.fdot2.f16.f16(<2 x half> %a, <2 x half> %b, half %second)
+  ret half %r
+}
