@@ -123,11 +123,19 @@ static void complete_alloca(Completer *completer, Instruction *alloca, Text line
   weir_erase(function, alloca);
 }
 
+// LLVM may overwrite what it said of a global with the type of a pointer in it, after it has been indexed as a whole.
+static bool is_overwritten(Completer *completer, const Instruction *gep, Text name) {
+  Text type = weir_text_entry(completer->function->arena, &completer->pointees, name)->text;
+  return weir_starts_with(name, "@") && input_count(gep) > 3 &&
+         weir_is_one_of(weir_take_name(&type), "ptr target typedptr");
+}
+
 // A global has its type already. Any other base must have been given one.
 static void complete_gep(Completer *completer, Instruction *gep, Text line) {
   Function *function = completer->function;
   Text name = weir_spirv_call_argument(line, 1);
   Operand base = resolve(function, inputs_of(gep)[1]), type = pointer_type_of(completer, name, base, false);
+  if (is_overwritten(completer, gep, name)) return;
   if (type) {
     weir_set_use(function, &inputs_of(gep)[1], cast_before(completer, gep, type, base, type_of(function, base)));
   } else if (has_property(function, value_of(function, base)->definition, WEIR_IS_GENERIC) &&
