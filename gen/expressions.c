@@ -413,6 +413,7 @@ static Items compile_call(Compiler *compiler, const Node *node) {
     count++;
   }
   if (callee->has_effects) note_effect(compiler, node->location);
+  new_slot(compiler, KIND_INTEGER, node->location);  // for the place to return to
   if (compiler->top + callee->slots >= WEIR_MAX_SLOTS)
     fail(compiler->generator, node->location, "calls nest too deeply here");
   compiler->slots = larger(compiler->slots, compiler->top + callee->slots);

@@ -9,6 +9,7 @@
 #include "core/cfg.h"
 #include "core/families.h"
 #include "core/passes.h"
+#include "core/shortcuts.h"
 
 // Costs that stand for the policies, so that any real alternative is preferred.
 enum { FIRST_LANE_COST = 16, WATERFALL_COST = 1 << 10, UNREACHABLE_COST = 1 << 24 };
@@ -39,6 +40,7 @@ typedef struct Assigner {
   ARRAY(Open) open;
   ARRAY(Late) late;
   bool has_waterfall, has_mask_phi;
+  bool has_routed;   // a cost has depended on more than the banks of the operands
   bool is_settling;  // the walk is over, so a crossing that it made may come after the instruction in hand
 } Assigner;
 
@@ -95,12 +97,14 @@ typedef struct Route {
   WeirPolicy policy;
 } Route;
 
+// An entry has at least one.
+static inline uint32_t first_bank(const WeirMappingEntry *entry) { return (uint32_t)__builtin_ctz(entry->banks); }
+
 static inline bool accepts(const Assigner *assigner, const WeirMappingEntry *entry, Operand operand) {
   return entry->banks >> value_of(assigner->function, operand)->bank & 1;
 }
 
-__attribute__((noinline)) static Route find_route(const Assigner *assigner, Operand operand,
-                                                  const WeirMappingEntry *entry) {
+OUT_OF_LINE Route find_route(const Assigner *assigner, Operand operand, const WeirMappingEntry *entry) {
   const Value *value = value_of(assigner->function, operand);
   if (!value->bank) return (Route){0, value->bank, WEIR_POLICY_ERROR};
   uint32_t first = trailing_zeros(entry->banks);
@@ -134,26 +138,37 @@ static bool suits_results(const Assigner *assigner, const Instruction *instructi
   return true;
 }
 
-// Each input that is a register has the next entry, and the last entry repeats.
-static uint32_t mapping_cost(const Assigner *assigner, const Instruction *instruction, const WeirMapping *mapping) {
-  if (!suits_results(assigner, instruction, mapping)) return UNREACHABLE_COST;
-  const WeirMappingEntry *entry = first_input_entry(assigner->target, mapping), *end = entry + mapping->input_count;
+// Each input that is a register has the next entry, and the last entry repeats. An input with no bank yet is free.
+ALWAYS_INLINE uint32_t mapping_cost(Assigner *assigner, const Instruction *instruction, const WeirMapping *mapping) {
+  const WeirMappingEntry *entry = first_input_entry(assigner->target, mapping),
+                         *last = entry + mapping->input_count - 1;
   uint32_t cost = mapping->cost;
-  for (uint32_t index = instruction->result_count;
-       index < instruction->operand_count && entry < end && cost < UNREACHABLE_COST; index++) {
-    Operand input = instruction->operands[index];
-    if (is_value(input) && !accepts(assigner, entry, input)) cost += find_route(assigner, input, entry).cost;
-    entry += entry + 1 < end && is_any_register(input);
+  if (!mapping->input_count) return cost;
+  for (const Operand *at = inputs_of(instruction), *end = at + input_count(instruction); at < end; at++) {
+    if (LIKELY(is_value(*at))) {
+      if (!((entry->banks | 1) >> value_of(assigner->function, *at)->bank & 1)) {
+        assigner->has_routed = true;
+        cost += find_route(assigner, *at, entry).cost;
+        if (cost >= UNREACHABLE_COST) return UNREACHABLE_COST;
+      }
+    } else if (!is_any_register(*at)) {
+      continue;
+    }
+    entry += entry < last;
   }
-  return smaller(cost, UNREACHABLE_COST);
+  return cost;
 }
 
 // Where none is possible this is the last, which by convention is the most general, and whose failure is reported.
-static const WeirMapping *cheapest_mapping(const Assigner *assigner, const Instruction *instruction,
-                                           const WeirMapping *mapping) {
+OUT_OF_LINE const WeirMapping *cheapest_mapping(Assigner *assigner, const Instruction *instruction,
+                                                const WeirMapping *mapping) {
   const WeirMapping *best = NULL;
   for (uint32_t lowest = UNREACHABLE_COST;; mapping++) {
     if (mapping->is_last && !best) return mapping;
+    if (!suits_results(assigner, instruction, mapping)) {
+      if (mapping->is_last) return best;
+      continue;
+    }
     uint32_t cost = mapping_cost(assigner, instruction, mapping);
     if (cost < lowest) {
       lowest = cost;
@@ -163,26 +178,26 @@ static const WeirMapping *cheapest_mapping(const Assigner *assigner, const Instr
   }
 }
 
-static uint32_t result_cost(const Assigner *assigner, const Instruction *instruction, const WeirMapping *mapping) {
-  uint32_t wanted = instruction->result_count ? bank_of(assigner->function, instruction->operands[0]) : 0;
+static uint32_t result_cost(const WeirTarget *target, const WeirMapping *mapping, uint32_t wanted) {
   if (!wanted || !mapping->result_count) return 0;
-  uint32_t bank = trailing_zeros(result_entry(assigner->target, mapping, 0)->banks);
-  const WeirCrossing *crossing = crossing_between(assigner->target, bank, wanted);
+  const WeirCrossing *crossing =
+      crossing_between(target, first_bank(&target->mapping_entries[mapping->first_entry]), wanted);
   return crossing->kind == WEIR_IMPOSSIBLE ? UNREACHABLE_COST : crossing->cost;
 }
 
-// The cheapest with the crossing to where the result is wanted. `is_tied` tells whether another is as cheap.
-static const WeirMapping *weigh_mappings(const Assigner *assigner, const Instruction *instruction,
-                                         const WeirMapping *mapping, bool *is_tied) {
+// The cheapest with the crossing to where the result is wanted. With `may_tie`, NULL if another is as cheap.
+OUT_OF_LINE const WeirMapping *weigh_mappings(Assigner *assigner, const Instruction *instruction,
+                                              const WeirMapping *mapping, bool may_tie) {
+  uint32_t wanted = instruction->result_count ? bank_of(assigner->function, instruction->operands[0]) : 0;
   const WeirMapping *best = mapping;
   for (uint32_t lowest = UINT32_MAX;; mapping++) {
-    uint32_t cost = mapping_cost(assigner, instruction, mapping) + result_cost(assigner, instruction, mapping);
-    if (cost <= lowest) *is_tied = cost == lowest;
+    uint32_t cost = mapping_cost(assigner, instruction, mapping) + result_cost(assigner->target, mapping, wanted);
+    if (cost == lowest && may_tie) best = NULL;
     if (cost < lowest) {
       lowest = cost;
       best = mapping;
     }
-    if (mapping->is_last) return best;
+    if (mapping->is_last || (!lowest && !may_tie)) return best;
   }
 }
 
@@ -216,15 +231,10 @@ static bool ask_for_bank(const Assigner *assigner, Operand operand, const WeirMa
   return true;
 }
 
-__attribute__((noinline)) static void bring_input(Assigner *assigner, Instruction *user, uint32_t index,
-                                                  const WeirMappingEntry *entry, Instruction *place) {
+OUT_OF_LINE void cross_input(Assigner *assigner, Instruction *user, uint32_t index, const WeirMappingEntry *entry,
+                             Instruction *place) {
   Function *function = assigner->function;
   Operand operand = user->operands[index];
-  if (accepts(assigner, entry, operand)) return;
-  if (is_undecided(assigner, operand)) {
-    if (!ask_for_bank(assigner, operand, entry)) PUSH(function->arena, assigner->late, (Late){user, entry, index});
-    return;
-  }
   Route route = find_route(assigner, operand, entry);
   Builder builder = builder_before(function, place, user);
   if (route.cost >= UNREACHABLE_COST || !route.bank) {
@@ -245,8 +255,19 @@ __attribute__((noinline)) static void bring_input(Assigner *assigner, Instructio
   weir_set_use(function, &user->operands[index], with_index(operand, operand_index(brought)));
 }
 
+OUT_OF_LINE void bring_input(Assigner *assigner, Instruction *user, uint32_t index, const WeirMappingEntry *entry,
+                             Instruction *place) {
+  Operand operand = user->operands[index];
+  if (accepts(assigner, entry, operand)) return;
+  if (!is_undecided(assigner, operand)) {
+    cross_input(assigner, user, index, entry, place);
+  } else if (!ask_for_bank(assigner, operand, entry)) {
+    PUSH(assigner->function->arena, assigner->late, (Late){user, entry, index});
+  }
+}
+
 // A result that came with a bank of its own is computed in the mapping's bank, and copied.
-static void place_result(Assigner *assigner, Instruction *instruction, uint32_t index, uint32_t bank) {
+OUT_OF_LINE void place_result(Assigner *assigner, Instruction *instruction, uint32_t index, uint32_t bank) {
   Function *function = assigner->function;
   Operand result = instruction->operands[index];
   if (!is_value(result)) return;
@@ -270,24 +291,42 @@ static void place_result(Assigner *assigner, Instruction *instruction, uint32_t 
   weir_emit(&builder, COPY, 1, (Operand[]){result, computed}, 2);
 }
 
-static void apply_mapping(Assigner *assigner, Instruction *instruction, const WeirMapping *mapping) {
-  const WeirTarget *target = assigner->target;
-  if (instruction->result_count && !mapping->result_count)
-    weir_fail_no_rule(assigner->function, instruction, WEIR_SET_ASSIGN);
-  for (uint32_t index = 0; index < instruction->result_count; index++) {
-    place_result(assigner, instruction, index, trailing_zeros(result_entry(target, mapping, index)->banks));
-  }
+OUT_OF_LINE void place_results(Assigner *assigner, Instruction *instruction, const WeirMapping *mapping) {
+  if (!mapping->result_count) weir_fail_no_rule(assigner->function, instruction, WEIR_SET_ASSIGN);
+  for (uint32_t index = 0; index < instruction->result_count; index++)
+    place_result(assigner, instruction, index, trailing_zeros(result_entry(assigner->target, mapping, index)->banks));
+}
+
+// The bank of the one result, where placing it takes no more than to give it that; or else 0.
+ALWAYS_INLINE uint32_t plain_result_bank(const Assigner *assigner, const Instruction *instruction,
+                                         const WeirMapping *mapping) {
+  if (instruction->result_count != 1 || !mapping->result_count || !is_value(instruction->operands[0])) return 0;
+  const Value *value = value_of(assigner->function, instruction->operands[0]);
+  uint32_t bank = first_bank(&assigner->target->mapping_entries[mapping->first_entry]);
+  if (value->flags & VALUE_DIVERGENT && assigner->target->banks[bank].is_uniform) return 0;
+  if (value->bank) return value->bank == bank ? bank : 0;
+  return bank_for(assigner->target, value, bank);
+}
+
+OUT_OF_LINE void apply_mapping(Assigner *assigner, Instruction *instruction, const WeirMapping *mapping) {
+  uint32_t bank = plain_result_bank(assigner, instruction, mapping);
+  if (bank) value_of(assigner->function, instruction->operands[0])->bank = (uint8_t)bank;
+  if (!bank && instruction->result_count) place_results(assigner, instruction, mapping);
   if (!mapping->input_count) return;
+  const WeirMappingEntry *entry = first_input_entry(assigner->target, mapping),
+                         *last = entry + mapping->input_count - 1;
   if (instruction->opcode == G_PHI) {
-    PUSH(assigner->function->arena, assigner->phis, (Deferred){instruction, first_input_entry(target, mapping)});
+    PUSH(assigner->function->arena, assigner->phis, (Deferred){instruction, entry});
     return;
   }
-  const WeirMappingEntry *entry = first_input_entry(target, mapping), *end = entry + mapping->input_count;
   for (uint32_t index = instruction->result_count; index < instruction->operand_count; index++) {
     Operand input = instruction->operands[index];
-    if (is_value(input) && !accepts(assigner, entry, input))
-      bring_input(assigner, instruction, index, entry, instruction);
-    entry += entry + 1 < end && is_any_register(input);
+    if (LIKELY(is_value(input))) {
+      if (UNLIKELY(!accepts(assigner, entry, input))) bring_input(assigner, instruction, index, entry, instruction);
+    } else if (!is_any_register(input)) {
+      continue;
+    }
+    entry += entry < last;
   }
 }
 
@@ -298,7 +337,7 @@ static WeirMappingEntry entry_for_bank(const WeirTarget *target, uint32_t bank) 
 }
 
 // Gives an open value the bank of its first mapping, for a user that must know now and has no wish.
-static void settle_early(const Assigner *assigner, Operand operand) {
+OUT_OF_LINE void settle_early(const Assigner *assigner, Operand operand) {
   Value *value = value_of(assigner->function, operand);
   const WeirMapping *first =
       &assigner->target->mappings[apply_rules(assigner->rewriter, WEIR_SET_ASSIGN, value->definition)];
@@ -317,7 +356,7 @@ static void assign_copy(Assigner *assigner, Instruction *copy) {
     value->bank = (uint8_t)bank_for(target, value, to_bank ? to_bank : target->banks[from_bank].plain);
   }
   if (!to_bank || !is_value(from)) return;
-  if (from_bank && crossing_between(target, from_bank, to_bank)->kind == WEIR_BY_COPY) return;
+  if (from_bank == to_bank || (from_bank && crossing_between(target, from_bank, to_bank)->kind == WEIR_BY_COPY)) return;
   WeirMappingEntry entry = entry_for_bank(target, to_bank);
   bring_input(assigner, copy, 1, &entry, copy);
 }
@@ -327,7 +366,7 @@ static void assign_target_instruction(Assigner *assigner, Instruction *instructi
   const WeirTarget *target = assigner->target;
   const WeirInstructionInfo *info = info_of(assigner->function, instruction);
   Declared all = declared_operands(assigner->function, instruction);
-  for (uint32_t index = 0; index < smaller(all.count, instruction->operand_count); index++) {
+  for (uint32_t index = 0, count = smaller(all.count, instruction->operand_count); index < count; index++) {
     const WeirOperandInfo *declared = &all.operands[index];
     if (declared->role != WEIR_ROLE_CLASS || !is_value(instruction->operands[index])) continue;
     uint32_t bank = target->classes[declared->detail].bank;
@@ -343,29 +382,105 @@ static void assign_target_instruction(Assigner *assigner, Instruction *instructi
 
 // ---- The walk
 
-static bool has_assigned_generic(Assigner *assigner, Instruction *instruction) {
+// NULL leaves the instruction open.
+static const WeirMapping *choose_mapping(Assigner *assigner, const Instruction *instruction,
+                                         const WeirMapping *mappings) {
+  if (mappings->is_last) return mappings;
+  if (assigner->function->subtarget->lanes > 1) return cheapest_mapping(assigner, instruction, mappings);
+  return weigh_mappings(assigner, instruction, mappings, !assigner->is_settling && instruction->result_count == 1);
+}
+
+// How much a shape decides. A shortcut's answer is one of these, and above it a bank or the index of a mapping.
+typedef enum Decided {
+  DECIDES_ALL,       // the inputs are where they should be, and the result, if there is one, gets this bank
+  DECIDES_MAPPING,   // the operands are to be brought to this
+  DECIDES_OPEN,      // these mappings are tied
+  DECIDES_MAPPINGS,  // it is one of these
+  DECIDES_NOTHING,
+  DECIDED_BITS = 3,
+} Decided;
+
+static bool has_inputs_in_place(const Assigner *assigner, const Instruction *instruction, const WeirMapping *mapping) {
+  const WeirMappingEntry *entry = first_input_entry(assigner->target, mapping), *end = entry + mapping->input_count;
+  for (uint32_t index = instruction->result_count; index < instruction->operand_count && entry < end; index++) {
+    Operand input = instruction->operands[index];
+    if (is_value(input) && !accepts(assigner, entry, input)) return false;
+    entry += entry + 1 < end && is_any_register(input);
+  }
+  return true;
+}
+
+// Whether the shape tells all about the operands of any instruction with this opcode.
+static bool has_whole_shape(const Function *function, const Instruction *instruction) {
+  const WeirInstructionInfo *info = info_of(function, instruction);
+  return !(info->properties & (WEIR_IS_VARIADIC | WEIR_IS_VARIADIC_RESULTS)) && info->result_count <= 1 &&
+         info->operand_count <= SHAPE_OPERANDS;
+}
+
+OUT_OF_LINE uint32_t find_assigning_shortcut(Assigner *assigner, const Instruction *instruction) {
+  const Rewriter *rewriter = assigner->rewriter;
+  uint32_t node = weir_skip_by_shape(rewriter, WEIR_SET_ASSIGN, instruction, SHAPE_OPERANDS);
+  if (!node || rewriter->tree[node] != WEIR_NODE_ANSWER || rewriter->is_observed ||
+      weir_skip_by_shape(rewriter, WEIR_SET_ADAPT, instruction, SHAPE_OPERANDS))
+    return DECIDES_NOTHING;
+  uint32_t first = rewriter->tree[node + 2];
+  assigner->has_routed = !has_whole_shape(assigner->function, instruction);
+  const WeirMapping *best = choose_mapping(assigner, instruction, &assigner->target->mappings[first]);
+  if (assigner->has_routed) return DECIDES_MAPPINGS | first << DECIDED_BITS;
+  if (!best) return DECIDES_OPEN | first << DECIDED_BITS;
+  uint32_t bank = instruction->result_count ? plain_result_bank(assigner, instruction, best) : 0;
+  if ((bank || !instruction->result_count) && has_inputs_in_place(assigner, instruction, best))
+    return DECIDES_ALL | bank << DECIDED_BITS;
+  return DECIDES_MAPPING | (uint32_t)(best - assigner->target->mappings) << DECIDED_BITS;
+}
+
+static void apply_or_leave_open(Assigner *assigner, Instruction *instruction, const WeirMapping *mappings,
+                                const WeirMapping *best) {
+  if (best) apply_mapping(assigner, instruction, best);
+  if (!best) PUSH(assigner->function->arena, assigner->open, (Open){instruction, mappings});
+}
+
+OUT_OF_LINE void assign_among(Assigner *assigner, Instruction *instruction, const WeirMapping *mappings) {
+  apply_or_leave_open(assigner, instruction, mappings, choose_mapping(assigner, instruction, mappings));
+}
+
+// Returns false if an `adapt` rule has replaced it.
+OUT_OF_LINE bool has_assigned_by_rules(Assigner *assigner, Instruction *instruction) {
   if (apply_rules(assigner->rewriter, WEIR_SET_ADAPT, instruction) == REWRITTEN) return false;
   int64_t first = apply_rules(assigner->rewriter, WEIR_SET_ASSIGN, instruction);
   if (first < 0) weir_fail_no_rule(assigner->function, instruction, WEIR_SET_ASSIGN);
-  const WeirMapping *mappings = &assigner->target->mappings[first], *best = mappings;
-  bool is_tied = false;
-  if (!mappings->is_last) {
-    best = assigner->function->subtarget->lanes > 1 ? cheapest_mapping(assigner, instruction, mappings)
-                                                    : weigh_mappings(assigner, instruction, mappings, &is_tied);
+  assign_among(assigner, instruction, &assigner->target->mappings[first]);
+  return true;
+}
+
+// For an open instruction, `offered` are the mappings that it was left with.
+ALWAYS_INLINE bool has_assigned_generic(Assigner *assigner, Instruction *instruction, const WeirMapping *offered) {
+  const Function *function = assigner->function;
+  Value *result = &function->values.items[instruction->result_count ? operand_index(instruction->operands[0]) : 0];
+  uint64_t shape = shape_of(function, instruction, false);
+  uint32_t tag = instruction->opcode | (uint32_t)(result->flags & VALUE_DIVERGENT) << 16 | (offered ? 1U << 17 : 0);
+  Shortcut *shortcut = shortcut_for(assigner->rewriter, STAGE_BANKED, shape, tag);
+  if (!is_for(shortcut, shape, tag)) *shortcut = (Shortcut){shape, tag, find_assigning_shortcut(assigner, instruction)};
+  uint32_t decided = shortcut->answer & ((1 << DECIDED_BITS) - 1), detail = shortcut->answer >> DECIDED_BITS;
+  if (LIKELY(decided == DECIDES_ALL)) {
+    result->bank = (uint8_t)detail;
+    return true;
   }
-  if (is_tied && instruction->result_count == 1) {
-    PUSH(assigner->function->arena, assigner->open, (Open){instruction, mappings});
+  const WeirMapping *known = &assigner->target->mappings[detail];
+  if (decided == DECIDES_NOTHING && !offered) return has_assigned_by_rules(assigner, instruction);
+  if (decided < DECIDES_MAPPINGS) {
+    apply_or_leave_open(assigner, instruction, known, decided == DECIDES_MAPPING ? known : NULL);
   } else {
-    apply_mapping(assigner, instruction, best);
+    assign_among(assigner, instruction, decided == DECIDES_MAPPINGS ? known : offered);
   }
   return true;
 }
 
 // Returns the instruction to go on with. What an `adapt` rule emits is legalized and analysed as the walk meets it.
-static Instruction *assign_instruction(Assigner *assigner, Instruction *instruction) {
+ALWAYS_INLINE Instruction *assign_instruction(Assigner *assigner, Instruction *instruction) {
   Function *function = assigner->function;
   Instruction *anchor = instruction->previous;
-  if (instruction->state & STATE_LEGAL) {
+  if (LIKELY(instruction->state & STATE_LEGAL)) {
     if (function->has_forwards) resolve_operands(function, instruction);
   } else {
     Instruction *next = weir_legalize_instruction(assigner->rewriter, instruction);
@@ -374,7 +489,7 @@ static Instruction *assign_instruction(Assigner *assigner, Instruction *instruct
     if (!(instruction->state & STATE_LEGAL)) return instruction->next;
   }
   if (has_property(function, instruction, WEIR_IS_GENERIC)) {
-    if (!has_assigned_generic(assigner, instruction)) return resume_after(anchor);
+    if (!has_assigned_generic(assigner, instruction, NULL)) return resume_after(anchor);
   } else if (instruction->opcode == COPY) {
     assign_copy(assigner, instruction);
   } else {
@@ -383,11 +498,20 @@ static Instruction *assign_instruction(Assigner *assigner, Instruction *instruct
   return instruction->next;
 }
 
-static void finish_phi(Assigner *assigner, const Deferred *deferred) {
+OUT_OF_LINE void assign_in_order(Assigner *assigner) {
+  const Function *function = assigner->function;
+  for (uint32_t position = 0; position < function->order.count; position++) {
+    Instruction *at = block_at(function, function->order.items[position])->sentinel->next;
+    while (at->opcode != SENTINEL) at = assign_instruction(assigner, at);
+  }
+}
+
+OUT_OF_LINE void finish_phi(Assigner *assigner, const Deferred *deferred) {
   Function *function = assigner->function;
   Instruction *phi = deferred->phi;
-  resolve_operands(function, phi);
+  if (function->has_forwards) resolve_operands(function, phi);
   for (uint32_t index = 1; index < phi->operand_count; index += 2) {
+    if (accepts(assigner, deferred->entry, phi->operands[index])) continue;
     Instruction *end = weir_first_terminator(function, operand_index(phi->operands[index + 1]));
     bring_input(assigner, phi, index, deferred->entry, end);
   }
@@ -406,13 +530,12 @@ static uint32_t ask_for_phi_inputs(const Assigner *assigner, uint32_t first) {
   return first;
 }
 
-static void settle_open(Assigner *assigner) {
+OUT_OF_LINE void settle_open(Assigner *assigner) {
   assigner->is_settling = true;
   for (uint32_t index = assigner->open.count, asked = 0; index--;) {
     const Open *open = &assigner->open.items[index];
-    bool is_tied = false;
     asked = ask_for_phi_inputs(assigner, asked);
-    apply_mapping(assigner, open->instruction, weigh_mappings(assigner, open->instruction, open->mappings, &is_tied));
+    has_assigned_generic(assigner, open->instruction, open->mappings);
   }
   assigner->open.count = 0;
   for (uint32_t index = 0; index < assigner->late.count; index++) {
@@ -424,10 +547,7 @@ static void settle_open(Assigner *assigner) {
 void weir_assign_banks(Rewriter *rewriter) {
   Function *function = rewriter->function;
   Assigner assigner = {.rewriter = rewriter, .function = function, .target = function->target};
-  for (uint32_t position = 0; position < function->order.count; position++) {
-    Instruction *at = block_at(function, function->order.items[position])->sentinel->next;
-    while (at->opcode != SENTINEL) at = assign_instruction(&assigner, at);
-  }
+  assign_in_order(&assigner);
   if (assigner.open.count) settle_open(&assigner);
   for (uint32_t index = 0; index < assigner.phis.count; index++) finish_phi(&assigner, &assigner.phis.items[index]);
   if (assigner.has_mask_phi) weir_merge_lane_masks(function);

@@ -92,6 +92,7 @@ BUILTIN(view) {
 }
 
 BUILTIN(replace) {
+  rewriter->replaces_early = true;
   weir_replace(rewriter, require_value(rewriter, A), B);
   return 0;
 }

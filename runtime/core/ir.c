@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "core/emit.h"
+
 _Noreturn void weir_fail(Function *function, const Instruction *instruction, const char *format, ...) {
   Failure *failure = &function->context->failure;
   va_list arguments;
@@ -94,11 +96,7 @@ Instruction *weir_after_phis(const Function *function, uint32_t block) {
 
 // ---- Values and other operands
 
-uint32_t weir_value_new(Function *function, WeirType type, uint32_t bank) {
-  uint8_t type_index = (uint8_t)named_type_index(function->target, type);
-  PUSH(function->arena, function->values, (Value){.type = type, .bank = (uint8_t)bank, .type_index = type_index});
-  return function->values.count - 1;
-}
+uint32_t weir_value_new(Function *function, WeirType type, uint32_t bank) { return new_value(function, type, bank); }
 
 void weir_value_set_type(Function *function, uint32_t value, WeirType type) {
   function->values.items[value].type = type;
@@ -161,29 +159,13 @@ uint32_t weir_memory_align(const Memory *memory) {
 // ---- Instructions
 
 Instruction *weir_instruction_new(Function *function, uint32_t opcode, uint32_t result_count, uint32_t operand_count) {
-  if (operand_count > MAX_OPERANDS) weir_fail(function, NULL, "an instruction has over %d operands", MAX_OPERANDS);
-  Instruction *instruction = arena_allocate(function->arena, sizeof(Instruction) + operand_count * sizeof(Operand));
-  const WeirInstructionInfo *info = &function->target->instructions[opcode];
-  bool is_pinned = info->properties & (WEIR_IS_SIDE_EFFECTS | WEIR_IS_STORES | WEIR_IS_TERMINATOR);
+  Instruction *instruction = allocate_instruction(function, operand_count);
   instruction->opcode = (uint16_t)opcode;
   instruction->operand_count = (uint16_t)operand_count;
   instruction->result_count = (uint16_t)result_count;
-  instruction->state = is_pinned ? STATE_PINNED : 0;
+  instruction->state = initial_state(&function->target->instructions[opcode]);
   instruction->flags = instruction->memory = 0;
   return instruction;
-}
-
-static inline void link_before(Instruction *instruction, Instruction *place) {
-  instruction->block = place->block;
-  instruction->next = place;
-  instruction->previous = place->previous;
-  place->previous->next = instruction;
-  place->previous = instruction;
-}
-
-static inline void unlink_instruction(Instruction *instruction) {
-  instruction->previous->next = instruction->next;
-  instruction->next->previous = instruction->previous;
 }
 
 void weir_move_before(Instruction *instruction, Instruction *place) {
@@ -201,12 +183,6 @@ static inline void record_operand(Value *values, Instruction *instruction, Opera
   }
 }
 
-static inline void add_to_block(const Builder *builder, Instruction *instruction) {
-  instruction->origin = builder->origin;
-  instruction->depth = builder->depth;
-  link_before(instruction, builder->before);
-}
-
 void weir_insert(const Builder *builder, Instruction *instruction) {
   Value *values = builder->function->values.items;
   for (uint32_t index = 0; index < instruction->operand_count; index++) {
@@ -218,37 +194,46 @@ void weir_insert(const Builder *builder, Instruction *instruction) {
 }
 
 static inline Operand implicit_operand(uint32_t entry) {
-  Operand operand = make_operand(OPERAND_REGISTER, entry & 0xffff) | OPERAND_IMPLICIT;
-  if (entry & WEIR_IMPLICIT_DEFINED) operand |= OPERAND_DEFINES;
-  return entry & WEIR_IMPLICIT_DEAD ? operand | OPERAND_DEAD : operand;
+  Operand defines = entry & WEIR_IMPLICIT_DEFINED ? OPERAND_DEFINES : 0;
+  Operand dead = entry & WEIR_IMPLICIT_DEAD ? OPERAND_DEAD : 0;
+  return make_operand(OPERAND_REGISTER, entry & 0xffff) | OPERAND_IMPLICIT | defines | dead;
 }
 
-Instruction *weir_emit(const Builder *builder, uint32_t opcode, uint32_t result_count, const Operand *operands,
-                       uint32_t operand_count) {
-  Function *function = builder->function;
-  const WeirInstructionInfo *info = &function->target->instructions[opcode];
-  Instruction *instruction = weir_instruction_new(function, opcode, result_count, operand_count + info->implicit_count);
-  Value *values = function->values.items;
-  Operand *next = instruction->operands;
-  for (uint32_t index = 0; index < result_count; index++) {
-    Operand result = *next++ = as_use(operands[index]) | OPERAND_DEFINES;
-    if (is_value(result)) values[operand_index(result)].definition = instruction;
-    if (!is_value(result)) instruction->state |= STATE_PINNED;
-  }
-  uint32_t index = result_count;
-  for (; index < operand_count && !(is_any_register(operands[index]) && operands[index] & OPERAND_IMPLICIT); index++) {
-    Operand input = *next++ = is_any_register(operands[index]) ? as_use(operands[index]) : operands[index];
-    if (is_value_use(input)) values[operand_index(input)].uses++;
-  }
+void weir_add_implicit_operands(const Function *function, Instruction *instruction, uint32_t given,
+                                const Operand *rest) {
+  const WeirInstructionInfo *info = info_of(function, instruction);
   const uint32_t *entry = &function->target->numbers[info->first_implicit];
-  for (const uint32_t *end = entry + info->implicit_count; entry < end; entry++) {
+  Operand *next = instruction->operands + given, *end = instruction->operands + instruction->operand_count;
+  for (const uint32_t *last = entry + info->implicit_count; entry < last; entry++) {
     *next++ = implicit_operand(*entry);
     if ((*entry & (WEIR_IMPLICIT_DEFINED | WEIR_IMPLICIT_DEAD)) == WEIR_IMPLICIT_DEFINED)
       instruction->state |= STATE_PINNED;
   }
-  for (; index < operand_count; index++) record_operand(values, instruction, *next++ = operands[index]);
-  instruction->flags = info->flags;
-  add_to_block(builder, instruction);
+  // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): the count of operands includes the rest
+  while (next < end) record_operand(function->values.items, instruction, *next++ = *rest++);
+}
+
+Instruction *weir_emit(const Builder *builder, uint32_t opcode, uint32_t result_count, const Operand *operands,
+                       uint32_t operand_count) {
+  Instruction *instruction = start_instruction(builder, opcode, result_count, operand_count);
+  Value *values = builder->function->values.items;
+  size_t index = 0;
+  for (; index < result_count; index++) {
+    instruction->operands[index] = as_use(operands[index]) | OPERAND_DEFINES;
+    if (is_value(operands[index])) values[operand_index(operands[index])].definition = instruction;
+    if (!is_value(operands[index])) instruction->state |= STATE_PINNED;
+  }
+  for (; index < operand_count; index++) {
+    Operand input = operands[index];
+    if (is_any_register(input)) {
+      if (input & OPERAND_IMPLICIT) break;
+      input = as_use(input);
+      if (is_value_use(input)) values[operand_index(input)].uses++;
+    }
+    instruction->operands[index] = input;
+  }
+  if (index < instruction->operand_count)
+    weir_add_implicit_operands(builder->function, instruction, (uint32_t)index, operands + index);
   return instruction;
 }
 
@@ -265,24 +250,10 @@ Operand weir_emit_constant(const Builder *builder, WeirType type, uint32_t bank,
 }
 
 void weir_set_memory(Function *function, Instruction *instruction, uint32_t memory) {
-  const Memory *access = &function->memories.items[memory];
-  instruction->memory = memory;
-  if (access->flags & WEIR_MEMORY_VOLATILE || access->ordering) instruction->state |= STATE_PINNED;
+  set_memory(function, instruction, memory);
 }
 
-void weir_erase(Function *function, Instruction *instruction) {
-  for (uint32_t index = 0; index < instruction->operand_count; index++) {
-    Operand operand = instruction->operands[index];
-    if (!is_value(operand)) continue;
-    if (is_value_use(operand)) {
-      value_of(function, resolve(function, operand))->uses--;
-    } else if (is_value_definition(operand) && value_of(function, operand)->definition == instruction) {
-      value_of(function, operand)->definition = NULL;
-    }
-  }
-  unlink_instruction(instruction);
-  instruction->state |= STATE_ERASED;
-}
+void weir_erase(Function *function, Instruction *instruction) { erase_instruction(function, instruction); }
 
 void weir_set_use(Function *function, Operand *operand, Operand replacement) {
   if (is_value_use(*operand)) value_of(function, resolve(function, *operand))->uses--;

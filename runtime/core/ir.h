@@ -11,12 +11,18 @@
 #include "core/subtarget.h"
 #include "weir/opcodes.h"
 
+// For the paths that every instruction takes.
+#define ALWAYS_INLINE __attribute__((always_inline)) static inline
+#define OUT_OF_LINE __attribute__((noinline)) static
+#define LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+
 #define DECLARE_SHORT_OPCODE(name) name = WEIR_##name,
 enum { WEIR_KNOWN_OPCODES(DECLARE_SHORT_OPCODE) };
 
 typedef enum Stage { STAGE_INPUT, STAGE_LEGALIZED, STAGE_BANKED, STAGE_SELECTED } Stage;
 
-enum { MAX_OPERANDS = UINT16_MAX, SENTINEL = UINT16_MAX };
+enum { MAX_OPERANDS = UINT16_MAX, SENTINEL = UINT16_MAX, SPARE_SIZES = 8 };
 
 enum {
   STATE_PINNED = 1 << 0,  // stays although nothing uses its results
@@ -26,6 +32,7 @@ enum {
   STATE_SPELLED = 1 << 4,  // an intrinsic whose input said whether it has the next two properties
   STATE_CONVERGENT = 1 << 5,
   STATE_SIDE_EFFECTS = 1 << 6,
+  STATE_SETTLED = 1 << 7,  // selected, and its operands have their classes and need no localizing
 };
 
 typedef struct Instruction {
@@ -53,7 +60,7 @@ typedef struct Value {
   uint32_t forward;        // the value that replaced this one, or 0
   uint32_t derived;        // a pass's note of a value that it made from this one
   uint32_t foreign_class;  // the text of a class that the target does not declare
-  uint8_t bank, register_class, type_index, flags;
+  uint8_t bank, type_index, register_class, flags;
 } Value;
 
 typedef struct Edge {
@@ -139,11 +146,27 @@ typedef struct Failure {
   Cause cause;
 } Failure;
 
+// See shortcuts.h. The tables outlast a function.
+enum { SHORTCUT_BITS = 9 };
+
+typedef struct Shortcut {
+  uint64_t shape;
+  uint32_t tag, answer;
+} Shortcut;
+
+typedef struct Shortcuts {
+  const WeirTarget *target;
+  uint64_t features;
+  bool is_observed;
+  Shortcut of_stage[STAGE_SELECTED][1 << SHORTCUT_BITS];
+} Shortcuts;
+
 // All mutable state. One thread uses a context at a time, for one function at a time.
 typedef struct Context {
   Arena arena;
   Observer observer;
   Failure failure;
+  Shortcuts shortcuts;
 } Context;
 
 struct Function {
@@ -164,6 +187,7 @@ struct Function {
   Numbers new_stack_objects;  // symbols
   Numbers order;              // blocks in reverse post-order, then the unreachable ones
   Fact *facts;
+  Instruction *spare[SPARE_SIZES];  // lists of erased ones, by their number of operands
   uint32_t last_in_layout, next_block_number, stack_object_count, pooled_count;
   bool has_forwards;  // some operand may name a value that has been replaced
   bool is_irreducible;
@@ -272,11 +296,11 @@ static inline Operand resolve(const Function *function, Operand operand) {
 }
 
 static inline void resolve_operands(const Function *function, Instruction *instruction) {
-  for (uint32_t index = instruction->result_count; index < instruction->operand_count; index++) {
+  const Value *values = function->values.items;
+  for (size_t index = instruction->result_count, count = instruction->operand_count; index < count; index++) {
     Operand operand = instruction->operands[index];
-    if (is_value(operand) && value_of(function, operand)->forward) {
+    if (is_value(operand) && UNLIKELY(values[operand_index(operand)].forward))
       instruction->operands[index] = resolve(function, operand);
-    }
   }
 }
 
@@ -296,6 +320,7 @@ static inline bool is_in_register(const Function *function, Operand value) {
 
 static inline bool is_dead(const Function *function, const Instruction *instruction) {
   if (instruction->state & STATE_PINNED) return false;
+  if (LIKELY(instruction->result_count == 1)) return !value_of(function, instruction->operands[0])->uses;
   for (uint32_t index = 0; index < instruction->result_count; index++) {
     if (value_of(function, instruction->operands[index])->uses) return false;
   }
@@ -312,6 +337,10 @@ static inline bool is_constant(const Function *function, Operand operand, int64_
   const Instruction *definition = is_value(operand) ? value_of(function, operand)->definition : NULL;
   if (!definition || definition->opcode != G_CONSTANT) return false;
   Operand immediate = definition->operands[1];
+  if (LIKELY(operand_kind(immediate) == OPERAND_IMMEDIATE)) {
+    *number = (int64_t)immediate >> 4;
+    return true;
+  }
   if (operand_kind(immediate) == OPERAND_WIDE && function->words.items[operand_index(immediate)] > 1) return false;
   *number = integer_of(function, immediate);
   return true;

@@ -1,6 +1,8 @@
 // Legalization and combining, in one forward walk that goes on with whatever a rule emits.
 #include "core/artifacts.h"
+#include "core/emit.h"
 #include "core/passes.h"
+#include "core/shortcuts.h"
 
 // The smallest register type that holds all of a type's bits.
 static WeirType container_type(Function *function, const Instruction *copy, WeirType type) {
@@ -26,7 +28,7 @@ static bool is_free_value(const Function *function, Operand operand) {
 }
 
 // A copy between free values vanishes; one to or from a register is given a type that fits there.
-static bool rewrite_copy(Function *function, Instruction *copy) {
+OUT_OF_LINE bool rewrite_copy(Function *function, Instruction *copy) {
   Operand to = copy->operands[0], from = copy->operands[1];
   Builder builder = builder_before(function, copy, copy);
   if (is_free_value(function, to) && is_free_value(function, from) &&
@@ -58,70 +60,124 @@ static bool is_left_to_rules(const Function *function, const Instruction *artifa
   return true;
 }
 
-static bool rewrite_generic(Rewriter *rewriter, Instruction *instruction) {
+// A copy between a physical register and a value that fits one.
+static bool is_plain_copy(const Function *function, const Instruction *copy) {
+  Operand to = copy->operands[0], from = copy->operands[1];
+  return is_value(to) != is_value(from) && is_in_register(function, is_value(to) ? to : from);
+}
+
+// ---- Generic instructions
+
+// A shortcut's answer has these bits, and above them the node of the legalization tree to go on from.
+enum { MAY_RESOLVE = 1, MAY_COMBINE = 2, MAY_BE_ILLEGAL = 4, LEGALIZE_NODE_SHIFT = 3 };
+
+static bool is_short_constant(const Function *function, const Instruction *instruction) {
+  return instruction->opcode == G_CONSTANT && is_in_register(function, instruction->operands[0]) &&
+         weir_bits(type_of(function, instruction->operands[0])) <= 64;
+}
+
+OUT_OF_LINE uint32_t find_legalizing_shortcut(const Rewriter *rewriter, const Instruction *instruction) {
+  bool may_resolve = is_artifact_opcode(instruction->opcode) && !is_short_constant(rewriter->function, instruction);
+  bool may_combine = weir_skip_by_shape(rewriter, WEIR_SET_COMBINE, instruction, SHAPE_OPERANDS);
+  uint32_t node = weir_skip_by_shape(rewriter, WEIR_SET_LEGALIZE, instruction, SHAPE_OPERANDS);
+  bool is_legal = node && rewriter->tree[node] == WEIR_NODE_ANSWER && !rewriter->is_observed;
+  return (may_resolve ? MAY_RESOLVE : 0) | (may_combine ? MAY_COMBINE : 0) |
+         (is_legal ? 0 : MAY_BE_ILLEGAL | node << LEGALIZE_NODE_SHIFT);
+}
+
+ALWAYS_INLINE bool rewrite_generic(Rewriter *rewriter, Instruction *instruction, uint32_t answer) {
   Function *function = rewriter->function;
-  if (is_artifact_opcode(instruction->opcode) && !is_left_to_rules(function, instruction)) {
+  if (answer & MAY_RESOLVE && !is_left_to_rules(function, instruction)) {
     Resolution resolution = weir_resolve_artifact(function, instruction);
     if (resolution != ARTIFACT_STAYS) return resolution == ARTIFACT_REPLACED;
   }
-  if (apply_rules(rewriter, WEIR_SET_COMBINE, instruction) == REWRITTEN) return true;
-  int64_t outcome = apply_rules(rewriter, WEIR_SET_LEGALIZE, instruction);
-  if (outcome == NO_RULE) weir_fail_no_rule(function, instruction, WEIR_SET_LEGALIZE);
-  if (outcome != REWRITTEN) instruction->state |= STATE_LEGAL;
-  return outcome == REWRITTEN;
+  if (answer & MAY_COMBINE &&
+      apply_tree(rewriter, WEIR_SET_COMBINE, tree_root(rewriter->program, WEIR_SET_COMBINE, instruction->opcode),
+                 instruction) == REWRITTEN)
+    return true;
+  if (answer & MAY_BE_ILLEGAL) {
+    int64_t outcome = apply_tree(rewriter, WEIR_SET_LEGALIZE, answer >> LEGALIZE_NODE_SHIFT, instruction);
+    if (outcome == REWRITTEN) return true;
+    if (outcome == NO_RULE) weir_fail_no_rule(function, instruction, WEIR_SET_LEGALIZE);
+  }
+  instruction->state |= STATE_LEGAL;
+  return false;
+}
+
+// ---- The walk
+
+// Returns whether something else now stands in its place.
+ALWAYS_INLINE bool rewrite(Rewriter *rewriter, Instruction *instruction) {
+  Function *function = rewriter->function;
+  if (UNLIKELY(is_dead(function, instruction))) {
+    weir_erase(function, instruction);
+    return true;
+  }
+  if (instruction->depth > MAX_REWRITE_DEPTH) weir_fail_endless(function, instruction);
+  uint64_t shape = shape_of(function, instruction, true);
+  if (UNLIKELY(!has_property(function, instruction, WEIR_IS_GENERIC))) {
+    if (instruction->opcode == COPY && !is_plain_copy(function, instruction) && rewrite_copy(function, instruction))
+      return true;
+    instruction->state |= STATE_LEGAL;
+    return false;
+  }
+  if (UNLIKELY(instruction->opcode == G_FCONSTANT) && !is_left_to_rules(function, instruction))
+    instruction->opcode = G_CONSTANT;
+  Shortcut *shortcut = shortcut_for(rewriter, STAGE_LEGALIZED, shape, instruction->opcode);
+  if (!is_for(shortcut, shape, instruction->opcode))
+    *shortcut = (Shortcut){shape, instruction->opcode, find_legalizing_shortcut(rewriter, instruction)};
+  return rewrite_generic(rewriter, instruction, shortcut->answer);
 }
 
 Instruction *weir_legalize_instruction(Rewriter *rewriter, Instruction *instruction) {
-  Function *function = rewriter->function;
   Instruction *anchor = instruction->previous;
-  resolve_operands(function, instruction);
-  if (is_dead(function, instruction)) {
-    weir_erase(function, instruction);
-  } else if (instruction->depth > MAX_REWRITE_DEPTH) {
-    weir_fail_endless(function, instruction);
-  } else if (has_property(function, instruction, WEIR_IS_GENERIC)) {
-    if (!rewrite_generic(rewriter, instruction)) return NULL;
-  } else if (instruction->opcode != COPY || !rewrite_copy(function, instruction)) {
-    instruction->state |= STATE_LEGAL;
-    return NULL;
-  }
-  return resume_after(anchor);
+  return rewrite(rewriter, instruction) ? resume_after(anchor) : NULL;
 }
 
-static void legalize_block(Rewriter *rewriter, uint32_t block) {
-  block_at(rewriter->function, block)->needs_revisit = false;
-  for (Instruction *at = block_at(rewriter->function, block)->sentinel->next; at->opcode != SENTINEL;) {
-    Instruction *next = at->state & STATE_LEGAL ? NULL : weir_legalize_instruction(rewriter, at);
-    at = next ? next : at->next;
+ALWAYS_INLINE void legalize_block(Rewriter *rewriter, Block *block) {
+  block->needs_revisit = false;
+  for (Instruction *at = block->sentinel->next; at->opcode != SENTINEL;) {
+    Instruction *anchor = at->previous;
+    at = !(at->state & STATE_LEGAL) && UNLIKELY(rewrite(rewriter, at)) ? resume_after(anchor) : at->next;
   }
 }
 
-void weir_tidy(Function *function) {
+OUT_OF_LINE void legalize_blocks(Rewriter *rewriter, bool takes_all) {
+  const Function *function = rewriter->function;
+  for (uint32_t position = 0; position < function->order.count; position++) {
+    Block *block = block_at(function, function->order.items[position]);
+    if (takes_all || block->needs_revisit) legalize_block(rewriter, block);
+  }
+}
+
+// Only the instructions up to `last_stale` in the order of opcodes may still name values that have been replaced.
+static void tidy(Function *function, uint32_t last_stale) {
   for (uint32_t position = function->order.count; position--;) {
     Instruction *sentinel = block_at(function, function->order.items[position])->sentinel;
     for (Instruction *at = sentinel->previous; at != sentinel; at = at->previous) {
-      if (is_dead(function, at)) {
+      if (UNLIKELY(is_dead(function, at))) {
         weir_erase(function, at);
-      } else {
+      } else if (UNLIKELY(at->opcode <= last_stale) && function->has_forwards) {
         resolve_operands(function, at);
       }
     }
   }
-  for (uint32_t index = 0; index < function->values.count; index++) function->values.items[index].derived = 0;
+  for (Value *value = function->values.items, *end = value + function->values.count; value < end; value++)
+    value->derived = 0;
   function->has_forwards = false;
 }
 
+void weir_tidy(Function *function) { tidy(function, SENTINEL); }
+
+// The walk meets a value before its users, but for phis and debug values, and where dominance does not hold.
 void weir_legalize(Rewriter *rewriter) {
   Function *function = rewriter->function;
-  for (uint32_t position = 0; position < function->order.count; position++) {
-    legalize_block(rewriter, function->order.items[position]);
-  }
+  legalize_blocks(rewriter, true);
   while (rewriter->wants_revisit) {
     rewriter->wants_revisit = false;
-    for (uint32_t position = 0; position < function->order.count; position++) {
-      uint32_t block = function->order.items[position];
-      if (block_at(function, block)->needs_revisit) legalize_block(rewriter, block);
-    }
+    legalize_blocks(rewriter, false);
   }
-  weir_tidy(function);
+  bool is_regular = !rewriter->replaces_early && !function->target->is_typed && !function->target->count.placements &&
+                    block_at(function, function->order.items[function->order.count - 1])->is_reachable;
+  tidy(function, is_regular ? G_PHI : SENTINEL);
 }

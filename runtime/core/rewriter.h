@@ -18,9 +18,11 @@ typedef struct Rewriter {
   bool keeps_values;  // the root's users have been visited, so its results must be defined and not forwarded
   bool may_coalesce;  // even so, a result may be forwarded to a value that can share its register
   bool has_no_banks;  // what rules build gets no bank unless they name one
+  bool settles;       // target instructions get their classes as they are built, where that is plain
   bool is_observed;
   bool folds_anywhere;   // patterns may look into other blocks
   bool wants_revisit;    // a rule added instructions to a block that the walk may have left
+  bool replaces_early;   // a rule replaced a value whose users the walk may have left
   uint32_t first_fresh;  // the first value that the running rule made
   uint32_t fuel;         // loop iterations left to the running rule
   uint32_t rejection;    // the string that says which test the last rule to reject has failed
@@ -28,6 +30,8 @@ typedef struct Rewriter {
   ARRAY(Operand) lists;  // a list is its start here in the high half of a slot, and its size in the low half
   uint64_t *slots;
   struct ModuleSet *module_set;  // the module-level instructions that !unique knows, or NULL
+  const uint32_t *tree;          // the program's
+  Shortcuts *shortcuts;          // the context's
 } Rewriter;
 
 typedef uint64_t Builtin(Rewriter *rewriter, const uint64_t *arguments);
@@ -75,67 +79,77 @@ static inline bool reads_values(const Instruction *instruction) {
   return false;
 }
 
-// The instruction whose first result this is, if a pattern may take it in. Once lanes matter, work must stay in its
-// block: another block may run for other lanes, or after a loop has changed the operands.
-static inline Instruction *foldable_definition(const Rewriter *rewriter, Operand operand) {
-  if (!is_value(operand) || operand_detail(operand)) return NULL;
-  Instruction *definition = value_of(rewriter->function, operand)->definition;
-  if (!definition || operand_index(definition->operands[0]) != operand_index(operand)) return NULL;
-  bool is_near = rewriter->folds_anywhere || definition->block == rewriter->root->block;
-  return is_near || !reads_values(definition) ? definition : NULL;
+// Whether the value is the whole first result of its definition, and a pattern may take that in. Once lanes matter,
+// work must stay in its block: another block may run for other lanes, or after a loop has changed the operands.
+ALWAYS_INLINE bool can_fold(const Rewriter *rewriter, Operand value, const Instruction *definition) {
+  if (UNLIKELY((definition->operands[0] ^ value) >> 16)) return false;
+  return definition->block == rewriter->root->block || definition->opcode == G_CONSTANT || rewriter->folds_anywhere ||
+         !reads_values(definition);
 }
 
-static inline Operand tested_operand(const Instruction *root, uint32_t place) {
-  uint32_t index = place >> 1;
-  if (place & 1) return index < input_count(root) ? inputs_of(root)[index] : 0;
-  return index < root->result_count ? root->operands[index] : 0;
+static inline Instruction *foldable_definition(const Rewriter *rewriter, Operand operand) {
+  Instruction *definition = is_value(operand) ? value_of(rewriter->function, operand)->definition : NULL;
+  return definition && can_fold(rewriter, operand, definition) ? definition : NULL;
+}
+
+static inline Operand tested_operand(const Instruction *root, size_t place) {
+  size_t index = (place >> 1) + (place & 1 ? root->result_count : 0);
+  return LIKELY(index < root->operand_count) ? root->operands[index] : 0;
 }
 
 static inline uint32_t dense_target(const uint32_t *node, uint64_t key) {
   return key - node[3] < node[1] ? node[4 + key - node[3]] : node[2];
 }
 
-static inline uint32_t definition_target(const uint32_t *node, const Instruction *definition) {
-  for (uint32_t index = 0; definition && index < node[1]; index++) {
-    if (node[3 + 2 * index] == definition->opcode) return node[4 + 2 * index];
+// Whether a pattern may take the definition in is asked only if some pattern would.
+ALWAYS_INLINE uint32_t definition_target(const Rewriter *rewriter, const uint32_t *node, Operand operand) {
+  const Instruction *definition = is_value(operand) ? value_of(rewriter->function, operand)->definition : NULL;
+  if (!definition) return node[2];
+  for (const uint32_t *pair = node + 3, *end = pair + 2 * node[1]; pair < end; pair += 2) {
+    if (pair[0] == definition->opcode) return can_fold(rewriter, operand, definition) ? pair[1] : node[2];
   }
   return node[2];
 }
 
 // The TRY or ANSWER node that the root leads to from `offset`, or NULL.
-static inline const uint32_t *find_leaf(const Rewriter *rewriter, uint32_t offset) {
+ALWAYS_INLINE const uint32_t *find_leaf(const Rewriter *rewriter, uint32_t offset) {
   const Function *function = rewriter->function;
+  const Instruction *root = rewriter->root;
   while (offset) {
-    const uint32_t *node = rewriter->program->tree + offset, kind = node[0] & 0xff, place = node[0] >> 8;
+    const uint32_t *node = rewriter->tree + offset;
+    uint8_t kind = (uint8_t)node[0];
     if (kind >= WEIR_NODE_TRY) return node;
-    Operand operand = tested_operand(rewriter->root, place);
+    if (kind == WEIR_NODE_FEATURE) {
+      offset = dense_target(node, function->subtarget->features >> (node[0] >> 8) & 1);
+      continue;
+    }
+    Operand operand = tested_operand(root, node[0] >> 8);
     if (kind == WEIR_NODE_TYPE) {
-      offset = dense_target(node, is_value(operand) ? value_of(function, operand)->type_index : 0);
-    } else if (kind == WEIR_NODE_BANK) {
-      offset = dense_target(node, bank_of(function, operand));
+      offset = dense_target(node, LIKELY(is_value(operand)) ? value_of(function, operand)->type_index : 0);
     } else if (kind == WEIR_NODE_DEFINITION) {
-      offset = definition_target(node, foldable_definition(rewriter, operand));
+      offset = definition_target(rewriter, node, operand);
     } else {
-      offset = dense_target(node, kind == WEIR_NODE_FEATURE ? function->subtarget->features >> place & 1
-                                                            : (uint64_t)integer_of(function, operand));
+      offset = dense_target(
+          node, kind == WEIR_NODE_BANK ? bank_of(function, operand) : (uint64_t)integer_of(function, operand));
     }
   }
   return NULL;
 }
 
-// NOLINTNEXTLINE(misc-no-recursion)
-static inline int64_t apply_tree(Rewriter *rewriter, uint32_t set, uint32_t tree, Instruction *root) {
+// Goes on from a node of the set's tree. REWRITTEN means that the root is erased, and its replacement stands in its
+// place.
+ALWAYS_INLINE int64_t apply_tree(Rewriter *rewriter, uint32_t set, uint32_t offset, Instruction *root) {
   rewriter->root = root;
-  const uint32_t *leaf = find_leaf(rewriter, tree);
+  const uint32_t *leaf = find_leaf(rewriter, offset);
   if (!leaf) return NO_RULE;
   return leaf[0] == WEIR_NODE_ANSWER && !rewriter->is_observed ? leaf[2] : weir_apply_leaf(rewriter, set, leaf);
 }
 
-// REWRITTEN means that the root is erased, and its replacement stands in its place.
-// NOLINTNEXTLINE(misc-no-recursion)
-__attribute__((always_inline)) static inline int64_t apply_rules(Rewriter *rewriter, uint32_t set, Instruction *root) {
+int64_t weir_apply_tree(Rewriter *rewriter, uint32_t set, uint32_t offset, Instruction *root);
+
+static inline int64_t apply_rules(Rewriter *rewriter, uint32_t set, Instruction *root) {
   uint32_t tree = tree_root(rewriter->program, set, root->opcode);
-  return tree ? apply_tree(rewriter, set, tree, root) : NO_RULE;
+  return tree ? weir_apply_tree(rewriter, set, tree, root) : NO_RULE;
 }
 
 #endif

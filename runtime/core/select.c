@@ -1,7 +1,10 @@
 // Selection, from the last instruction to the first, so that whatever a pattern folds is dead when the walk reaches it.
 // The walk goes on with what a rule emits: generic instructions are selected in turn, and target ones constrained.
+#include "core/classes.h"
+#include "core/emit.h"
 #include "core/localize.h"
 #include "core/passes.h"
+#include "core/shortcuts.h"
 
 static bool needs_repair(const Function *function, const Instruction *copy) {
   if (copy->state & STATE_FINAL) return false;
@@ -9,31 +12,62 @@ static bool needs_repair(const Function *function, const Instruction *copy) {
   return crossing_between(function->target, from, to)->kind == WEIR_BY_REPAIR;
 }
 
+// The common case of weir_constrain. Returns false if that is needed after all.
+static bool has_constrained(const Function *function, const Instruction *instruction) {
+  const WeirInstructionInfo *info = info_of(function, instruction);
+  const WeirOperandInfo *declared = &function->target->operands[info->first_operand];
+  if (info->properties & WEIR_IS_FAMILY || function->target->is_typed) return false;
+  const Operand *at = instruction->operands, *end = at + smaller(info->operand_count, instruction->operand_count);
+  for (; at < end; at++, declared++) {
+    if (is_value(*at) ? !has_fitted(function, declared, *at, value_of(function, *at)) : !fits_as_it_is(declared, *at))
+      return false;
+  }
+  return true;
+}
+
+ALWAYS_INLINE void settle(Rewriter *rewriter, Instruction *instruction) {
+  Function *function = rewriter->function;
+  if (instruction->opcode >= WEIR_KNOWN_OPCODE_COUNT && !has_constrained(function, instruction))
+    weir_constrain(rewriter, instruction);
+  if (function->target->localizes) localize_inputs(function, instruction);
+}
+
+// The shortcuts here go by the first operand alone, which is what most rules ask about first.
+ALWAYS_INLINE void apply_selection(Rewriter *rewriter, Instruction *instruction) {
+  Function *function = rewriter->function;
+  // Selection replaces a value only after all its users, but for a phi at the head of a loop.
+  if (UNLIKELY(instruction->opcode == G_PHI)) resolve_operands(function, instruction);
+  bool has_value = instruction->operand_count && is_value(instruction->operands[0]);
+  uint64_t shape = has_value ? value_shape(value_of(function, instruction->operands[0])) : 0;
+  Shortcut *shortcut = shortcut_for(rewriter, STAGE_SELECTED, shape, instruction->opcode);
+  if (!is_for(shortcut, shape, instruction->opcode))
+    *shortcut = (Shortcut){shape, instruction->opcode, weir_skip_by_shape(rewriter, WEIR_SET_SELECT, instruction, 1)};
+  if (apply_tree(rewriter, WEIR_SET_SELECT, shortcut->answer, instruction) != REWRITTEN)
+    weir_fail_no_rule(function, instruction, WEIR_SET_SELECT);
+}
+
 // Returns the instruction to go on with.
-static Instruction *select_instruction(Rewriter *rewriter, Instruction *instruction) {
+ALWAYS_INLINE Instruction *select_instruction(Rewriter *rewriter, Instruction *instruction) {
   Function *function = rewriter->function;
   Instruction *after = instruction->next;
   if (is_dead(function, instruction)) {
-    weir_erase(function, instruction);
-    return after->previous;
+    erase_instruction(function, instruction);
+  } else if (instruction->state & STATE_SETTLED) {
+    return instruction->previous;
+  } else if (has_property(function, instruction, WEIR_IS_GENERIC) ||
+             (instruction->opcode == COPY && needs_repair(function, instruction))) {
+    apply_selection(rewriter, instruction);
+  } else {
+    settle(rewriter, instruction);
+    return instruction->previous;
   }
-  // Selection replaces a value only after all its users, but for a phi at the head of a loop.
-  if (instruction->opcode == G_PHI) resolve_operands(function, instruction);
-  if (instruction->opcode == COPY ? needs_repair(function, instruction)
-                                  : has_property(function, instruction, WEIR_IS_GENERIC)) {
-    if (apply_rules(rewriter, WEIR_SET_SELECT, instruction) != REWRITTEN)
-      weir_fail_no_rule(function, instruction, WEIR_SET_SELECT);
-    return after->previous;
-  }
-  if (instruction->opcode >= WEIR_KNOWN_OPCODE_COUNT) weir_constrain(rewriter, instruction);
-  if (function->target->localizes) localize_inputs(function, instruction);
-  return instruction->previous;
+  if (!rewriter->is_observed) recycle_instruction(function, instruction);
+  return after->previous;
 }
 
 static void give_default_classes(Function *function) {
-  for (uint32_t index = 1; index < function->values.count; index++) {
-    Value *value = &function->values.items[index];
-    if (value->register_class || value->foreign_class || !value->definition) continue;
+  for (Value *value = function->values.items, *end = value + function->values.count; value < end; value++) {
+    if (!value->definition || value->register_class || value->foreign_class) continue;
     value->register_class = (uint8_t)weir_default_class(function, value);
     if (!value->register_class && value->bank) {
       weir_fail(function, value->definition, "bank %s has no class for a value of %u bits",
@@ -45,6 +79,7 @@ static void give_default_classes(Function *function) {
 void weir_select(Rewriter *rewriter) {
   Function *function = rewriter->function;
   rewriter->keeps_values = rewriter->may_coalesce = true;
+  rewriter->settles = !function->target->is_typed;
   for (uint32_t position = function->order.count; position--;) {
     Instruction *at = block_at(function, function->order.items[position])->sentinel->previous;
     while (at->opcode != SENTINEL) at = select_instruction(rewriter, at);

@@ -70,12 +70,13 @@ static NOINLINE void shuffles(void) {
   MIX(U, __builtin_shufflevector(a, b, 15, 0, 2, 2, 9, 4, 1, 8))
 }
 
-#define ALL(I, F)                                                                                              \
-  I(8, 2)                                                                                                      \
-  I(8, 8)                                                                                                      \
-  I(8, 16)                                                                                                     \
-  I(16, 3) I(16, 8) I(16, 16) I(32, 2) I(32, 4) I(32, 5) I(64, 2) I(64, 4) F(float, 2) F(float, 3) F(float, 8) \
-      F(double, 2) F(double, 4)
+#define ALL(I, F) \
+  I(8, 2)         \
+  I(8, 8)         \
+  I(8, 16)        \
+  I(16, 3)        \
+  I(16, 8)        \
+  I(16, 16) I(32, 2) I(32, 4) I(32, 5) I(64, 2) I(64, 4) F(float, 2) F(float, 3) F(float, 8) F(double, 2) F(double, 4)
 #define RUN_INTEGERS(bits, length) integers_##bits##_##length();
 #define RUN_FLOATS(real, length) floats_##real##_##length();
 

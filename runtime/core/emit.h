@@ -1,0 +1,96 @@
+// Making and erasing instructions, inline for the interpreter and the walks. Elsewhere, use the functions of ir.h.
+#ifndef WEIR_CORE_EMIT_H
+#define WEIR_CORE_EMIT_H
+
+#include "core/ir.h"
+
+ALWAYS_INLINE Instruction *allocate_instruction(Function *function, uint32_t operand_count) {
+  if (LIKELY(operand_count < SPARE_SIZES && function->spare[operand_count])) {
+    Instruction *spare = function->spare[operand_count];
+    function->spare[operand_count] = spare->next;
+    return spare;
+  }
+  if (operand_count > MAX_OPERANDS) weir_fail(function, NULL, "an instruction has over %d operands", MAX_OPERANDS);
+  return arena_allocate(function->arena, sizeof(Instruction) + operand_count * sizeof(Operand));
+}
+
+// Lets a later instruction have the memory of an erased one, which nothing may refer to any more.
+static inline void recycle_instruction(Function *function, Instruction *instruction) {
+  if (instruction->operand_count >= SPARE_SIZES) return;
+  instruction->next = function->spare[instruction->operand_count];
+  function->spare[instruction->operand_count] = instruction;
+}
+
+static inline uint8_t initial_state(const WeirInstructionInfo *info) {
+  return info->properties & (WEIR_IS_SIDE_EFFECTS | WEIR_IS_STORES | WEIR_IS_TERMINATOR) ? STATE_PINNED : 0;
+}
+
+static inline void link_before(Instruction *instruction, Instruction *place) {
+  Instruction *previous = place->previous;
+  instruction->block = place->block;
+  instruction->next = place;
+  instruction->previous = previous;
+  previous->next = place->previous = instruction;
+}
+
+static inline void unlink_instruction(const Instruction *instruction) {
+  Instruction *previous = instruction->previous, *next = instruction->next;
+  previous->next = next;
+  next->previous = previous;
+}
+
+static inline void add_to_block(const Builder *builder, Instruction *instruction) {
+  instruction->origin = builder->origin;
+  instruction->depth = builder->depth;
+  link_before(instruction, builder->before);
+}
+
+// Adds the declared implicit operands after the first `given`, and then the rest of the operands.
+void weir_add_implicit_operands(const Function *function, Instruction *instruction, uint32_t given,
+                                const Operand *rest);
+
+// Links in an instruction that is complete but for its operands, of which it has `count` besides the implicit ones.
+ALWAYS_INLINE Instruction *start_instruction(const Builder *builder, uint32_t opcode, uint32_t result_count,
+                                             uint32_t count) {
+  const WeirInstructionInfo *info = &builder->function->target->instructions[opcode];
+  uint32_t total = count + info->implicit_count;
+  Instruction *instruction = allocate_instruction(builder->function, total);
+  instruction->opcode = (uint16_t)opcode;
+  instruction->operand_count = (uint16_t)total;
+  instruction->result_count = (uint16_t)result_count;
+  instruction->flags = info->flags;
+  instruction->memory = 0;
+  add_to_block(builder, instruction);
+  instruction->state = initial_state(info);
+  return instruction;
+}
+
+static inline void set_memory(const Function *function, Instruction *instruction, uint32_t memory) {
+  const Memory *access = &function->memories.items[memory];
+  instruction->memory = memory;
+  if (UNLIKELY(access->flags & WEIR_MEMORY_VOLATILE || access->ordering)) instruction->state |= STATE_PINNED;
+}
+
+ALWAYS_INLINE void erase_instruction(const Function *function, Instruction *instruction) {
+  Value *values = function->values.items;
+  const Operand *at = instruction->operands;
+  for (const Operand *end = at + instruction->operand_count; at < end; at++) {
+    if (is_value_use(*at)) {
+      Value *value = &values[operand_index(*at)];
+      while (UNLIKELY(value->forward)) value = &values[value->forward];
+      value->uses--;
+    } else if (is_value_definition(*at) && values[operand_index(*at)].definition == instruction) {
+      values[operand_index(*at)].definition = NULL;
+    }
+  }
+  unlink_instruction(instruction);
+  instruction->state |= STATE_ERASED;
+}
+
+static inline uint32_t new_value(Function *function, WeirType type, uint32_t bank) {
+  uint8_t type_index = (uint8_t)named_type_index(function->target, type);
+  PUSH(function->arena, function->values, (Value){.type = type, .bank = (uint8_t)bank, .type_index = type_index});
+  return function->values.count - 1;
+}
+
+#endif

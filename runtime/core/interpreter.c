@@ -1,0 +1,319 @@
+// Runs rules' code. The operations are described in weir/program.h.
+// NOLINTBEGIN(misc-no-recursion): only a legalization step applies an action, so this recurses once at most.
+#include "core/classes.h"
+#include "core/emit.h"
+#include "core/localize.h"
+#include "core/rewriter.h"
+
+enum { LOOP_FUEL = 1 << 20, RETURNED = -3 };
+
+// ---- What the longer operations do
+
+static void yield_list(Rewriter *rewriter, uint64_t list) {
+  Instruction *root = rewriter->root;
+  if (list_size(list) != root->result_count)
+    weir_fail(rewriter->function, root, "a rule gives too many or few results");
+  for (uint32_t index = 0; index < root->result_count; index++) {
+    weir_replace(rewriter, root->operands[index], list_items(rewriter, list)[index]);
+  }
+}
+
+OUT_OF_LINE Operand fresh_in_bank(Rewriter *rewriter, WeirType type, uint32_t bank) {
+  return value_operand(new_value(rewriter->function, type, bank ? bank : weir_default_bank(rewriter)));
+}
+
+OUT_OF_LINE Operand fresh_in_class(Function *function, uint32_t register_class, WeirType type) {
+  register_class = function->subtarget->classes[register_class];
+  const WeirClassInfo *info = &function->target->classes[register_class];
+  Operand fresh = value_operand(new_value(function, type ? type : weir_scalar(info->bits), info->bank));
+  value_of(function, fresh)->register_class = (uint8_t)register_class;
+  return fresh;
+}
+
+static inline Operand input_at(const Function *function, uint64_t slot, size_t index) {
+  const Instruction *instruction = slot_instruction(slot);
+  if (UNLIKELY(!instruction || (index += instruction->result_count) >= instruction->operand_count)) return 0;
+  Operand operand = instruction->operands[index];
+  return is_value(operand) && UNLIKELY(value_of(function, operand)->forward) ? resolve(function, operand) : operand;
+}
+
+static inline Instruction *matching_definition(const Rewriter *rewriter, Operand operand, uint16_t opcode) {
+  Instruction *definition = LIKELY(is_value(operand)) ? value_of(rewriter->function, operand)->definition : NULL;
+  return definition && definition->opcode == opcode && can_fold(rewriter, operand, definition) ? definition : NULL;
+}
+
+static inline Operand immediate_for(Function *function, int64_t number) {
+  return LIKELY(fits_immediate(number)) ? small_immediate(number) : weir_immediate(function, number);
+}
+
+OUT_OF_LINE const uint32_t *next_leaf(const Rewriter *rewriter, uint32_t offset) { return find_leaf(rewriter, offset); }
+
+OUT_OF_LINE int64_t apply_action(Rewriter *rewriter, uint32_t set, uint64_t argument) {
+  const uint32_t *leaf = next_leaf(rewriter, tree_root(rewriter->program, set, rewriter->root->opcode));
+  rewriter->argument = argument;
+  return leaf ? weir_apply_leaf(rewriter, set, leaf) : NO_RULE;
+}
+
+ALWAYS_INLINE void erase_root(const Rewriter *rewriter) {
+  if (rewriter->root->depth >= MAX_REWRITE_DEPTH) weir_fail_endless(rewriter->function, rewriter->root);
+  erase_instruction(rewriter->function, rewriter->root);
+}
+
+// ---- Sources. Each space's address has that of its first source taken off, so that a source is an index as it stands.
+
+typedef uintptr_t Spaces[4];
+
+static inline void set_space(Spaces spaces, uint32_t first_source, const uint64_t *start) {
+  spaces[first_source >> 14] = (uintptr_t)start - first_source * sizeof(uint64_t);
+}
+
+static inline uint64_t read_source(const Spaces spaces, size_t source) {
+  return *(const uint64_t *)(spaces[source >> 14] + source * sizeof(uint64_t));  // NOLINT(performance-no-int-to-ptr)
+}
+
+// Reads a count and that many sources.
+static inline void gather(const Spaces spaces, const uint16_t *at, uint64_t *gathered) {
+  for (size_t index = 0, count = at[0]; index < count; index++) gathered[index] = read_source(spaces, at[1 + index]);
+}
+
+// ---- Building an instruction. `at` is an EMIT or an EMIT_LIST, which start alike.
+
+ALWAYS_INLINE void finish_emitting(const Rewriter *rewriter, const Spaces spaces, const uint16_t *at,
+                                   Instruction *instruction, uint8_t state) {
+  uint64_t memory = read_source(spaces, at[2]);
+  if (memory)
+    set_memory(rewriter->function, instruction, memory == WEIR_ROOT_MEMORY ? rewriter->root->memory : (uint32_t)memory);
+  if (UNLIKELY(rewriter->root->flags))
+    instruction->flags |= rewriter->root->flags & (uint32_t)read_source(spaces, at[3]);
+  instruction->state |= state;
+}
+
+OUT_OF_LINE void emit_any(const Rewriter *rewriter, const Spaces spaces, const uint16_t *at, const Operand *operands,
+                          uint32_t count) {
+  Instruction *instruction =
+      weir_emit(&rewriter->builder, (uint32_t)read_source(spaces, at[1]), at[4], operands, count);
+  finish_emitting(rewriter, spaces, at, instruction, rewriter->keeps_values ? STATE_FINAL : 0);
+}
+
+// For an instruction with just its declared operands. While each is at hand, a target instruction's can be given its
+// class, and if that is all that they need the walk will pass it by.
+ALWAYS_INLINE void emit_declared(const Rewriter *rewriter, const Spaces spaces, const uint16_t *at, uint32_t opcode,
+                                 bool settles) {
+  const Function *function = rewriter->function;
+  const WeirOperandInfo *declared = &function->target->operands[function->target->instructions[opcode].first_operand];
+  size_t result_count = at[4], count = at[5];
+  Instruction *instruction = start_instruction(&rewriter->builder, opcode, at[4], at[5]);
+  uint8_t state = settles ? STATE_SETTLED | STATE_FINAL : rewriter->keeps_values ? STATE_FINAL : 0;
+  for (size_t index = 0; index < count; index++, declared++) {
+    Operand operand = read_source(spaces, at[6 + index]);
+    if (is_value(operand)) {
+      Value *value = value_of(function, operand);
+      operand = as_use(operand);
+      if (index < result_count) {
+        operand |= OPERAND_DEFINES;
+        value->definition = instruction;
+      } else {
+        value->uses += !(operand & OPERAND_DEBUG);
+        if (settles && UNLIKELY(is_far_from(function, value, instruction->block))) state &= (uint8_t)~STATE_SETTLED;
+      }
+      if (settles && UNLIKELY(!has_fitted(function, declared, operand, value))) state &= (uint8_t)~STATE_SETTLED;
+    } else {
+      if (UNLIKELY(is_any_register(operand))) operand = as_use(operand) | (index < result_count ? OPERAND_DEFINES : 0);
+      if (UNLIKELY(index < result_count)) state |= STATE_PINNED;
+      if (settles && UNLIKELY(!fits_as_it_is(declared, operand))) state &= (uint8_t)~STATE_SETTLED;
+    }
+    instruction->operands[index] = operand;
+  }
+  if (count < instruction->operand_count) weir_add_implicit_operands(function, instruction, at[5], NULL);
+  finish_emitting(rewriter, spaces, at, instruction, state);
+}
+
+OUT_OF_LINE void emit(const Rewriter *rewriter, const Spaces spaces, const uint16_t *at) {
+  uint32_t opcode = (uint32_t)read_source(spaces, at[1]);
+  const WeirInstructionInfo *info = &rewriter->function->target->instructions[opcode];
+  if (UNLIKELY(info->operand_count != at[5] || info->properties & (WEIR_IS_VARIADIC | WEIR_IS_FAMILY))) {
+    Operand operands[WEIR_MAX_SOURCES];
+    gather(spaces, at + 5, operands);
+    emit_any(rewriter, spaces, at, operands, at[5]);
+  } else if (rewriter->settles && !(info->properties & WEIR_IS_GENERIC)) {
+    emit_declared(rewriter, spaces, at, opcode, true);
+  } else {
+    emit_declared(rewriter, spaces, at, opcode, false);
+  }
+}
+
+// ---- The machine. Each operation jumps to the next by itself, which lets the processor learn what follows what.
+
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wpedantic"
+
+#define SOURCE(word) read_source(spaces, at[word])
+#define GO(distance) goto *operations[*(at += (distance))]  // NOLINT(bugprone-macro-parentheses)
+#define SET(length, result) \
+  slots[at[1]] = (result);  \
+  GO(length)
+#define BRANCH(word, condition)                  \
+  if (condition) GO((word) + (int16_t)at[word]); \
+  GO((word) + 1)
+
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are labels
+#define OPERATION_LABEL(name, format) &&do_##name,
+#define BUILTIN_LABEL(identifier, name, kinds) &&call_##identifier,
+#define ARITY(kinds) (sizeof(kinds) - 2)
+#define CALL_BUILTIN(identifier, name, kinds)                                                    \
+  call_##identifier : {                                                                          \
+    uint64_t given[ARITY(kinds) + 1];                                                            \
+    for (size_t index = 0; index + 1 <= ARITY(kinds); index++) given[index] = SOURCE(4 + index); \
+    SET(4 + ARITY(kinds), weir_builtin_##identifier(rewriter, ARITY(kinds) ? given : NULL));     \
+  }
+// NOLINTEND(bugprone-macro-parentheses)
+
+// Runs the code. Where that rejects, it goes on with the rules from the tree at `otherwise`. The slot before a
+// function's first holds the address of its call, or 0.
+static int64_t run(Rewriter *rewriter, const uint16_t *at, uint32_t otherwise) {
+  static const void *const operations[] = {WEIR_OPERATIONS(OPERATION_LABEL)};
+  static const void *const builtins[] = {WEIR_BUILTINS(BUILTIN_LABEL)};
+  Function *function = rewriter->function;
+  uint64_t *slots = rewriter->slots, arguments[WEIR_MAX_SOURCES];
+  Spaces spaces;
+  set_space(spaces, WEIR_FROM_SLOT, slots);
+  set_space(spaces, WEIR_FROM_CONSTANT, rewriter->program->constants);
+  set_space(spaces, WEIR_FROM_RESULT, rewriter->root->operands);
+  set_space(spaces, WEIR_FROM_INPUT, inputs_of(rewriter->root));
+  GO(0);
+
+  // clang-format off
+do_MOVE:              SET(3, SOURCE(2));
+do_ADD:               SET(4, SOURCE(2) + SOURCE(3));
+do_SUBTRACT:          SET(4, SOURCE(2) - SOURCE(3));
+do_AND:               SET(4, SOURCE(2) & SOURCE(3));
+do_OR:                SET(4, SOURCE(2) | SOURCE(3));
+do_JUMP:              GO(1 + (int16_t)at[1]);
+do_JUMP_IF_EQUAL:     BRANCH(3, SOURCE(1) == SOURCE(2));
+do_JUMP_UNLESS_EQUAL: BRANCH(3, SOURCE(1) != SOURCE(2));
+do_JUMP_IF_LESS:      BRANCH(3, (int64_t)SOURCE(1) < (int64_t)SOURCE(2));
+do_JUMP_UNLESS_LESS:  BRANCH(3, (int64_t)SOURCE(1) >= (int64_t)SOURCE(2));
+do_MATCH_DEFINITION:  BRANCH(4, !(slots[at[1]] = (uintptr_t)matching_definition(rewriter, SOURCE(2), at[3])));
+do_MATCH_CONSTANT:    BRANCH(3, !is_constant(function, SOURCE(2), (int64_t *)&slots[at[1]]));
+do_INPUT:             SET(4, input_at(function, SOURCE(2), at[3]));
+do_TYPE_OF:           SET(3, type_of(function, SOURCE(2)));
+do_BITS_OF:           SET(3, weir_bits(type_of(function, SOURCE(2))));
+do_TO_INTEGER:        SET(3, (uint64_t)integer_of(function, SOURCE(2)));
+do_TO_IMMEDIATE:      SET(3, immediate_for(function, (int64_t)SOURCE(2)));
+do_ROOT:              SET(2, (uintptr_t)rewriter->root);
+do_ROOT_MEMORY:       SET(2, rewriter->root->memory);
+do_BITS_OF_TYPE:      SET(3, weir_bits((WeirType)SOURCE(2)));
+do_ARGUMENT:          SET(2, rewriter->argument);
+do_FEATURE:           SET(3, function->subtarget->features >> at[2] & 1);
+do_FRESH:             SET(4, fresh_in_bank(rewriter, (WeirType)SOURCE(2), (uint32_t)SOURCE(3)));
+do_FRESH_IN_CLASS:    SET(4, fresh_in_class(function, at[2], (WeirType)SOURCE(3)));
+do_BUILTIN:           goto *builtins[at[2]];
+  WEIR_BUILTINS(CALL_BUILTIN)
+  // clang-format on
+
+do_REPEAT:
+  if (!--rewriter->fuel) weir_fail(function, rewriter->root, "a loop in a rule does not end");
+  GO(1 + (int16_t)at[1]);
+do_LIST:
+  gather(spaces, at + 2, arguments);
+  SET(3 + at[2], weir_list_new(rewriter, arguments, at[2]));
+do_CALL:
+  slots += at[1];
+  gather(spaces, at + 3, slots);
+  slots[-1] = (uintptr_t)at;
+  set_space(spaces, WEIR_FROM_SLOT, slots);
+  at = rewriter->program->code + rewriter->program->functions[at[2]];
+  GO(0);
+do_RETURN:
+  if (at[1] == 1) {
+    slots[0] = SOURCE(2);
+  } else {
+    gather(spaces, at + 1, arguments);
+    for (size_t index = 0; index < at[1]; index++) slots[index] = arguments[index];  // NOLINT: gather set it
+  }
+  at = (const uint16_t *)slots[-1];  // NOLINT(performance-no-int-to-ptr)
+  if (!at) return RETURNED;
+  slots -= at[1];
+  set_space(spaces, WEIR_FROM_SLOT, slots);
+  GO(4 + at[3]);
+do_EMIT:
+  emit(rewriter, spaces, at);
+  GO(6 + at[5]);
+do_EMIT_LIST:
+  emit_any(rewriter, spaces, at, list_items(rewriter, SOURCE(5)), list_size(SOURCE(5)));
+  GO(6);
+do_YIELD:
+  weir_replace(rewriter, rewriter->root->operands[at[1]], SOURCE(2));
+  GO(3);
+do_YIELD_LIST:
+  yield_list(rewriter, SOURCE(1));
+  GO(2);
+do_DONE:
+  erase_root(rewriter);
+  return REWRITTEN;
+do_ANSWER:
+  return (int64_t)SOURCE(1);
+do_APPLY : {
+  int64_t outcome = apply_action(rewriter, at[1], SOURCE(2));
+  if (outcome != NO_RULE) return outcome;
+  goto try_next;
+}
+do_REJECT:
+  rewriter->rejection = (uint32_t)SOURCE(1);
+try_next:
+  if (!otherwise) return NO_RULE;
+  const uint32_t *leaf = rewriter->tree + otherwise;
+  if ((uint8_t)leaf[0] < WEIR_NODE_TRY && !(leaf = next_leaf(rewriter, otherwise))) return NO_RULE;
+  if (leaf[0] == WEIR_NODE_ANSWER) return leaf[2];
+  otherwise = leaf[2];
+  at = rewriter->program->code + rewriter->program->rules[leaf[1]].code;
+  GO(0);
+}
+
+#pragma GCC diagnostic pop
+
+uint64_t weir_call(Rewriter *rewriter, uint32_t function_index, uint64_t argument) {
+  const WeirProgram *program = rewriter->program;
+  rewriter->fuel = LOOP_FUEL;
+  rewriter->slots[0] = argument;
+  run(rewriter, program->code + program->functions[function_index], 0);
+  return rewriter->slots[0];
+}
+
+// ---- Trying rules. One that rejects has built nothing, so the next can start where it did.
+
+static inline int64_t try_rules(Rewriter *rewriter, uint32_t rule, uint32_t otherwise) {
+  const Instruction *root = rewriter->root;
+  rewriter->builder.before = rewriter->root;
+  rewriter->builder.origin = root->origin;
+  rewriter->builder.depth = (uint8_t)(root->depth + 1);
+  rewriter->first_fresh = rewriter->function->values.count;
+  rewriter->fuel = LOOP_FUEL;
+  rewriter->lists.count = 0;
+  return run(rewriter, rewriter->program->code + rewriter->program->rules[rule].code, otherwise);
+}
+
+// One rule at a time, so that the observer hears of each.
+OUT_OF_LINE int64_t try_observed(Rewriter *rewriter, uint32_t set, const uint32_t *leaf) {
+  const Observer *observer = &rewriter->function->context->observer;
+  const Instruction *root = rewriter->root;
+  for (; leaf; leaf = next_leaf(rewriter, leaf[2])) {
+    bool has_code = leaf[0] != WEIR_NODE_ANSWER;
+    if (has_code && observer->rule_tried) observer->rule_tried(observer->user, rewriter, set, leaf[1]);
+    int64_t outcome = has_code ? try_rules(rewriter, leaf[1], 0) : leaf[2];
+    if (outcome == NO_RULE) continue;
+    observer->rule_applied(observer->user, rewriter->function, set, leaf[1], root);
+    return outcome;
+  }
+  return NO_RULE;
+}
+
+int64_t weir_apply_leaf(Rewriter *rewriter, uint32_t set, const uint32_t *leaf) {
+  if (UNLIKELY(rewriter->is_observed)) return try_observed(rewriter, set, leaf);
+  return leaf[0] == WEIR_NODE_ANSWER ? leaf[2] : try_rules(rewriter, leaf[1], leaf[2]);
+}
+
+int64_t weir_apply_tree(Rewriter *rewriter, uint32_t set, uint32_t offset, Instruction *root) {
+  return apply_tree(rewriter, set, offset, root);
+}
+// NOLINTEND(misc-no-recursion)
