@@ -228,9 +228,13 @@ static Operand convert_once(const Resolver *resolver, Operand value, WeirType ty
   return settled(resolver, weir_emit_value(&resolver->builder, conversion_opcode(from, type), type, 0, value, 0));
 }
 
-// Between register types of one size, or of a word at most.
+// Between register types of one size, or of a word at most. A typed target's rules do it in one step, since it may
+// have a vector for which it has no scalar of the same size.
 static Operand convert(const Resolver *resolver, Operand value, WeirType type) {
+  const WeirTarget *target = resolver->function->target;
   uint32_t bits = bits_of(resolver->function, value);
+  if (target->is_typed && is_in_register(resolver->function, value) && is_register_type(target, type))
+    return type_of(resolver->function, value) == type ? value : emit_slice(&resolver->builder, value, 0, type);
   if (bits != size_of(type)) {
     value = convert_once(resolver, convert_once(resolver, value, weir_scalar(bits)), weir_scalar(size_of(type)));
   }
