@@ -467,7 +467,7 @@ ALWAYS_INLINE bool has_assigned_generic(Assigner *assigner, Instruction *instruc
     return true;
   }
   const WeirMapping *known = &assigner->target->mappings[detail];
-  if (decided == DECIDES_NOTHING && !offered) return has_assigned_by_rules(assigner, instruction);
+  if (decided > DECIDES_MAPPINGS && !offered) return has_assigned_by_rules(assigner, instruction);
   if (decided < DECIDES_MAPPINGS) {
     apply_or_leave_open(assigner, instruction, known, decided == DECIDES_MAPPING ? known : NULL);
   } else {
