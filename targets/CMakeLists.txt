@@ -1,5 +1,5 @@
 weir_add_target(amdgpu ROOT amdgpu/amdgpu.wtd UNCHECKED)
 weir_add_target(aarch64 ROOT aarch64/aarch64.wtd)
-weir_add_target(spirv ROOT spirv/spirv.wtd INCLUDE_DIRECTORIES "${SPIRV_INCLUDE_DIRECTORY}" UNCHECKED)
+weir_add_target(spirv ROOT spirv/spirv.wtd INCLUDE_DIRECTORIES "${SPIRV_INCLUDE_DIRECTORY}")
 
 weir_add_tools(weir TARGETS amdgpu aarch64 spirv)
