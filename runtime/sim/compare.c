@@ -35,6 +35,7 @@ typedef struct Pair {
   Machine reference, candidate;
   Buffer *report;
   bool is_in_doubt;
+  Comparison *comparison;
 } Pair;
 
 // The registers that the reference read as inputs, as this lane had them.
@@ -68,10 +69,17 @@ static bool events_agree(const Lane *expected, const Lane *actual, uint32_t inde
   return true;
 }
 
+static void keep_words(Comparison *comparison, uint32_t side, const Lane *lane, uint32_t index) {
+  for (uint32_t at = 0; index < lane->events.count && at < lane->events.items[index].count; at++)
+    PUSH(comparison->report->arena, comparison->words[side], lane->words.items[lane->events.items[index].first + at]);
+}
+
 static bool lanes_agree(Pair *pair, uint32_t wave, uint64_t lane) {
   const Lane *expected = &pair->reference.waves[wave].lanes[lane], *actual = &pair->candidate.waves[wave].lanes[lane];
   for (uint32_t index = 0; index < larger(expected->events.count, actual->events.count); index++) {
     if (events_agree(expected, actual, index)) continue;
+    keep_words(pair->comparison, 0, expected, index);
+    keep_words(pair->comparison, 1, actual, index);
     put_inputs(pair, wave, lane);
     put(pair->report, "  the first ");
     put_event(pair->report, expected, index);
@@ -246,7 +254,7 @@ Verdict weir_sim_compare(Module *reference, Module *candidate, Text symbol, Comp
     if (*misses >= MOST_ENDLESS_RUNS && comparison->runs) continue;
     uint32_t waves = has_barrier(reference) ? (attempt % 8 == 5 ? MOST_WAVES : 2) : 1;
     Pair pair = {new_machine(reference, first, &inputs, waves), new_machine(candidate, second, &inputs, waves),
-                 comparison->report, false};
+                 comparison->report, false, comparison};
     verdict = compare_seed(&pair, symbol, comparison, &work);
     *misses = pair.reference.ending == ENDING_DONE || *misses < 0
                   ? -1

@@ -36,6 +36,8 @@ typedef struct Comparison {
   uint32_t runs;  // that counted
   Obstacle obstacle;
   Buffer *report;  // where a difference is described
+  // Where two effects differ, the words of each, with their undefined bits in the high half. In the report's arena.
+  ARRAY(uint64_t) words[2];
 } Comparison;
 
 // Runs the function in both modules on the same seeded inputs. The reference may leave bits undefined; the candidate
