@@ -163,7 +163,13 @@ static void take_in_call_sequence(Loop *loop) {
 typedef struct Header {
   Builder outside, inside;
   Operand condition;
+  Operand pair;  // the comparisons of up to two neighbouring words, which a target may make at once
 } Header;
+
+static Operand both(const Loop *loop, const Header *header, Operand first, Operand second) {
+  if (!first || !second) return first ? first : second;
+  return weir_emit_value(&header->inside, G_AND, weir_scalar(1), loop->mask_bank, first, second);
+}
 
 static Operand scalar_word(Loop *loop, Header *header, Operand word, uint32_t bank) {
   Function *function = loop->function;
@@ -174,9 +180,7 @@ static Operand scalar_word(Loop *loop, Header *header, Operand word, uint32_t ba
   Operand scalar = weir_emit_value(&header->inside, G_FIRST_LANE, type_of(function, word), bank, word, 0);
   Operand equal = value_operand(weir_value_new(function, weir_scalar(1), loop->mask_bank));
   weir_emit(&header->inside, G_ICMP, 1, (Operand[]){equal, small_immediate(PREDICATE_EQUAL), scalar, word}, 4);
-  if (header->condition)
-    equal = weir_emit_value(&header->inside, G_AND, weir_scalar(1), loop->mask_bank, header->condition, equal);
-  header->condition = equal;
+  header->pair = both(loop, header, header->pair, equal);
   PUSH(function->arena, loop->words, (Word){word, scalar});
   return scalar;
 }
@@ -189,7 +193,12 @@ static void replace_marker(Loop *loop, Header *header, Instruction *marker) {
            count = (weir_bits(type) + weir_bits(word) - 1) / weir_bits(word);
   Operand *words = arena_allocate(function->arena, count * sizeof(Operand));
   weir_split(&header->outside, marker->operands[1], word, words, count, false);
-  for (uint32_t index = 0; index < count; index++) words[index] = scalar_word(loop, header, words[index], bank);
+  for (uint32_t index = 0; index < count; index++) {
+    words[index] = scalar_word(loop, header, words[index], bank);
+    if (index % 2 == 0 && index + 1 < count) continue;
+    header->condition = both(loop, header, header->condition, header->pair);
+    header->pair = 0;
+  }
   Operand whole = weir_join(&header->inside, type, bank, words, count);
   weir_value_forward(function, operand_index(marker->operands[0]), operand_index(whole));
   weir_erase(function, marker);
@@ -207,7 +216,7 @@ static void build_loop(Loop *loop) {
   weir_add_successor(function, body, head, half_probability);
   weir_add_successor(function, restore, rest, full_probability);
 
-  Header header = {at_end, builder_before(function, block_at(function, head)->sentinel, loop->first), 0};
+  Header header = {at_end, builder_before(function, block_at(function, head)->sentinel, loop->first), 0, 0};
   for (uint32_t index = 0; index < loop->markers.count; index++)
     replace_marker(loop, &header, loop->markers.items[index]);
   if (!header.condition) header.condition = weir_emit_constant(&header.inside, weir_scalar(1), loop->mask_bank, 1);

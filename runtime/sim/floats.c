@@ -142,7 +142,7 @@ static Number loosened(const Operation *operation, Number exact, double a, doubl
                : anything;
   if (primitive == DO_FSIN || primitive == DO_FCOS)
     return fabs(a) < 10 && fabs(decode(exact, width)) > 0.01 ? approximately(exact, width, rough) : anything;
-  if (primitive == DO_FPOW) return a > 0 && isfinite(a) && isfinite(b) ? approximately(exact, width, rough) : anything;
+  if (primitive == DO_FPOW) return a != 0 && isfinite(a) && isfinite(b) ? approximately(exact, width, rough) : anything;
   return primitive >= DO_FEXP && primitive <= DO_FLOG10 ? approximately(exact, width, is_relaxed ? rough : 4) : exact;
 }
 
