@@ -48,9 +48,11 @@ class Finding:
 def setting_for(target: str, seed: int) -> Setting:
     rng = random.Random(seed // BATCH)
     level = rng.choice(["-O2", "-O2", "-O2", "-O0"])
+    is_thorough = seed // BATCH % 4 == 0
     if target == "aarch64":
-        return Setting("aarch64-linux-gnu", "generic", level)
-    return Setting("amdgcn-amd-" + rng.choice(["amdpal", "amdhsa"]), seam.GPUS[seed // BATCH % len(seam.GPUS)], level)
+        return Setting("aarch64-linux-gnu", "generic", level, is_thorough)
+    triple = "amdgcn-amd-" + rng.choice(["amdpal", "amdhsa"])
+    return Setting(triple, seam.GPUS[seed // BATCH % len(seam.GPUS)], level, is_thorough)
 
 
 def check(setting: Setting, functions: list[Function], work: Path, last_step: str = "") -> Optional[Fault]:
@@ -58,12 +60,13 @@ def check(setting: Setting, functions: list[Function], work: Path, last_step: st
     (work / "slots.ll").write_text(module_of(setting, functions))
     target = seam.Case(work, setting.triple, setting.cpu, setting.level, work).target()
     llc = ["llc", setting.level, *target, *seam.STRICT]
+    # llc always verifies what it reads. To do so after each of its passes too takes longer than all else together.
+    verifying = ["-verify-machineinstrs"] * setting.is_thorough
     steps = {"opt": ["opt", "-S", "-passes=mem2reg,adce", "slots.ll", "-o", "in.ll"],
              NO_INPUT: [*llc, "-stop-before=legalizer", "in.ll", "-o", "in.mir"],
              "weir": ["weir", *target, "-verify-machineinstrs", "in.mir", "-o", "out.mir"],
              "weir-sim": ["weir-sim", *target, "--runs=10", "--compare", "in.mir", "out.mir"],
-             "llc from MIR": [*llc, "-start-after=instruction-select", "-verify-machineinstrs", "-filetype=null",
-                              "out.mir"]}
+             "llc from MIR": [*llc, "-start-after=instruction-select", *verifying, "-filetype=null", "out.mir"]}
     for step, command in steps.items():
         try:
             done = subprocess.run(command, cwd=work, capture_output=True, text=True, errors="replace", timeout=120,

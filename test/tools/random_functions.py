@@ -58,6 +58,7 @@ class Setting:
     triple: str
     cpu: str
     level: str
+    is_thorough: bool  # whether llc verifies them after each pass
 
     def is_gpu(self) -> bool:
         return self.triple.startswith("amdgcn")
