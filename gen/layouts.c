@@ -180,10 +180,25 @@ static Node *wrapper_input(Layout *layout, const DeclaredOperand *wanted) {
 
 // ---- The rule
 
+// The numbers that a check is called with vary between the layouts of a class, so they are passed in.
+static Node *check_call(Layout *layout) {
+  Node *check = field_value(layout, "check", NULL);
+  if (!check || check->kind != NODE_CALL) return check;
+  Node *call = leaf(layout, NODE_CALL, check->text);
+  call->record = check->record;
+  call->location = check->location;
+  for (uint32_t index = 0; index < check->children.count; index++) {
+    Node *argument = child_at(check, index);
+    if (argument->kind == NODE_INTEGER)
+      argument = parameter(layout, format_text(layout->generator, "$check %u", index), "int", argument);
+    add_child(layout->generator, call, argument);
+  }
+  return call;
+}
+
 static Node *function_body(Layout *layout) {
   Node *zero = number(layout, NODE_INTEGER, 0), *body = leaf(layout, NODE_BLOCK, NULL);
-  Node *check = field_value(layout, "check", NULL),
-       *length = NODE(OPERATOR, "length", leaf(layout, NODE_VARIABLE, "$root"));
+  Node *check = check_call(layout), *length = NODE(OPERATOR, "length", leaf(layout, NODE_VARIABLE, "$root"));
   Node *opcode = new_record_node(layout->generator, layout->record->location, layout->wrapper->record);
   Node *built = NODE(DAG, NULL, opcode), *channels = field_value(layout, "channels", length);
   Node *stride = field_value(layout, "stride", zero), *status = field_value(layout, "status", zero);
