@@ -16,6 +16,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 
 find_package(BISON 3.6 REQUIRED)
 find_package(FLEX 2.6 REQUIRED)
+find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
 find_path(SPIRV_INCLUDE_DIRECTORY spirv/unified1/spirv.h REQUIRED)

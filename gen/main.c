@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "checks/checks.h"
+#include "proofs/proofs.h"
 
 enum { EXIT_OK, EXIT_BAD_INPUT, EXIT_BAD_USAGE };
 
@@ -21,6 +22,7 @@ static const char usage[] =
     "  -mcpu=P             check or prove for one processor only\n"
     "  --dump-json         print the expanded description\n"
     "  --dump-tables       print the decision trees\n"
+    "  --dump-coverage     print an lcov file for weir's --coverage to add to\n"
     "  --version, --help\n"
     "\n"
     "Examples:\n"
@@ -29,7 +31,7 @@ static const char usage[] =
 
 typedef struct Options {
   const char *input, *output, *dependencies, *only, *processor;
-  bool checks, lists_unsupported, proves, dumps_json, dumps_tables;
+  bool checks, lists_unsupported, proves, dumps_json, dumps_tables, dumps_coverage;
 } Options;
 
 static int bad_usage(const char *problem, const char *argument) {
@@ -51,6 +53,7 @@ static bool read_long_option(Options *options, const char *argument, Suggestion 
                {"prove", NULL, &options->proves},
                {"dump-json", NULL, &options->dumps_json},
                {"dump-tables", NULL, &options->dumps_tables},
+               {"dump-coverage", NULL, &options->dumps_coverage},
                {"only", &options->only, NULL},
                {"mcpu", &options->processor, NULL}};
   const char *name = argument + 1 + (argument[1] == '-'), *equals = strchr(name, '=');
@@ -72,7 +75,8 @@ static int check_options(Options *options) {
   if (!options->input) return bad_usage("no description is given", "");
   if (options->dependencies && !options->output) return bad_usage("-d needs -o", "");
   if (options->only && !options->proves) return bad_usage("--only needs --prove", "");
-  bool has_work = options->output || options->checks || options->proves || options->dumps_json || options->dumps_tables;
+  bool has_work = options->output || options->checks || options->proves || options->dumps_json ||
+                  options->dumps_tables || options->dumps_coverage;
   return has_work ? -1 : bad_usage("no output is given; use -o", "");
 }
 
@@ -163,6 +167,7 @@ static bool examine(Model *model, const Options *options, Buffer *out) {
   uint32_t errors = !open_survey(&survey, model, options->processor);
   if (options->checks && !errors)
     errors = check_ambiguity(model) + check_completeness(&survey, options->lists_unsupported ? out : NULL);
+  if (options->proves && !errors) errors = prove_rules(&survey, options->only, out);
   close_survey(&survey);
   return !errors;
 }
@@ -180,6 +185,9 @@ static bool generate(Generator *generator, const Options *options) {
   if (!model) return false;
   list_meaningless(model);
   Buffer printed = {.arena = &generator->arena}, tables = printed;
+  if (options->dumps_json && !dump_json(model, &printed)) return false;
+  if (options->dumps_tables) dump_tables(model, &printed);
+  if (options->dumps_coverage) dump_coverage(model, &printed);
   bool is_sound = !(options->checks || options->proves) || examine(model, options, &printed);
   if ((printed.length && !write_output(generator, "-", &printed)) || !is_sound) return false;
   if (!options->output) return true;

@@ -170,4 +170,12 @@ void build_trees(Model *model, ProgramBuilder *program);
 
 void write_tables(const Model *model, Buffer *out);
 
+// ---- dumps.c
+
+// Returns false if there were errors.
+bool dump_json(const Model *model, Buffer *out);
+void dump_tables(const Model *model, Buffer *out);
+// An lcov file in which no rule has been used, with the files' full paths.
+void dump_coverage(const Model *model, Buffer *out);
+
 #endif

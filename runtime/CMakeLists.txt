@@ -24,7 +24,7 @@ weir_add_grammar(weir_mir "${CMAKE_CURRENT_SOURCE_DIR}/mir" mir)
 weir_add_library(weir_sim sim weir_text m)
 weir_add_library(weir_spirv spirv weir_mir)
 target_include_directories(weir_spirv SYSTEM PRIVATE "${SPIRV_INCLUDE_DIRECTORY}")
-weir_add_library(weir_cli cli weir_mir weir_spirv)
+weir_add_library(weir_cli cli weir_mir weir_spirv Threads::Threads)
 
 # The main functions. weir_add_tools() links each with a list of targets.
 foreach(tool select sim)

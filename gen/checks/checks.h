@@ -49,7 +49,8 @@ void end_walk(Walk *walk);
 // For the configuration in hand: legalizes every case, and then selects each legal instruction that has come of it,
 // with its inputs in all banks.
 void walk_domains(Walk *walk);
-// Runs one draft for the rule through all stages.
-void walk_to_rule(Walk *walk, const Rule *rule, bool varies_facts);
+// Runs one draft for the rule through all stages. A daring one may change facts or skip the legalizer, so that weir
+// would not do the same with it.
+void walk_to_rule(Walk *walk, const Rule *rule, bool is_daring);
 
 #endif

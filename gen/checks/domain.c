@@ -102,6 +102,7 @@ static void read_row(void *argument) {
     if (!(signature->properties & WEIR_IS_GENERIC))
       fail(generator, opcode->location, "%s is not generic", opcode->text);
     survey->domains[signature->opcode].is_stated = true;
+    survey->domains[signature->opcode].is_built = !choices;
     if (choices) add_cases(survey, signature, &columns, clause->node->location);
   }
 }
@@ -153,6 +154,32 @@ static void guess_cases(Survey *survey, const Signature *signature) {
   }
 }
 
+// ---- Cases that rules have built
+
+void learn_case(Survey *survey, const Function *probe, const Instruction *instruction) {
+  const Signature *signature = &survey->model->signatures.items[instruction->opcode];
+  Case learnt = {.is_legal = true};
+  uint64_t key = instruction->opcode;
+  if (instruction->operand_count != signature->operands.count || instruction->memory) return;
+  for (uint32_t index = 0; index < instruction->operand_count; index++) {
+    Operand operand = instruction->operands[index];
+    if (is_value(operand) != (signature->operands.items[index].role < WEIR_ROLE_IMMEDIATE) ||
+        (!is_value(operand) && operand_kind(operand) != OPERAND_IMMEDIATE))
+      return;
+    key = hash_more(key, is_value(operand) ? type_of(probe, operand) : operand);
+  }
+  if (count_key(survey->arena, &survey->learnt, key)) return;
+  for (uint32_t index = 0, details = 0; index < instruction->operand_count; index++) {
+    const DeclaredOperand *declared = &signature->operands.items[index];
+    if (declared->role == WEIR_ROLE_TYPE_INDEX)
+      learnt.types[declared->detail] = type_of(probe, instruction->operands[index]);
+    if (declared->role >= WEIR_ROLE_IMMEDIATE && details < MAX_CASE_DETAILS)
+      learnt.details[details++] = new_number(survey->generator, NODE_INTEGER, signature->record->location,
+                                             integer_of(probe, instruction->operands[index]));
+  }
+  PUSH(survey->arena, survey->domains[instruction->opcode].cases, learnt);
+}
+
 void read_domains(Survey *survey) {
   Model *model = survey->model;
   survey->domains = NEW_ARRAY(survey->arena, Domain, survey->generic_count);
@@ -166,7 +193,8 @@ void read_domains(Survey *survey) {
     // The library's domain has rows for pointers only where there are some.
     bool is_in_library = signature->record->location.source == model->signatures.items[G_ADD].record->location.source;
     survey->domains[opcode].is_stated = is_in_library;
-    if (!is_in_library) guess_cases(survey, signature);
+    survey->domains[opcode].is_built = !is_in_library && !(signature->properties & WEIR_IS_INTRINSIC);
+    if (!is_in_library && signature->properties & WEIR_IS_INTRINSIC) guess_cases(survey, signature);
     if (is_in_library && model->spaces.count)
       report(survey->generator, signature->record->location, "%s needs a domain in domain.wtd",
              signature->record->name);

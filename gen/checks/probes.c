@@ -179,8 +179,7 @@ static void use_result(const Builder *builder, Operand result) {
   }
 }
 
-// A phi or a branch needs blocks: the first leads to the second and the third, and the second to the third.
-static void add_blocks(Function *probe, Instruction *root) {
+void add_probe_blocks(Function *probe, Instruction *root) {
   for (uint32_t block = 1; block < 3; block++)
     weir_add_successor(probe, 0, weir_block_new(probe, NO_BLOCK), UNKNOWN_PROBABILITY);
   weir_add_successor(probe, 1, 2, UNKNOWN_PROBABILITY);
@@ -192,7 +191,7 @@ void close_probe(Function *probe, Instruction *root, uint32_t bank) {
   for (uint32_t index = 1, count = probe->values.count; index < count; index++) {
     if (!probe->values.items[index].definition) define_input(&first, value_operand(index), bank);
   }
-  if (is_phi(root) || has_property(probe, root, WEIR_IS_TERMINATOR)) add_blocks(probe, root);
+  if (is_phi(root) || has_property(probe, root, WEIR_IS_TERMINATOR)) add_probe_blocks(probe, root);
   Builder last = {probe, root->next, 0, 0};
   for (uint32_t index = 0; index < root->result_count; index++) use_result(&last, root->operands[index]);
 }
@@ -224,6 +223,8 @@ void put_instruction(Buffer *out, Function *probe, const Instruction *instructio
   weir_mir_print_instruction(&(MirFunction){.file = &(MirFile){.source = &foreign_name}, .function = probe},
                              instruction, out);
 }
+
+void put_operand(Buffer *out, const Function *probe, Operand operand) { weir_mir_print_operand(probe, operand, out); }
 
 void put_probe(Buffer *out, Function *probe) {
   put(out, "---\nname:            probe\n");

@@ -26,18 +26,20 @@ static void note_number(Miner *miner, int64_t number) {
 
 static void mine_pattern(Miner *miner, const Node *node);
 
+static void note_shape(Miner *miner, uint32_t opcode) {
+  Generator *generator = miner->survey->generator;
+  Record *record = miner->survey->model->signatures.items[opcode].record;
+  if (opcode >= miner->survey->generic_count || miner->interest->opcodes[opcode]) return;
+  miner->interest->opcodes[opcode] = true;
+  PUSH(miner->survey->arena, miner->interest->shapes,
+       add_child(generator, new_node(generator, NODE_DAG, record->location, NULL),
+                 new_record_node(generator, record->location, record)));
+}
+
 // Known bits come from masks, extensions and shifts.
 static void note_known_bits(Miner *miner) {
   static const uint32_t opcodes[] = {G_CONSTANT, G_AND, G_LSHR, G_ASHR, G_ZEXT, G_SEXT, G_SEXT_INREG, G_SHL};
-  for (size_t index = 0; index < COUNT_OF(opcodes) && !miner->interest->reads_known_bits; index++) {
-    Generator *generator = miner->survey->generator;
-    Record *record = miner->survey->model->signatures.items[opcodes[index]].record;
-    Node *dag = add_child(generator, new_node(generator, NODE_DAG, record->location, NULL),
-                          new_record_node(generator, record->location, record));
-    miner->interest->opcodes[opcodes[index]] = true;
-    PUSH(miner->survey->arena, miner->interest->shapes, dag);
-  }
-  miner->interest->reads_known_bits = true;
+  for (size_t index = 0; index < COUNT_OF(opcodes); index++) note_shape(miner, opcodes[index]);
 }
 
 static void mine(Miner *miner, const Node *node) {
@@ -48,6 +50,8 @@ static void mine(Miner *miner, const Node *node) {
   if (is_named(node, NODE_OPERATOR, "flags")) miner->interest->reads_flags = true;
   if (is_named(node, NODE_OPERATOR, "known_zeros") || is_named(node, NODE_OPERATOR, "sign_bits"))
     note_known_bits(miner);
+  bool compares = is_named(node, NODE_OPERATOR, "eq") || is_named(node, NODE_OPERATOR, "ne");
+  if (compares && is_instruction(child_at(node, 1))) note_shape(miner, child_at(node, 1)->record->index);
   if (node->kind == NODE_IS) {
     PUSH(miner->survey->arena, miner->interest->shapes, child_at(node, 1));
     mine_pattern(miner, child_at(node, 1));
@@ -252,7 +256,9 @@ static Instruction *draft_dag(Drafter *drafter, uint32_t opcode, const Node *dag
   const Case *chosen = opcode < drafter->survey->generic_count ? choose_case(drafter, opcode, dag, result) : NULL;
   if (!chosen) return NULL;
   drafter->depth++;
-  Matching matching = {drafter, dag, !drafter->survey->domains[opcode].is_stated || opcode == G_CONSTANT};
+  const Domain *domain = &drafter->survey->domains[opcode];
+
+  Matching matching = {drafter, dag, !(domain->is_stated || domain->is_built) || opcode == G_CONSTANT};
   Instruction *instruction = draft_instruction(drafter->survey, drafter->draft, opcode, chosen, draft_input, &matching);
   drafter->depth--;
   return instruction;

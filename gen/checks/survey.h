@@ -22,7 +22,8 @@ typedef struct Case {
 
 typedef struct Domain {
   ARRAY(Case) cases;
-  bool is_stated;  // else the cases are guessed from the opcode's rules, and may make no sense
+  bool is_stated;  // an intrinsic's cases may instead be guessed from its rules, and make no sense
+  bool is_built;   // only rules and passes make it, and its cases are learnt from what they have made
 } Domain;
 
 // A processor, and the flags that give it.
@@ -53,6 +54,7 @@ typedef struct Survey {
   Rules *rules;                         // by set and opcode, in their order of precedence
   struct Interest **interests;          // by a rule's sequence number, once asked for
   TypeBanks banks;
+  HashSet learnt;  // cases
   Context drafting, running;
   uint64_t random;
 } Survey;
@@ -72,6 +74,7 @@ bool is_in_library(const Model *model, Location location);
 uint32_t random_below(Survey *survey, uint32_t limit);
 // The place for a key's count, which the caller must make more than 0. It moves when the next key is added.
 uint32_t *key_count(Arena *arena, HashSet *set, uint64_t key);
+bool has_counted(const HashSet *set, uint64_t key);
 // How often the key has been counted before.
 uint32_t count_key(Arena *arena, HashSet *set, uint64_t key);
 
@@ -85,6 +88,7 @@ static inline uint64_t hash_more(uint64_t hash, uint64_t more) {
 // Reads the library's domain after a description, whose types it adds to its own.
 void expand_domain(Generator *generator);
 void read_domains(Survey *survey);
+void learn_case(Survey *survey, const Function *probe, const Instruction *instruction);
 
 // ---- drafts.c
 
@@ -115,11 +119,14 @@ Instruction *copy_instruction(Function *to, const Function *from, const Instruct
 uint64_t hash_probe(const Function *probe);
 // Gives each free input a source in its bank, or in `bank` if it has none, and each of the root's results a user.
 void close_probe(Function *probe, Instruction *root, uint32_t bank);
+// For a phi or a branch: the first block leads to the second and the third, and the second to the third.
+void add_probe_blocks(Function *probe, Instruction *root);
 // A closed copy of a draft, in the running context.
 Function *runnable_copy(Survey *survey, const Function *draft, const Instruction *root);
 // Runs the stages up to the last, and returns the one that failed, or STAGE_INPUT.
 Stage run_probe(Function *probe, Stage last);
 void put_instruction(Buffer *out, Function *probe, const Instruction *instruction);
+void put_operand(Buffer *out, const Function *probe, Operand operand);
 // As a file for weir.
 void put_probe(Buffer *out, Function *probe);
 
@@ -132,7 +139,7 @@ typedef struct Interest {
   ARRAY(int64_t) numbers;
   Numbers facts;
   uint64_t features;
-  bool reads_flags, reads_known_bits;
+  bool reads_flags;
 } Interest;
 
 const Interest *interest_of(Survey *survey, const Rule *rule);

@@ -51,6 +51,8 @@ static void on_rule_applied(void *user, const Function *function, uint32_t set, 
                             const Instruction *root) {
   Walk *walk = user;
   walk->consulted |= walk->opcode_features[root->opcode];
+  if (set == WEIR_SET_LEGALIZE && walk->survey->domains[root->opcode].is_built)
+    learn_case(walk->survey, function, root);
   walk->observer.rule_applied(walk->observer.user, function, set, rule, root);
 }
 
@@ -119,7 +121,7 @@ static void select_draft(void *user, const Function *draft, const Instruction *r
 // A target's own generic operations are probed only as its rules build them. Operations on lanes need several.
 static bool is_probed(const Survey *survey, uint32_t opcode) {
   const Signature *signature = &survey->model->signatures.items[opcode];
-  if (!survey->domains[opcode].is_stated) return signature->properties & WEIR_IS_INTRINSIC;
+  if (survey->domains[opcode].is_built || !(signature->properties & WEIR_IS_GENERIC)) return false;
   bool is_for_lanes = opcode >= G_FIRST_LANE && opcode <= G_MASK_RESTORE;
   return !is_for_lanes || survey->configuration->subtarget.lanes > 1;
 }
@@ -127,7 +129,7 @@ static bool is_probed(const Survey *survey, uint32_t opcode) {
 void walk_domains(Walk *walk) {
   Survey *survey = walk->survey;
   for (uint32_t opcode = 0; opcode < survey->generic_count; opcode++) {
-    for (uint32_t index = 0; index < survey->domains[opcode].cases.count && is_probed(survey, opcode); index++) {
+    for (uint32_t index = 0; is_probed(survey, opcode) && index < survey->domains[opcode].cases.count; index++) {
       Case *chosen = &survey->domains[opcode].cases.items[index];
       Memo *memo = &walk->case_memos[opcode][index];
       if (!chosen->is_ill_formed && start_memo(walk, memo)) legalize_case(walk, opcode, chosen, memo);
@@ -142,12 +144,29 @@ void walk_domains(Walk *walk) {
   }
 }
 
-void walk_to_rule(Walk *walk, const Rule *rule, bool varies_facts) {
+static bool is_legal_as_it_is(const Walk *walk, const Function *probe) {
+  FOR_EACH_INSTRUCTION (instruction, block_at(probe, 0)) {
+    if (has_property(probe, instruction, WEIR_IS_GENERIC) &&
+        !has_counted(&walk->form_numbers, hash_form(probe, instruction)))
+      return false;
+  }
+  return true;
+}
+
+// Combines take most of what some selection rules are for, but other selection rules may still build it.
+static void skip_legalizing(Function *probe) {
+  FOR_EACH_INSTRUCTION (instruction, block_at(probe, 0)) instruction->state |= STATE_LEGAL;
+  probe->stage = STAGE_LEGALIZED;
+}
+
+void walk_to_rule(Walk *walk, const Rule *rule, bool is_daring) {
   Survey *survey = walk->survey;
   Function *draft = new_probe(survey, &survey->drafting);
-  const Instruction *root = draft_for_rule(survey, draft, rule, varies_facts);
+  const Instruction *root = draft_for_rule(survey, draft, rule, is_daring);
   Function *probe = root ? runnable_copy(survey, draft, root) : NULL;
   if (!probe || !weir_verify_form(probe)) return;
+  if (is_daring && rule->set == WEIR_SET_SELECT && !random_below(survey, 4) && is_legal_as_it_is(walk, probe))
+    skip_legalizing(probe);
   Stage failed = run_probe(probe, STAGE_SELECTED);
   bool is_sure = true;
   FOR_EACH_INSTRUCTION (instruction, block_at(draft, 0))

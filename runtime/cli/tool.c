@@ -76,7 +76,9 @@ static int read_flag(Tool *tool, const Flag *flags, size_t count, char ***argume
   const Flag common[] = {
       {"mtriple", &tool->triple, NULL}, {"mcpu", &tool->processor, NULL}, {"mattr", &tool->features, NULL}};
   const char *argument = **arguments, *name = argument + 1 + (argument[1] == '-'), *equals = strchr(name, '=');
-  Suggestion suggestion = {.wrong = {name, strcspn(name, "=")}};
+  bool is_joined = name[0] == 'j' && name[1] >= '0' && name[1] <= '9';  // -j4, as make has it
+  if (is_joined) equals = name;
+  Suggestion suggestion = {.wrong = {name, is_joined ? 1 : strcspn(name, "=")}};
   const Flag *flag = find_flag(common, COUNT_OF(common), &suggestion);
   if (!flag) flag = find_flag(flags, count, &suggestion);
   int status = flag ? GO_ON : print_information(tool, suggestion.wrong);

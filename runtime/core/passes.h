@@ -7,6 +7,8 @@
 // Takes the function from the stage before `stage` to it. On false the context holds the failure, and the function is
 // good only for describing that.
 bool weir_run_stage(Function *function, Stage stage);
+// As llc calls the pass that leads to it.
+const char *weir_stage_name(Stage stage);
 // Runs an action on the function, and returns whether it ended without a failure.
 bool weir_guard(Function *function, void (*action)(Function *, Stage), Stage stage);
 // Checks all that must hold at the function's stage.

@@ -30,6 +30,11 @@ static void run_passes(Function *function, Stage stage) {
   }
 }
 
+const char *weir_stage_name(Stage stage) {
+  static const char *const names[] = {"input", "legalizer", "regbankselect", "instruction-select"};
+  return names[stage];
+}
+
 bool weir_guard(Function *function, void (*action)(Function *, Stage), Stage stage) {
   jmp_buf escape, *outer = function->arena->escape;
   function->arena->escape = &escape;

@@ -26,8 +26,6 @@ static const struct {
                   {"", "OpGroupAsyncCopy"},
                   {"", "OpUConvert OpSConvert OpSatConvertSToU OpSatConvertUToS"}};
 
-typedef ARRAY(Text) Texts;
-
 typedef struct Completer {
   Importer importer;
   Function *function;

@@ -73,38 +73,64 @@ static int write_all(int file, Text text) {
   return 0;
 }
 
-static int write_and_close(int file, Text text) {
+static int write_each(int file, Texts parts) {
+  int problem = 0;
+  for (uint32_t index = 0; index < parts.count && !problem; index++) problem = write_all(file, parts.items[index]);
+  return problem;
+}
+
+static int write_and_close(int file, Texts parts) {
   if (file < 0) return errno;
-  int problem = write_all(file, text);
+  int problem = write_each(file, parts);
   return close(file) && !problem ? errno : problem;
 }
 
 // Writes beside the file and renames, so that the old contents survive any failure. Permissions are kept.
-static int replace_file(Arena *arena, const char *path, Text text, const struct stat *old) {
+static int replace_file(Arena *arena, const char *path, Texts parts, const struct stat *old) {
   Buffer name = {.arena = arena};
   weir_put_format(&name, "%s.%ld.tmp", path, (long)getpid());
   int file = open(weir_buffer_string(&name), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
   if (file < 0) return errno;
   if (old) (void)fchmod(file, old->st_mode & 0777);
-  int problem = write_and_close(file, text);
+  int problem = write_and_close(file, parts);
   if (!problem && rename(name.start, path)) problem = errno;
   if (problem) unlink(name.start);
   return problem;
 }
 
-static int write_path(Arena *arena, const char *path, Text text) {
+static int write_path(Arena *arena, const char *path, Texts parts) {
   struct stat status;
-  if (!strcmp(path, "-")) return write_all(STDOUT_FILENO, text);
-  if (stat(path, &status)) return replace_file(arena, path, text, NULL);
-  if (!S_ISREG(status.st_mode)) return write_and_close(open(path, O_WRONLY | O_CLOEXEC), text);
+  if (!strcmp(path, "-")) return write_each(STDOUT_FILENO, parts);
+  if (stat(path, &status)) return replace_file(arena, path, parts, NULL);
+  if (!S_ISREG(status.st_mode)) return write_and_close(open(path, O_WRONLY | O_CLOEXEC), parts);
   char *real = realpath(path, NULL);  // A link stays a link.
   if (!real) return errno;
-  int problem = replace_file(arena, real, text, &status);
+  int problem = replace_file(arena, real, parts, &status);
   free(real);
   return problem;
 }
 
-const char *weir_write_file(Arena *arena, const char *path, Text text) {
-  int problem = write_path(arena, path, text);
+const char *weir_write_parts(Arena *arena, const char *path, Text *parts, uint32_t count) {
+  int problem = write_path(arena, path, (Texts){parts, count, count});
   return problem ? strerror(problem) : NULL;
+}
+
+const char *weir_write_file(Arena *arena, const char *path, Text text) {
+  return weir_write_parts(arena, path, &text, 1);
+}
+
+// The lock belongs to the file itself, so the file is rewritten in place.
+const char *weir_update_file(Arena *arena, const char *path, void (*update)(void *user, const char *old, Buffer *out),
+                             void *user) {
+  Buffer old = {.arena = arena}, contents = old;
+  int file = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+  if (file < 0) return strerror(errno);
+  const char *problem =
+      fcntl(file, F_SETLKW, &(struct flock){.l_type = F_WRLCK}) ? strerror(errno) : read_all(file, &old);
+  if (!problem) update(user, weir_buffer_string(&old), &contents);
+  if (!problem &&
+      (lseek(file, 0, SEEK_SET) || write_all(file, buffer_text(&contents)) || ftruncate(file, (off_t)contents.length)))
+    problem = strerror(errno);
+  close(file);
+  return problem;
 }

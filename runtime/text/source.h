@@ -18,6 +18,12 @@ const char *weir_adopt_source(const char *path, char *text, size_t length, Sourc
 // Writes a file whole or not at all, or standard output for "-". A file that is not a regular one is written in place.
 // Returns NULL, or else why it could not.
 const char *weir_write_file(Arena *arena, const char *path, Text text);
+typedef ARRAY(Text) Texts;
+// The same for a text in several parts.
+const char *weir_write_parts(Arena *arena, const char *path, Text *parts, uint32_t count);
+// Replaces a file's contents with what `update` makes of them, while other processes that do the same wait.
+const char *weir_update_file(Arena *arena, const char *path, void (*update)(void *user, const char *old, Buffer *out),
+                             void *user);
 
 uint32_t weir_line_number(const Source *source, size_t offset);
 // "path:line:column: severity: message", then the line and a caret under the place.
