@@ -1,5 +1,6 @@
 // Words, jumps, slots and constants.
 #include "compiler.h"
+#include "optimizer.h"
 
 void put_words(Compiler *compiler, const uint32_t *words, size_t count) {
   for (size_t index = 0; index < count; index++) PUSH(compiler->model->arena, compiler->code, (uint16_t)words[index]);
@@ -67,6 +68,7 @@ uint32_t finish_code(Compiler *compiler, Location location) {
   ProgramBuilder *program = compiler->program;
   Arena *arena = compiler->model->arena;
   uint32_t start = program->code.count;
+  optimize_code(compiler);
   program->slot_count = larger(program->slot_count, compiler->slots);
   spend(compiler->generator, location, compiler->code.count / 16);
   FOR_EACH_ITEM (const uint16_t, word, compiler->code) PUSH(arena, program->code, *word);

@@ -306,8 +306,23 @@ static Item compile_choice(Compiler *compiler, Node *condition, Node *first, Nod
   return choice.result;
 }
 
+static bool has_only_integers(const Node *table) {
+  FOR_EACH_CHILD (item, table) {
+    if (item->kind != NODE_INTEGER) return false;
+  }
+  return table->children.count <= UINT16_MAX;
+}
+
+static Item pick_integer(Compiler *compiler, const Node *table, Node *index) {
+  Item key = compile_as(compiler, index, KIND_INTEGER), result = new_slot(compiler, KIND_INTEGER, index->location);
+  PUT(compiler, WEIR_OP_PICK, result.source, key.source, table->children.count);
+  FOR_EACH_CHILD (item, table) PUT(compiler, integer(compiler, item->number, item->location).source);
+  return result;
+}
+
 // An index past the end picks the last item.
 static Item compile_table_item(Compiler *compiler, const Node *table, Node *index) {
+  if (has_only_integers(table)) return pick_integer(compiler, table, index);
   Choice choice = {.result = new_slot(compiler, KIND_INTEGER, index->location)};
   Item key = compile_as(compiler, index, KIND_INTEGER);
   for (uint32_t at = 0; at < table->children.count; at++) {

@@ -467,7 +467,6 @@ static bool is_built_again(const Function *function, const Instruction *artifact
 }
 
 Resolution weir_resolve_artifact(Function *function, Instruction *artifact) {
-  if (artifact->opcode == G_FCONSTANT) artifact->opcode = G_CONSTANT;
   if (artifact->opcode == G_CONSTANT && bits_of(function, artifact->operands[0]) <= 64) {
     return is_in_register(function, artifact->operands[0]) ? ARTIFACT_STAYS : ARTIFACT_WAITS;
   }

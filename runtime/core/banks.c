@@ -39,7 +39,7 @@ typedef struct Assigner {
   ARRAY(Deferred) phis;
   ARRAY(Open) open;
   ARRAY(Late) late;
-  bool has_waterfall, has_mask_phi;
+  bool has_lanes, has_waterfall, has_mask_phi;
   bool has_routed;   // a cost has depended on more than the banks of the operands
   bool is_settling;  // the walk is over, so a crossing that it made may come after the instruction in hand
 } Assigner;
@@ -386,19 +386,22 @@ static void assign_target_instruction(Assigner *assigner, Instruction *instructi
 static const WeirMapping *choose_mapping(Assigner *assigner, const Instruction *instruction,
                                          const WeirMapping *mappings) {
   if (mappings->is_last) return mappings;
-  if (assigner->function->subtarget->lanes > 1) return cheapest_mapping(assigner, instruction, mappings);
+  if (assigner->has_lanes) return cheapest_mapping(assigner, instruction, mappings);
   return weigh_mappings(assigner, instruction, mappings, !assigner->is_settling && instruction->result_count == 1);
 }
 
 // How much a shape decides. A shortcut's answer is one of these, and above it a bank or the index of a mapping.
 typedef enum Decided {
-  DECIDES_ALL,       // the inputs are where they should be, and the result, if there is one, gets this bank
+  DECIDES_NO_CHANGE,
+  DECIDES_ALL,       // the inputs are where they should be, and the result gets this bank
   DECIDES_MAPPING,   // the operands are to be brought to this
   DECIDES_OPEN,      // these mappings are tied
   DECIDES_MAPPINGS,  // it is one of these
   DECIDES_NOTHING,
   DECIDED_BITS = 3,
 } Decided;
+
+enum { TAG_DIVERGENT = 1 << 16, TAG_SETTLING = 1 << 17 };
 
 static bool has_inputs_in_place(const Assigner *assigner, const Instruction *instruction, const WeirMapping *mapping) {
   const WeirMappingEntry *entry = first_input_entry(assigner->target, mapping), *end = entry + mapping->input_count;
@@ -417,8 +420,19 @@ static bool has_whole_shape(const Function *function, const Instruction *instruc
          info->operand_count <= SHAPE_OPERANDS;
 }
 
+// For an instruction that is not generic.
+static bool asks_for_banks(const Function *function, const Instruction *instruction) {
+  const WeirInstructionInfo *info = info_of(function, instruction);
+  for (uint32_t index = 0; index < info->operand_count; index++) {
+    if (function->target->operands[info->first_operand + index].role == WEIR_ROLE_CLASS) return true;
+  }
+  return instruction->opcode == COPY || info->properties & WEIR_IS_FAMILY;
+}
+
 OUT_OF_LINE uint32_t find_assigning_shortcut(Assigner *assigner, const Instruction *instruction) {
   const Rewriter *rewriter = assigner->rewriter;
+  if (!has_property(assigner->function, instruction, WEIR_IS_GENERIC))
+    return asks_for_banks(assigner->function, instruction) ? DECIDES_NOTHING : DECIDES_NO_CHANGE;
   uint32_t node = weir_skip_by_shape(rewriter, WEIR_SET_ASSIGN, instruction, SHAPE_OPERANDS);
   if (!node || rewriter->tree[node] != WEIR_NODE_ANSWER || rewriter->is_observed ||
       weir_skip_by_shape(rewriter, WEIR_SET_ADAPT, instruction, SHAPE_OPERANDS))
@@ -430,7 +444,7 @@ OUT_OF_LINE uint32_t find_assigning_shortcut(Assigner *assigner, const Instructi
   if (!best) return DECIDES_OPEN | first << DECIDED_BITS;
   uint32_t bank = instruction->result_count ? plain_result_bank(assigner, instruction, best) : 0;
   if ((bank || !instruction->result_count) && has_inputs_in_place(assigner, instruction, best))
-    return DECIDES_ALL | bank << DECIDED_BITS;
+    return bank ? DECIDES_ALL | bank << DECIDED_BITS : DECIDES_NO_CHANGE;
   return DECIDES_MAPPING | (uint32_t)(best - assigner->target->mappings) << DECIDED_BITS;
 }
 
@@ -444,65 +458,69 @@ OUT_OF_LINE void assign_among(Assigner *assigner, Instruction *instruction, cons
   apply_or_leave_open(assigner, instruction, mappings, choose_mapping(assigner, instruction, mappings));
 }
 
-// Returns false if an `adapt` rule has replaced it.
-OUT_OF_LINE bool has_assigned_by_rules(Assigner *assigner, Instruction *instruction) {
-  if (apply_rules(assigner->rewriter, WEIR_SET_ADAPT, instruction) == REWRITTEN) return false;
-  int64_t first = apply_rules(assigner->rewriter, WEIR_SET_ASSIGN, instruction);
-  if (first < 0) weir_fail_no_rule(assigner->function, instruction, WEIR_SET_ASSIGN);
-  assign_among(assigner, instruction, &assigner->target->mappings[first]);
-  return true;
-}
-
-// For an open instruction, `offered` are the mappings that it was left with.
-ALWAYS_INLINE bool has_assigned_generic(Assigner *assigner, Instruction *instruction, const WeirMapping *offered) {
-  const Function *function = assigner->function;
-  Value *result = &function->values.items[instruction->result_count ? operand_index(instruction->operands[0]) : 0];
-  uint64_t shape = shape_of(function, instruction, false);
-  uint32_t tag = instruction->opcode | (uint32_t)(result->flags & VALUE_DIVERGENT) << 16 | (offered ? 1U << 17 : 0);
-  Shortcut *shortcut = shortcut_for(assigner->rewriter, STAGE_BANKED, shape, tag);
-  if (!is_for(shortcut, shape, tag)) *shortcut = (Shortcut){shape, tag, find_assigning_shortcut(assigner, instruction)};
-  uint32_t decided = shortcut->answer & ((1 << DECIDED_BITS) - 1), detail = shortcut->answer >> DECIDED_BITS;
-  if (LIKELY(decided == DECIDES_ALL)) {
-    result->bank = (uint8_t)detail;
-    return true;
-  }
-  const WeirMapping *known = &assigner->target->mappings[detail];
-  if (decided > DECIDES_MAPPINGS && !offered) return has_assigned_by_rules(assigner, instruction);
-  if (decided < DECIDES_MAPPINGS) {
-    apply_or_leave_open(assigner, instruction, known, decided == DECIDES_MAPPING ? known : NULL);
-  } else {
-    assign_among(assigner, instruction, decided == DECIDES_MAPPINGS ? known : offered);
-  }
-  return true;
-}
-
-// Returns the instruction to go on with. What an `adapt` rule emits is legalized and analysed as the walk meets it.
-ALWAYS_INLINE Instruction *assign_instruction(Assigner *assigner, Instruction *instruction) {
-  Function *function = assigner->function;
+// Returns the instruction to go on with.
+OUT_OF_LINE Instruction *assign_by_rules(Assigner *assigner, Instruction *instruction) {
   Instruction *anchor = instruction->previous;
-  if (LIKELY(instruction->state & STATE_LEGAL)) {
-    if (function->has_forwards) resolve_operands(function, instruction);
-  } else {
-    Instruction *next = weir_legalize_instruction(assigner->rewriter, instruction);
-    if (next) return next;
-    if (function->subtarget->lanes > 1) weir_analyse_instruction(assigner->rewriter, instruction);
-    if (!(instruction->state & STATE_LEGAL)) return instruction->next;
-  }
-  if (has_property(function, instruction, WEIR_IS_GENERIC)) {
-    if (!has_assigned_generic(assigner, instruction, NULL)) return resume_after(anchor);
-  } else if (instruction->opcode == COPY) {
+  if (instruction->opcode == COPY) {
     assign_copy(assigner, instruction);
-  } else {
+  } else if (!has_property(assigner->function, instruction, WEIR_IS_GENERIC)) {
     assign_target_instruction(assigner, instruction);
+  } else {
+    if (apply_rules(assigner->rewriter, WEIR_SET_ADAPT, instruction) == REWRITTEN) return resume_after(anchor);
+    int64_t first = apply_rules(assigner->rewriter, WEIR_SET_ASSIGN, instruction);
+    if (first < 0) weir_fail_no_rule(assigner->function, instruction, WEIR_SET_ASSIGN);
+    assign_among(assigner, instruction, &assigner->target->mappings[first]);
   }
   return instruction->next;
+}
+
+static inline Decided decided_by(uint32_t answer) { return (Decided)(answer & ((1 << DECIDED_BITS) - 1)); }
+
+// For an answer that decides something, and not all.
+ALWAYS_INLINE void follow_answer(Assigner *assigner, Instruction *instruction, uint32_t answer) {
+  const WeirMapping *known = &assigner->target->mappings[answer >> DECIDED_BITS];
+  if (decided_by(answer) == DECIDES_MAPPINGS) {
+    assign_among(assigner, instruction, known);
+  } else {
+    apply_or_leave_open(assigner, instruction, known, decided_by(answer) == DECIDES_MAPPING ? known : NULL);
+  }
+}
+
+// Returns false, having done nothing, if the shape decides nothing.
+ALWAYS_INLINE bool has_assigned_by_shape(Assigner *assigner, Instruction *instruction, uint32_t tag) {
+  const Function *function = assigner->function;
+  uint64_t shape = shape_of(function, instruction, true);
+  if (assigner->has_lanes && instruction->result_count && is_value(instruction->operands[0]))
+    tag |= value_of(function, instruction->operands[0])->flags & VALUE_DIVERGENT ? TAG_DIVERGENT : 0;
+  Shortcut *shortcut = shortcut_for(assigner->rewriter, STAGE_BANKED, shape, tag);
+  if (!is_for(shortcut, shape, tag)) *shortcut = (Shortcut){shape, tag, find_assigning_shortcut(assigner, instruction)};
+  uint32_t answer = shortcut->answer;
+  if (LIKELY(decided_by(answer) == DECIDES_ALL)) {
+    value_of(function, instruction->operands[0])->bank = (uint8_t)(answer >> DECIDED_BITS);
+  } else if (answer != DECIDES_NO_CHANGE) {
+    if (answer == DECIDES_NOTHING) return false;
+    follow_answer(assigner, instruction, answer);
+  }
+  return true;
+}
+
+// What an `adapt` rule emits is legalized and analysed as the walk meets it. Returns NULL if it is then to be assigned,
+// or else the instruction to go on with.
+OUT_OF_LINE Instruction *catch_up(Assigner *assigner, Instruction *instruction) {
+  Instruction *next = weir_legalize_instruction(assigner->rewriter, instruction);
+  if (next) return next;
+  if (assigner->has_lanes) weir_analyse_instruction(assigner->rewriter, instruction);
+  return instruction->state & STATE_LEGAL ? NULL : instruction->next;
 }
 
 OUT_OF_LINE void assign_in_order(Assigner *assigner) {
   const Function *function = assigner->function;
   for (uint32_t position = 0; position < function->order.count; position++) {
     Instruction *at = block_at(function, function->order.items[position])->sentinel->next;
-    while (at->opcode != SENTINEL) at = assign_instruction(assigner, at);
+    for (Instruction *next; at->opcode != SENTINEL; at = next) {
+      if (UNLIKELY(!(at->state & STATE_LEGAL)) && (next = catch_up(assigner, at)) != NULL) continue;
+      next = has_assigned_by_shape(assigner, at, at->opcode) ? at->next : assign_by_rules(assigner, at);
+    }
   }
 }
 
@@ -535,7 +553,8 @@ OUT_OF_LINE void settle_open(Assigner *assigner) {
   for (uint32_t index = assigner->open.count, asked = 0; index--;) {
     const Open *open = &assigner->open.items[index];
     asked = ask_for_phi_inputs(assigner, asked);
-    has_assigned_generic(assigner, open->instruction, open->mappings);
+    if (!has_assigned_by_shape(assigner, open->instruction, open->instruction->opcode | TAG_SETTLING))
+      assign_among(assigner, open->instruction, open->mappings);
   }
   assigner->open.count = 0;
   for (uint32_t index = 0; index < assigner->late.count; index++) {
@@ -547,6 +566,7 @@ OUT_OF_LINE void settle_open(Assigner *assigner) {
 void weir_assign_banks(Rewriter *rewriter) {
   Function *function = rewriter->function;
   Assigner assigner = {.rewriter = rewriter, .function = function, .target = function->target};
+  assigner.has_lanes = function->subtarget->lanes > 1;
   assign_in_order(&assigner);
   if (assigner.open.count) settle_open(&assigner);
   for (uint32_t index = 0; index < assigner.phis.count; index++) finish_phi(&assigner, &assigner.phis.items[index]);

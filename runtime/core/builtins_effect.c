@@ -92,7 +92,7 @@ BUILTIN(view) {
 }
 
 BUILTIN(replace) {
-  rewriter->replaces_early = true;
+  rewriter->is_out_of_order = true;
   weir_replace(rewriter, require_value(rewriter, A), B);
   return 0;
 }
@@ -119,6 +119,7 @@ BUILTIN(branch_to) {
 }
 
 BUILTIN(at_block_start) {
+  rewriter->is_out_of_order = true;
   rewriter->builder.before = weir_after_phis(FUNCTION, rewriter->root->block);
   return 0;
 }
@@ -133,6 +134,7 @@ BUILTIN(at) {
   if (!place || place->block != rewriter->root->block || place->state & STATE_ERASED || is_phi(place))
     weir_fail(FUNCTION, rewriter->root, "a rule can build only at an instruction of its own block that is no phi");
   rewriter->builder.before = place;
+  rewriter->is_out_of_order = true;
   return 0;
 }
 

@@ -13,18 +13,19 @@ ALWAYS_INLINE bool has_narrowed(const WeirTarget *target, Value *value, uint8_t 
   } else {
     const WeirClassInfo *info = &target->classes[wanted];
     if (UNLIKELY(value->bank != info->bank) && target->banks[value->bank].storage != info->bank) return false;
-    if (UNLIKELY(value->type != info->bits) && weir_bits(value->type) != info->bits) return false;
+    if (UNLIKELY((value->type & ~weir_pointer(WEIR_MAX_ADDRESS_SPACE, 0)) != info->bits) &&
+        weir_bits(value->type) != info->bits)
+      return false;
   }
   value->register_class = wanted;
   return true;
 }
 
 // Whether the value at `operand` is, or could simply be made, what the declaration asks for.
-ALWAYS_INLINE bool has_fitted(const Function *function, const WeirOperandInfo *declared, Operand operand,
-                              Value *value) {
+ALWAYS_INLINE bool has_fitted(const Function *function, const WeirOperandInfo *declared, Operand operand) {
   if (LIKELY(declared->role == WEIR_ROLE_CLASS))
     return !operand_detail(operand) &&
-           has_narrowed(function->target, value, function->subtarget->classes[declared->detail]);
+           has_narrowed(function->target, value_of(function, operand), function->subtarget->classes[declared->detail]);
   return declared->role != WEIR_ROLE_CHOICE;
 }
 
@@ -34,5 +35,7 @@ static inline bool fits_as_it_is(const WeirOperandInfo *declared, Operand operan
          (declared->role == WEIR_ROLE_CLASS && operand_kind(operand) != OPERAND_IMMEDIATE &&
           operand_kind(operand) != OPERAND_WIDE);
 }
+
+static inline void unsettle(Instruction *instruction) { instruction->state &= (uint8_t)~STATE_SETTLED; }
 
 #endif

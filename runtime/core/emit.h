@@ -45,24 +45,32 @@ static inline void add_to_block(const Builder *builder, Instruction *instruction
   link_before(instruction, builder->before);
 }
 
-// Adds the declared implicit operands after the first `given`, and then the rest of the operands.
-void weir_add_implicit_operands(const Function *function, Instruction *instruction, uint32_t given,
-                                const Operand *rest);
-
 // Links in an instruction that is complete but for its operands, of which it has `count` besides the implicit ones.
-ALWAYS_INLINE Instruction *start_instruction(const Builder *builder, uint32_t opcode, uint32_t result_count,
-                                             uint32_t count) {
-  const WeirInstructionInfo *info = &builder->function->target->instructions[opcode];
+ALWAYS_INLINE Instruction *start_instruction(const Builder *builder, uint32_t opcode, const WeirInstructionInfo *info,
+                                             uint32_t result_count, uint32_t count, uint8_t state) {
   uint32_t total = count + info->implicit_count;
   Instruction *instruction = allocate_instruction(builder->function, total);
   instruction->opcode = (uint16_t)opcode;
   instruction->operand_count = (uint16_t)total;
   instruction->result_count = (uint16_t)result_count;
+  instruction->state = state | initial_state(info);
   instruction->flags = info->flags;
   instruction->memory = 0;
   add_to_block(builder, instruction);
-  instruction->state = initial_state(info);
   return instruction;
+}
+
+// Puts the declared implicit operands at `next`.
+ALWAYS_INLINE void add_implicit_operands(const WeirTarget *target, const WeirInstructionInfo *info,
+                                         Instruction *instruction, Operand *next) {
+  static const uint8_t flags[] = {OPERAND_IMPLICIT, OPERAND_IMPLICIT | OPERAND_DEFINES, OPERAND_IMPLICIT | OPERAND_DEAD,
+                                  OPERAND_IMPLICIT | OPERAND_DEFINES | OPERAND_DEAD};
+  _Static_assert(WEIR_IMPLICIT_DEFINED >> 16 == 1 && WEIR_IMPLICIT_DEAD >> 16 == 2, "they index the flags");
+  const uint32_t *entry = &target->numbers[info->first_implicit];
+  for (const uint32_t *end = entry + info->implicit_count; entry < end; entry++) {
+    *next++ = make_operand(OPERAND_REGISTER, *entry & 0xffff) | flags[*entry >> 16];
+    if (*entry >> 16 == WEIR_IMPLICIT_DEFINED >> 16) instruction->state |= STATE_PINNED;
+  }
 }
 
 static inline void set_memory(const Function *function, Instruction *instruction, uint32_t memory) {
@@ -71,20 +79,23 @@ static inline void set_memory(const Function *function, Instruction *instruction
   if (UNLIKELY(access->flags & WEIR_MEMORY_VOLATILE || access->ordering)) instruction->state |= STATE_PINNED;
 }
 
-ALWAYS_INLINE void erase_instruction(const Function *function, Instruction *instruction) {
+// The same as weir_erase, for an instruction that defines no value but its results.
+ALWAYS_INLINE void erase_declared(const Function *function, Instruction *instruction) {
   Value *values = function->values.items;
-  const Operand *at = instruction->operands;
-  for (const Operand *end = at + instruction->operand_count; at < end; at++) {
-    if (is_value_use(*at)) {
-      Value *value = &values[operand_index(*at)];
-      while (UNLIKELY(value->forward)) value = &values[value->forward];
-      value->uses--;
-    } else if (is_value_definition(*at) && values[operand_index(*at)].definition == instruction) {
-      values[operand_index(*at)].definition = NULL;
-    }
-  }
+  const Operand *at = instruction->operands, *inputs = at + instruction->result_count;
+  const Operand *end = at + instruction->operand_count;
   unlink_instruction(instruction);
   instruction->state |= STATE_ERASED;
+  for (; at < inputs; at++) {
+    if (LIKELY(is_value(*at) && values[operand_index(*at)].definition == instruction))
+      values[operand_index(*at)].definition = NULL;
+  }
+  for (; at < end; at++) {
+    if (!is_value_use(*at)) continue;
+    Value *value = &values[operand_index(*at)];
+    while (UNLIKELY(value->forward)) value = &values[value->forward];
+    value->uses--;
+  }
 }
 
 static inline uint32_t new_value(Function *function, WeirType type, uint32_t bank) {

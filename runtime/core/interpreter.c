@@ -30,9 +30,8 @@ OUT_OF_LINE Operand fresh_in_class(Function *function, uint32_t register_class, 
   return fresh;
 }
 
-static inline Operand input_at(const Function *function, uint64_t slot, size_t index) {
-  const Instruction *instruction = slot_instruction(slot);
-  if (UNLIKELY(!instruction || (index += instruction->result_count) >= instruction->operand_count)) return 0;
+static inline Operand input_at(const Function *function, const Instruction *instruction, size_t index) {
+  if (UNLIKELY((index += instruction->result_count) >= instruction->operand_count)) return 0;
   Operand operand = instruction->operands[index];
   return is_value(operand) && UNLIKELY(value_of(function, operand)->forward) ? resolve(function, operand) : operand;
 }
@@ -56,7 +55,11 @@ OUT_OF_LINE int64_t apply_action(Rewriter *rewriter, uint32_t set, uint64_t argu
 
 ALWAYS_INLINE void erase_root(const Rewriter *rewriter) {
   if (rewriter->root->depth >= MAX_REWRITE_DEPTH) weir_fail_endless(rewriter->function, rewriter->root);
-  erase_instruction(rewriter->function, rewriter->root);
+  if (rewriter->settles) {
+    erase_declared(rewriter->function, rewriter->root);
+  } else {
+    weir_erase(rewriter->function, rewriter->root);
+  }
 }
 
 // ---- Sources. Each space's address has that of its first source taken off, so that a source is an index as it stands.
@@ -67,8 +70,12 @@ static inline void set_space(Spaces spaces, uint32_t first_source, const uint64_
   spaces[first_source >> 14] = (uintptr_t)start - first_source * sizeof(uint64_t);
 }
 
+static inline uint64_t read_from(uintptr_t space, size_t source) {
+  return *(const uint64_t *)(space + source * sizeof(uint64_t));  // NOLINT(performance-no-int-to-ptr)
+}
+
 static inline uint64_t read_source(const Spaces spaces, size_t source) {
-  return *(const uint64_t *)(spaces[source >> 14] + source * sizeof(uint64_t));  // NOLINT(performance-no-int-to-ptr)
+  return read_from(spaces[source >> 14], source);
 }
 
 // Reads a count and that many sources.
@@ -78,67 +85,95 @@ static inline void gather(const Spaces spaces, const uint16_t *at, uint64_t *gat
 
 // ---- Building an instruction. `at` is an EMIT or an EMIT_LIST, which start alike.
 
-ALWAYS_INLINE void finish_emitting(const Rewriter *rewriter, const Spaces spaces, const uint16_t *at,
-                                   Instruction *instruction, uint8_t state) {
+ALWAYS_INLINE void take_from_root(const Rewriter *rewriter, const Spaces spaces, const uint16_t *at,
+                                  Instruction *instruction) {
+  const Instruction *root = rewriter->root;
   uint64_t memory = read_source(spaces, at[2]);
-  if (memory)
-    set_memory(rewriter->function, instruction, memory == WEIR_ROOT_MEMORY ? rewriter->root->memory : (uint32_t)memory);
-  if (UNLIKELY(rewriter->root->flags))
-    instruction->flags |= rewriter->root->flags & (uint32_t)read_source(spaces, at[3]);
-  instruction->state |= state;
+  if (memory) set_memory(rewriter->function, instruction, memory == WEIR_ROOT_MEMORY ? root->memory : (uint32_t)memory);
+  if (UNLIKELY(root->flags)) instruction->flags |= root->flags & (uint32_t)read_source(spaces, at[3]);
 }
 
 OUT_OF_LINE void emit_any(const Rewriter *rewriter, const Spaces spaces, const uint16_t *at, const Operand *operands,
                           uint32_t count) {
   Instruction *instruction =
       weir_emit(&rewriter->builder, (uint32_t)read_source(spaces, at[1]), at[4], operands, count);
-  finish_emitting(rewriter, spaces, at, instruction, rewriter->keeps_values ? STATE_FINAL : 0);
+  take_from_root(rewriter, spaces, at, instruction);
+  if (rewriter->keeps_values) instruction->state |= STATE_FINAL;
+}
+
+OUT_OF_LINE void emit_gathered(const Rewriter *rewriter, const Spaces spaces, const uint16_t *at) {
+  Operand operands[WEIR_MAX_SOURCES];
+  gather(spaces, at + 5, operands);
+  emit_any(rewriter, spaces, at, operands, at[5]);
+}
+
+// Each of these two gives the operand as the instruction is to hold it.
+ALWAYS_INLINE Operand add_result(const Function *function, Instruction *instruction, Operand operand,
+                                 const WeirOperandInfo *declared, bool settles) {
+  if (UNLIKELY(!is_value(operand))) {
+    instruction->state |= STATE_PINNED;
+  } else {
+    value_of(function, operand)->definition = instruction;
+    if (settles && UNLIKELY(!has_fitted(function, declared, operand))) unsettle(instruction);
+  }
+  return as_use(operand) | OPERAND_DEFINES;
+}
+
+ALWAYS_INLINE Operand add_input(const Function *function, Instruction *instruction, Operand operand,
+                                const WeirOperandInfo *declared, bool settles) {
+  if (operand_kind(operand) == OPERAND_IMMEDIATE) {
+    if (settles && UNLIKELY(declared->role <= WEIR_ROLE_CHOICE)) unsettle(instruction);
+    return operand;
+  }
+  if (LIKELY(is_value(operand))) {
+    Value *value = value_of(function, operand);
+    if (LIKELY(!(operand & OPERAND_DEBUG))) value->uses++;
+    if (settles &&
+        UNLIKELY(is_far_from(function, value, instruction->block) || !has_fitted(function, declared, operand)))
+      unsettle(instruction);
+    return as_use(operand);
+  }
+  if (settles && !fits_as_it_is(declared, operand)) unsettle(instruction);
+  return is_any_register(operand) ? as_use(operand) : operand;
 }
 
 // For an instruction with just its declared operands. While each is at hand, a target instruction's can be given its
 // class, and if that is all that they need the walk will pass it by.
 ALWAYS_INLINE void emit_declared(const Rewriter *rewriter, const Spaces spaces, const uint16_t *at, uint32_t opcode,
-                                 bool settles) {
+                                 const WeirInstructionInfo *info, bool settles) {
   const Function *function = rewriter->function;
-  const WeirOperandInfo *declared = &function->target->operands[function->target->instructions[opcode].first_operand];
-  size_t result_count = at[4], count = at[5];
-  Instruction *instruction = start_instruction(&rewriter->builder, opcode, at[4], at[5]);
+  const WeirOperandInfo *declared = &function->target->operands[info->first_operand];
   uint8_t state = settles ? STATE_SETTLED | STATE_FINAL : rewriter->keeps_values ? STATE_FINAL : 0;
-  for (size_t index = 0; index < count; index++, declared++) {
-    Operand operand = read_source(spaces, at[6 + index]);
-    if (is_value(operand)) {
-      Value *value = value_of(function, operand);
-      operand = as_use(operand);
-      if (index < result_count) {
-        operand |= OPERAND_DEFINES;
-        value->definition = instruction;
-      } else {
-        value->uses += !(operand & OPERAND_DEBUG);
-        if (settles && UNLIKELY(is_far_from(function, value, instruction->block))) state &= (uint8_t)~STATE_SETTLED;
-      }
-      if (settles && UNLIKELY(!has_fitted(function, declared, operand, value))) state &= (uint8_t)~STATE_SETTLED;
-    } else {
-      if (UNLIKELY(is_any_register(operand))) operand = as_use(operand) | (index < result_count ? OPERAND_DEFINES : 0);
-      if (UNLIKELY(index < result_count)) state |= STATE_PINNED;
-      if (settles && UNLIKELY(!fits_as_it_is(declared, operand))) state &= (uint8_t)~STATE_SETTLED;
-    }
-    instruction->operands[index] = operand;
-  }
-  if (count < instruction->operand_count) weir_add_implicit_operands(function, instruction, at[5], NULL);
-  finish_emitting(rewriter, spaces, at, instruction, state);
+  Instruction *instruction = start_instruction(&rewriter->builder, opcode, info, at[4], at[5], state);
+  take_from_root(rewriter, spaces, at, instruction);
+  if (info->implicit_count) add_implicit_operands(function->target, info, instruction, instruction->operands + at[5]);
+  Operand *next = instruction->operands;
+  const uint16_t *source = at + 6, *inputs = source + at[4], *end = source + at[5];
+  for (; source < inputs; source++, declared++)
+    *next++ = add_result(function, instruction, read_source(spaces, *source), declared, settles);
+  for (; source < end; source++, declared++)
+    *next++ = add_input(function, instruction, read_source(spaces, *source), declared, settles);
 }
 
-OUT_OF_LINE void emit(const Rewriter *rewriter, const Spaces spaces, const uint16_t *at) {
+OUT_OF_LINE void emit_settled(const Rewriter *rewriter, const Spaces spaces, const uint16_t *at, uint32_t opcode,
+                              const WeirInstructionInfo *info) {
+  emit_declared(rewriter, spaces, at, opcode, info, true);
+}
+
+OUT_OF_LINE void emit_unsettled(const Rewriter *rewriter, const Spaces spaces, const uint16_t *at, uint32_t opcode,
+                                const WeirInstructionInfo *info) {
+  emit_declared(rewriter, spaces, at, opcode, info, false);
+}
+
+ALWAYS_INLINE void emit(const Rewriter *rewriter, const Spaces spaces, const uint16_t *at) {
   uint32_t opcode = (uint32_t)read_source(spaces, at[1]);
   const WeirInstructionInfo *info = &rewriter->function->target->instructions[opcode];
   if (UNLIKELY(info->operand_count != at[5] || info->properties & (WEIR_IS_VARIADIC | WEIR_IS_FAMILY))) {
-    Operand operands[WEIR_MAX_SOURCES];
-    gather(spaces, at + 5, operands);
-    emit_any(rewriter, spaces, at, operands, at[5]);
+    emit_gathered(rewriter, spaces, at);
   } else if (rewriter->settles && !(info->properties & WEIR_IS_GENERIC)) {
-    emit_declared(rewriter, spaces, at, opcode, true);
+    emit_settled(rewriter, spaces, at, opcode, info);
   } else {
-    emit_declared(rewriter, spaces, at, opcode, false);
+    emit_unsettled(rewriter, spaces, at, opcode, info);
   }
 }
 
@@ -148,12 +183,14 @@ OUT_OF_LINE void emit(const Rewriter *rewriter, const Spaces spaces, const uint1
 #pragma GCC diagnostic ignored "-Wpedantic"
 
 #define SOURCE(word) read_source(spaces, at[word])
+#define CONSTANT(word) read_from(spaces[WEIR_FROM_CONSTANT >> 14], at[word])
 #define GO(distance) goto *operations[*(at += (distance))]  // NOLINT(bugprone-macro-parentheses)
 #define SET(length, result) \
   slots[at[1]] = (result);  \
   GO(length)
-#define BRANCH(word, condition)                  \
-  if (condition) GO((word) + (int16_t)at[word]); \
+#define JUMP(word) GO((ptrdiff_t)(int16_t)at[word] + (word))
+#define BRANCH(word, condition) \
+  if (condition) JUMP(word);    \
   GO((word) + 1)
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are labels
@@ -188,14 +225,21 @@ do_ADD:               SET(4, SOURCE(2) + SOURCE(3));
 do_SUBTRACT:          SET(4, SOURCE(2) - SOURCE(3));
 do_AND:               SET(4, SOURCE(2) & SOURCE(3));
 do_OR:                SET(4, SOURCE(2) | SOURCE(3));
-do_JUMP:              GO(1 + (int16_t)at[1]);
+do_JUMP:              JUMP(1);
 do_JUMP_IF_EQUAL:     BRANCH(3, SOURCE(1) == SOURCE(2));
 do_JUMP_UNLESS_EQUAL: BRANCH(3, SOURCE(1) != SOURCE(2));
 do_JUMP_IF_LESS:      BRANCH(3, (int64_t)SOURCE(1) < (int64_t)SOURCE(2));
 do_JUMP_UNLESS_LESS:  BRANCH(3, (int64_t)SOURCE(1) >= (int64_t)SOURCE(2));
-do_MATCH_DEFINITION:  BRANCH(4, !(slots[at[1]] = (uintptr_t)matching_definition(rewriter, SOURCE(2), at[3])));
 do_MATCH_CONSTANT:    BRANCH(3, !is_constant(function, SOURCE(2), (int64_t *)&slots[at[1]]));
-do_INPUT:             SET(4, input_at(function, SOURCE(2), at[3]));
+do_MATCHED_INPUT:
+do_INPUT:             SET(4, SOURCE(2) ? input_at(function, slot_instruction(SOURCE(2)), at[3]) : 0);
+do_IF_SLOT_EQUAL:     BRANCH(3, slots[at[1]] == CONSTANT(2));
+do_UNLESS_SLOT_EQUAL: BRANCH(3, slots[at[1]] != CONSTANT(2));
+do_IF_SLOT_LESS:      BRANCH(3, (int64_t)slots[at[1]] < (int64_t)CONSTANT(2));
+do_UNLESS_SLOT_LESS:  BRANCH(3, (int64_t)slots[at[1]] >= (int64_t)CONSTANT(2));
+do_MOVE_AND_JUMP:     SET(4 + (int16_t)at[4], SOURCE(2));
+do_PICK:              SET(4 + at[3], SOURCE(4 + (SOURCE(2) < at[3] ? SOURCE(2) : at[3] - 1U)));
+do_BY_SHAPE:          GO(1);
 do_TYPE_OF:           SET(3, type_of(function, SOURCE(2)));
 do_BITS_OF:           SET(3, weir_bits(type_of(function, SOURCE(2))));
 do_TO_INTEGER:        SET(3, (uint64_t)integer_of(function, SOURCE(2)));
@@ -211,9 +255,19 @@ do_BUILTIN:           goto *builtins[at[2]];
   WEIR_BUILTINS(CALL_BUILTIN)
   // clang-format on
 
+do_MATCH_DEFINITION : {
+  const Instruction *definition = matching_definition(rewriter, SOURCE(2), at[3]);
+  slots[at[1]] = (uintptr_t)definition;
+  if (!definition) JUMP(4);
+  for (at += 5; *at == WEIR_OP_MATCHED_INPUT; at += 4) slots[at[1]] = input_at(function, definition, at[3]);
+  GO(0);
+}
+do_MATCH_NUMBER:
+  if (!is_constant(function, SOURCE(2), (int64_t *)&slots[at[1]])) JUMP(3);
+  BRANCH(7, slots[at[1]] != CONSTANT(6));
 do_REPEAT:
   if (!--rewriter->fuel) weir_fail(function, rewriter->root, "a loop in a rule does not end");
-  GO(1 + (int16_t)at[1]);
+  JUMP(1);
 do_LIST:
   gather(spaces, at + 2, arguments);
   SET(3 + at[2], weir_list_new(rewriter, arguments, at[2]));

@@ -107,6 +107,7 @@ void weir_value_forward(Function *function, uint32_t old, uint32_t replacement) 
   Value *values = function->values.items;
   values[replacement].uses += values[old].uses;
   values[old].uses = 0;
+  if (function->notes_unused && !values[replacement].uses) PUSH(function->arena, function->unused, replacement);
   values[old].forward = replacement;
   function->has_forwards = true;
 }
@@ -193,29 +194,10 @@ void weir_insert(const Builder *builder, Instruction *instruction) {
   add_to_block(builder, instruction);
 }
 
-static inline Operand implicit_operand(uint32_t entry) {
-  Operand defines = entry & WEIR_IMPLICIT_DEFINED ? OPERAND_DEFINES : 0;
-  Operand dead = entry & WEIR_IMPLICIT_DEAD ? OPERAND_DEAD : 0;
-  return make_operand(OPERAND_REGISTER, entry & 0xffff) | OPERAND_IMPLICIT | defines | dead;
-}
-
-void weir_add_implicit_operands(const Function *function, Instruction *instruction, uint32_t given,
-                                const Operand *rest) {
-  const WeirInstructionInfo *info = info_of(function, instruction);
-  const uint32_t *entry = &function->target->numbers[info->first_implicit];
-  Operand *next = instruction->operands + given, *end = instruction->operands + instruction->operand_count;
-  for (const uint32_t *last = entry + info->implicit_count; entry < last; entry++) {
-    *next++ = implicit_operand(*entry);
-    if ((*entry & (WEIR_IMPLICIT_DEFINED | WEIR_IMPLICIT_DEAD)) == WEIR_IMPLICIT_DEFINED)
-      instruction->state |= STATE_PINNED;
-  }
-  // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): the count of operands includes the rest
-  while (next < end) record_operand(function->values.items, instruction, *next++ = *rest++);
-}
-
 Instruction *weir_emit(const Builder *builder, uint32_t opcode, uint32_t result_count, const Operand *operands,
                        uint32_t operand_count) {
-  Instruction *instruction = start_instruction(builder, opcode, result_count, operand_count);
+  const WeirInstructionInfo *info = &builder->function->target->instructions[opcode];
+  Instruction *instruction = start_instruction(builder, opcode, info, result_count, operand_count, 0);
   Value *values = builder->function->values.items;
   size_t index = 0;
   for (; index < result_count; index++) {
@@ -232,8 +214,9 @@ Instruction *weir_emit(const Builder *builder, uint32_t opcode, uint32_t result_
     }
     instruction->operands[index] = input;
   }
-  if (index < instruction->operand_count)
-    weir_add_implicit_operands(builder->function, instruction, (uint32_t)index, operands + index);
+  add_implicit_operands(builder->function->target, info, instruction, instruction->operands + index);
+  for (; index < operand_count; index++)
+    record_operand(values, instruction, instruction->operands[info->implicit_count + index] = operands[index]);
   return instruction;
 }
 
@@ -253,10 +236,26 @@ void weir_set_memory(Function *function, Instruction *instruction, uint32_t memo
   set_memory(function, instruction, memory);
 }
 
-void weir_erase(Function *function, Instruction *instruction) { erase_instruction(function, instruction); }
+static inline void drop_use(Function *function, Operand operand) {
+  operand = resolve(function, operand);
+  if (!--value_of(function, operand)->uses && function->notes_unused)
+    PUSH(function->arena, function->unused, operand_index(operand));
+}
+
+void weir_erase(Function *function, Instruction *instruction) {
+  for (const Operand *at = instruction->operands, *end = at + instruction->operand_count; at < end; at++) {
+    if (is_value_use(*at)) {
+      drop_use(function, *at);
+    } else if (is_value_definition(*at) && value_of(function, *at)->definition == instruction) {
+      value_of(function, *at)->definition = NULL;
+    }
+  }
+  unlink_instruction(instruction);
+  instruction->state |= STATE_ERASED;
+}
 
 void weir_set_use(Function *function, Operand *operand, Operand replacement) {
-  if (is_value_use(*operand)) value_of(function, resolve(function, *operand))->uses--;
+  if (is_value_use(*operand)) drop_use(function, *operand);
   if (is_value_use(replacement)) value_of(function, replacement)->uses++;
   *operand = replacement;
 }

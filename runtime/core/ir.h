@@ -60,7 +60,13 @@ typedef struct Value {
   uint32_t forward;        // the value that replaced this one, or 0
   uint32_t derived;        // a pass's note of a value that it made from this one
   uint32_t foreign_class;  // the text of a class that the target does not declare
-  uint8_t bank, type_index, register_class, flags;
+  union {
+    struct {
+      uint8_t bank, type_index;
+    };
+    uint16_t shape;  // both at once
+  };
+  uint8_t register_class, flags;
 } Value;
 
 typedef struct Edge {
@@ -186,10 +192,12 @@ struct Function {
   ARRAY(LiveIn) live_ins;
   Numbers new_stack_objects;  // symbols
   Numbers order;              // blocks in reverse post-order, then the unreachable ones
+  Numbers unused;             // values that have lost their last use, while `notes_unused`
   Fact *facts;
   Instruction *spare[SPARE_SIZES];  // lists of erased ones, by their number of operands
   uint32_t last_in_layout, next_block_number, stack_object_count, pooled_count;
   bool has_forwards;  // some operand may name a value that has been replaced
+  bool notes_unused;
   bool is_irreducible;
   bool has_temporal_divergence;  // some uniform value differs between lanes once they have left its loop
 };

@@ -66,7 +66,7 @@ static bool is_plain_copy(const Function *function, const Instruction *copy) {
   return is_value(to) != is_value(from) && is_in_register(function, is_value(to) ? to : from);
 }
 
-// ---- Generic instructions
+// ---- One instruction
 
 // A shortcut's answer has these bits, and above them the node of the legalization tree to go on from.
 enum { MAY_RESOLVE = 1, MAY_COMBINE = 2, MAY_BE_ILLEGAL = 4, LEGALIZE_NODE_SHIFT = 3 };
@@ -76,35 +76,34 @@ static bool is_short_constant(const Function *function, const Instruction *instr
          weir_bits(type_of(function, instruction->operands[0])) <= 64;
 }
 
-OUT_OF_LINE uint32_t find_legalizing_shortcut(const Rewriter *rewriter, const Instruction *instruction) {
-  bool may_resolve = is_artifact_opcode(instruction->opcode) && !is_short_constant(rewriter->function, instruction);
+OUT_OF_LINE uint32_t find_legalizing_shortcut(Rewriter *rewriter, Instruction *instruction) {
+  const Function *function = rewriter->function;
+  if (!has_property(function, instruction, WEIR_IS_GENERIC))
+    return instruction->opcode == COPY && !is_plain_copy(function, instruction) ? MAY_RESOLVE : 0;
+  bool may_resolve = is_artifact_opcode(instruction->opcode) && !is_short_constant(function, instruction);
   bool may_combine = weir_skip_by_shape(rewriter, WEIR_SET_COMBINE, instruction, SHAPE_OPERANDS);
   uint32_t node = weir_skip_by_shape(rewriter, WEIR_SET_LEGALIZE, instruction, SHAPE_OPERANDS);
-  bool is_legal = node && rewriter->tree[node] == WEIR_NODE_ANSWER && !rewriter->is_observed;
+  bool is_legal = weir_answers_by_shape(rewriter, WEIR_SET_LEGALIZE, instruction, &node);
   return (may_resolve ? MAY_RESOLVE : 0) | (may_combine ? MAY_COMBINE : 0) |
          (is_legal ? 0 : MAY_BE_ILLEGAL | node << LEGALIZE_NODE_SHIFT);
 }
 
-ALWAYS_INLINE bool rewrite_generic(Rewriter *rewriter, Instruction *instruction, uint32_t answer) {
-  Function *function = rewriter->function;
-  if (answer & MAY_RESOLVE && !is_left_to_rules(function, instruction)) {
-    Resolution resolution = weir_resolve_artifact(function, instruction);
-    if (resolution != ARTIFACT_STAYS) return resolution == ARTIFACT_REPLACED;
-  }
-  if (answer & MAY_COMBINE &&
-      apply_tree(rewriter, WEIR_SET_COMBINE, tree_root(rewriter->program, WEIR_SET_COMBINE, instruction->opcode),
-                 instruction) == REWRITTEN)
-    return true;
-  if (answer & MAY_BE_ILLEGAL) {
-    int64_t outcome = apply_tree(rewriter, WEIR_SET_LEGALIZE, answer >> LEGALIZE_NODE_SHIFT, instruction);
-    if (outcome == REWRITTEN) return true;
-    if (outcome == NO_RULE) weir_fail_no_rule(function, instruction, WEIR_SET_LEGALIZE);
-  }
-  instruction->state |= STATE_LEGAL;
-  return false;
+ALWAYS_INLINE uint32_t legalizing_shortcut(Rewriter *rewriter, Instruction *instruction) {
+  uint64_t shape = shape_of(rewriter->function, instruction, true);
+  uint32_t tag = instruction->opcode;
+  if (instruction->memory) add_memory_to_shape(rewriter->function, instruction, &shape, &tag);
+  Shortcut *shortcut = shortcut_for(rewriter, STAGE_LEGALIZED, shape, tag);
+  if (!is_for(shortcut, shape, tag))
+    *shortcut = (Shortcut){shape, tag, find_legalizing_shortcut(rewriter, instruction)};
+  return shortcut->answer;
 }
 
-// ---- The walk
+// Gives ARTIFACT_STAYS if the rules are to go on with it.
+OUT_OF_LINE Resolution resolve_bits(Function *function, Instruction *instruction) {
+  if (instruction->depth > MAX_REWRITE_DEPTH) weir_fail_endless(function, instruction);
+  if (instruction->opcode == COPY) return rewrite_copy(function, instruction) ? ARTIFACT_REPLACED : ARTIFACT_STAYS;
+  return is_left_to_rules(function, instruction) ? ARTIFACT_STAYS : weir_resolve_artifact(function, instruction);
+}
 
 // Returns whether something else now stands in its place.
 ALWAYS_INLINE bool rewrite(Rewriter *rewriter, Instruction *instruction) {
@@ -113,21 +112,31 @@ ALWAYS_INLINE bool rewrite(Rewriter *rewriter, Instruction *instruction) {
     weir_erase(function, instruction);
     return true;
   }
-  if (instruction->depth > MAX_REWRITE_DEPTH) weir_fail_endless(function, instruction);
-  uint64_t shape = shape_of(function, instruction, true);
-  if (UNLIKELY(!has_property(function, instruction, WEIR_IS_GENERIC))) {
-    if (instruction->opcode == COPY && !is_plain_copy(function, instruction) && rewrite_copy(function, instruction))
+  uint32_t answer = legalizing_shortcut(rewriter, instruction);
+  if (UNLIKELY(answer)) {
+    if (answer & MAY_RESOLVE) {
+      if (instruction->opcode == G_FCONSTANT && !is_left_to_rules(function, instruction)) {
+        instruction->opcode = G_CONSTANT;
+        return true;
+      }
+      Resolution resolution = resolve_bits(function, instruction);
+      if (resolution != ARTIFACT_STAYS) return resolution == ARTIFACT_REPLACED;
+    }
+    if (answer & MAY_COMBINE &&
+        apply_tree(rewriter, WEIR_SET_COMBINE, tree_root(rewriter->program, WEIR_SET_COMBINE, instruction->opcode),
+                   instruction) == REWRITTEN)
       return true;
-    instruction->state |= STATE_LEGAL;
-    return false;
+    if (answer & MAY_BE_ILLEGAL) {
+      int64_t outcome = weir_apply_tree(rewriter, WEIR_SET_LEGALIZE, answer >> LEGALIZE_NODE_SHIFT, instruction);
+      if (outcome == REWRITTEN) return true;
+      if (outcome == NO_RULE) weir_fail_no_rule(function, instruction, WEIR_SET_LEGALIZE);
+    }
   }
-  if (UNLIKELY(instruction->opcode == G_FCONSTANT) && !is_left_to_rules(function, instruction))
-    instruction->opcode = G_CONSTANT;
-  Shortcut *shortcut = shortcut_for(rewriter, STAGE_LEGALIZED, shape, instruction->opcode);
-  if (!is_for(shortcut, shape, instruction->opcode))
-    *shortcut = (Shortcut){shape, instruction->opcode, find_legalizing_shortcut(rewriter, instruction)};
-  return rewrite_generic(rewriter, instruction, shortcut->answer);
+  instruction->state |= STATE_LEGAL;
+  return false;
 }
+
+// ---- The walk
 
 Instruction *weir_legalize_instruction(Rewriter *rewriter, Instruction *instruction) {
   Instruction *anchor = instruction->previous;
@@ -150,34 +159,49 @@ OUT_OF_LINE void legalize_blocks(Rewriter *rewriter, bool takes_all) {
   }
 }
 
-// Only the instructions up to `last_stale` in the order of opcodes may still name values that have been replaced.
-static void tidy(Function *function, uint32_t last_stale) {
-  for (uint32_t position = function->order.count; position--;) {
-    Instruction *sentinel = block_at(function, function->order.items[position])->sentinel;
-    for (Instruction *at = sentinel->previous; at != sentinel; at = at->previous) {
-      if (UNLIKELY(is_dead(function, at))) {
-        weir_erase(function, at);
-      } else if (UNLIKELY(at->opcode <= last_stale) && function->has_forwards) {
-        resolve_operands(function, at);
-      }
-    }
-  }
+static void forget_notes(Function *function) {
   for (Value *value = function->values.items, *end = value + function->values.count; value < end; value++)
     value->derived = 0;
   function->has_forwards = false;
 }
 
-void weir_tidy(Function *function) { tidy(function, SENTINEL); }
+void weir_tidy(Function *function) {
+  for (uint32_t position = function->order.count; position--;) {
+    Instruction *sentinel = block_at(function, function->order.items[position])->sentinel;
+    for (Instruction *at = sentinel->previous; at != sentinel; at = at->previous) {
+      if (is_dead(function, at)) {
+        weir_erase(function, at);
+      } else if (function->has_forwards) {
+        resolve_operands(function, at);
+      }
+    }
+  }
+  forget_notes(function);
+}
 
-// The walk meets a value before its users, but for phis and debug values, and where dominance does not hold.
+// Where the walk has met each value before its users, only phis can still name one that has been replaced.
+static void tidy_phis_and_unused(Function *function) {
+  while (function->unused.count) {
+    Instruction *definition = function->values.items[function->unused.items[--function->unused.count]].definition;
+    if (definition && is_dead(function, definition)) weir_erase(function, definition);
+  }
+  for (uint32_t block = 0; block < function->blocks.count && function->has_forwards; block++) {
+    for (Instruction *phi = block_at(function, block)->sentinel->next; is_phi(phi); phi = phi->next)
+      resolve_operands(function, phi);
+  }
+  forget_notes(function);
+}
+
 void weir_legalize(Rewriter *rewriter) {
   Function *function = rewriter->function;
+  function->notes_unused = true;
   legalize_blocks(rewriter, true);
   while (rewriter->wants_revisit) {
     rewriter->wants_revisit = false;
     legalize_blocks(rewriter, false);
   }
-  bool is_regular = !rewriter->replaces_early && !function->target->is_typed && !function->target->count.placements &&
+  bool is_regular = !rewriter->is_out_of_order && !function->target->is_typed && !function->target->count.placements &&
                     block_at(function, function->order.items[function->order.count - 1])->is_reachable;
-  tidy(function, is_regular ? G_PHI : SENTINEL);
+  (is_regular ? tidy_phis_and_unused : weir_tidy)(function);
+  function->notes_unused = false;
 }

@@ -1,5 +1,6 @@
 #include "core/rewriter.h"
 
+#include "core/classes.h"
 #include "core/passes.h"
 #include "core/shortcuts.h"
 
@@ -60,7 +61,7 @@ static void take_over(Function *function, Operand old, Operand fresh) {
       *result = with_index(*result, operand_index(old));
     }
   }
-  definition->state &= (uint8_t)~STATE_SETTLED;
+  unsettle(definition);
   value_of(function, old)->definition = definition;
   value_of(function, fresh)->definition = NULL;
   value_of(function, fresh)->forward = operand_index(old);

@@ -22,7 +22,7 @@ typedef struct Rewriter {
   bool is_observed;
   bool folds_anywhere;   // patterns may look into other blocks
   bool wants_revisit;    // a rule added instructions to a block that the walk may have left
-  bool replaces_early;   // a rule replaced a value whose users the walk may have left
+  bool is_out_of_order;  // a rule has built, or replaced a value, where the walk may have been
   uint32_t first_fresh;  // the first value that the running rule made
   uint32_t fuel;         // loop iterations left to the running rule
   uint32_t rejection;    // the string that says which test the last rule to reject has failed

@@ -19,8 +19,7 @@ static bool has_constrained(const Function *function, const Instruction *instruc
   if (info->properties & WEIR_IS_FAMILY || function->target->is_typed) return false;
   const Operand *at = instruction->operands, *end = at + smaller(info->operand_count, instruction->operand_count);
   for (; at < end; at++, declared++) {
-    if (is_value(*at) ? !has_fitted(function, declared, *at, value_of(function, *at)) : !fits_as_it_is(declared, *at))
-      return false;
+    if (is_value(*at) ? !has_fitted(function, declared, *at) : !fits_as_it_is(declared, *at)) return false;
   }
   return true;
 }
@@ -38,7 +37,7 @@ ALWAYS_INLINE void apply_selection(Rewriter *rewriter, Instruction *instruction)
   // Selection replaces a value only after all its users, but for a phi at the head of a loop.
   if (UNLIKELY(instruction->opcode == G_PHI)) resolve_operands(function, instruction);
   bool has_value = instruction->operand_count && is_value(instruction->operands[0]);
-  uint64_t shape = has_value ? value_shape(value_of(function, instruction->operands[0])) : 0;
+  uint64_t shape = has_value ? value_of(function, instruction->operands[0])->shape : 0;
   Shortcut *shortcut = shortcut_for(rewriter, STAGE_SELECTED, shape, instruction->opcode);
   if (!is_for(shortcut, shape, instruction->opcode))
     *shortcut = (Shortcut){shape, instruction->opcode, weir_skip_by_shape(rewriter, WEIR_SET_SELECT, instruction, 1)};
@@ -51,7 +50,11 @@ ALWAYS_INLINE Instruction *select_instruction(Rewriter *rewriter, Instruction *i
   Function *function = rewriter->function;
   Instruction *after = instruction->next;
   if (is_dead(function, instruction)) {
-    erase_instruction(function, instruction);
+    if (LIKELY(instruction->opcode < WEIR_KNOWN_OPCODE_COUNT)) {
+      erase_declared(function, instruction);
+    } else {
+      weir_erase(function, instruction);
+    }
   } else if (instruction->state & STATE_SETTLED) {
     return instruction->previous;
   } else if (has_property(function, instruction, WEIR_IS_GENERIC) ||

@@ -8,9 +8,7 @@
 
 enum { SHAPE_OPERANDS = 4 };
 
-static inline uint64_t value_shape(const Value *value) { return value->bank | (uint64_t)value->type_index << 8; }
-
-// Follows the operands' forwarding addresses on the way, if asked to.
+// Sixteen bits for each operand, which are 0 only if it is no value. Follows forwarding addresses, if asked to.
 ALWAYS_INLINE uint64_t shape_of(const Function *function, Instruction *instruction, bool resolves) {
   const Value *values = function->values.items;
   uint64_t shape = 0;
@@ -20,14 +18,25 @@ ALWAYS_INLINE uint64_t shape_of(const Function *function, Instruction *instructi
     if (!is_value(*operand)) continue;
     const Value *value = &values[operand_index(*operand)];
     if (resolves && UNLIKELY(value->forward)) value = value_of(function, *operand = resolve(function, *operand));
-    shape |= value_shape(value);
+    shape += value->shape + 1U;
   }
   return shape;
 }
 
+// A load or store has room in its shape and its tag for all that a rule can ask of its access, but the address space.
+static inline bool has_room_for_memory(const Instruction *instruction) { return instruction->operand_count <= 2; }
+
+ALWAYS_INLINE void add_memory_to_shape(const Function *function, const Instruction *instruction, uint64_t *shape,
+                                       uint32_t *tag) {
+  const Memory *memory = &function->memories.items[instruction->memory];
+  uint64_t low_bits = (uint64_t)memory->offset | UINT64_C(1) << (memory->base_align_log2 & 63) | UINT64_C(1) << 31;
+  if (LIKELY(has_room_for_memory(instruction))) *shape |= (uint64_t)memory->type << 32;
+  *tag |= (1U << 15 | memory->flags << 8 | (uint32_t)memory->ordering << 5 | (uint32_t)__builtin_ctzll(low_bits)) << 16;
+}
+
 // The one place that a shape can have in a stage's table. The tag is the opcode, and whatever else the stage needs.
 ALWAYS_INLINE Shortcut *shortcut_for(const Rewriter *rewriter, Stage stage, uint64_t shape, uint32_t tag) {
-  uint64_t hash = (shape + ((uint64_t)tag << 21)) * UINT64_C(0x9e3779b97f4a7c15);
+  uint64_t hash = (shape + tag * UINT64_C(0x2f0a4d1)) * UINT64_C(0x9e3779b97f4a7c15);
   return &rewriter->shortcuts->of_stage[stage - 1][hash >> (64 - SHORTCUT_BITS)];
 }
 
@@ -39,5 +48,8 @@ static inline bool is_for(const Shortcut *shortcut, uint64_t shape, uint32_t tag
 void weir_open_shortcuts(Rewriter *rewriter);
 // The first node of the set's tree that features and the shape of so many operands do not decide; 0 if no rule fits.
 uint32_t weir_skip_by_shape(const Rewriter *rewriter, uint32_t set, const Instruction *root, uint32_t operand_count);
+// Goes on from such a node, past the rules that the whole shape and the memory access decide as well. Returns whether
+// one of those answers; if not, `*offset` is the node to go on from.
+bool weir_answers_by_shape(Rewriter *rewriter, uint32_t set, Instruction *root, uint32_t *offset);
 
 #endif

@@ -59,7 +59,14 @@ enum { WEIR_SOURCE_INDEX = 0x3fff, WEIR_MAX_SLOTS = 1024, WEIR_MAX_SOURCES = 32 
   X(YIELD, "ns") X(YIELD_LIST, "s")                                                                                    \
   X(REJECT, "s")              /* with the string that names the test which has failed */                               \
   X(DONE, "") X(ANSWER, "s")                                                                                           \
-  X(APPLY, "ns")              /* hand the root to an action, with an argument */
+  X(APPLY, "ns")              /* hand the root to an action, with an argument */                                       \
+  X(PICK, "ds*")              /* the source with this index, or the last */                                            \
+  X(BY_SHAPE, "")             /* starts a rule that asks only about the root's types and its memory access */          \
+  /* Faster variants: the four comparisons for a slot and a constant, and operations that go on to do the next. */     \
+  X(IF_SLOT_EQUAL, "ssj") X(UNLESS_SLOT_EQUAL, "ssj") X(IF_SLOT_LESS, "ssj") X(UNLESS_SLOT_LESS, "ssj")                \
+  X(MOVE_AND_JUMP, "ds")                                                                                               \
+  X(MATCH_NUMBER, "dsj")      /* a MATCH_CONSTANT before an UNLESS_SLOT_EQUAL on its number */                         \
+  X(MATCHED_INPUT, "dsn")     /* an INPUT that the MATCH_DEFINITION before it does itself */
 // clang-format on
 
 #define WEIR_DECLARE_OPERATION(name, format) WEIR_OP_##name,

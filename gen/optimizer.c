@@ -1,0 +1,89 @@
+// Makes a piece of code faster without moving any of it. An operation is only ever swapped for a variant with the same
+// words, which knows more about its sources or about the operation that follows.
+#include "optimizer.h"
+
+static const char *format_of(const uint16_t *at) {
+#define LIST_FORMAT(name, format) format,
+  static const char *const formats[] = {WEIR_OPERATIONS(LIST_FORMAT)};
+  return formats[*at];
+}
+
+static size_t length_of(const uint16_t *at) {
+  size_t length = 1;
+  for (const char *letter = format_of(at); *letter; letter++) length += *letter == '*' ? 1U + at[length] : 1;
+  return length;
+}
+
+static bool is_slot(uint16_t source) { return source < WEIR_FROM_CONSTANT; }
+static bool is_known_source(uint16_t source) { return (source & ~WEIR_SOURCE_INDEX) == WEIR_FROM_CONSTANT; }
+
+// ---- Jumps
+
+// One that lands on another goes straight to where that leads. Only a REPEAT leads back, so this ends.
+static void shorten_jump(uint16_t *at, const uint16_t *end) {
+  const char *format = format_of(at), *letter = strchr(format, 'j');
+  if (!letter || *at == WEIR_OP_REPEAT) return;
+  uint16_t *distance = at + 1 + (letter - format);
+  for (const uint16_t *target; (target = distance + *distance) < end && *target == WEIR_OP_JUMP;) {
+    if (*distance + 1 + target[1] > INT16_MAX) return;
+    *distance = (uint16_t)(*distance + 1 + target[1]);
+  }
+}
+
+// ---- Variants
+
+static bool tests_slot(const uint16_t *at) {
+  return *at >= WEIR_OP_JUMP_IF_EQUAL && *at <= WEIR_OP_JUMP_UNLESS_LESS && is_slot(at[1]) && is_known_source(at[2]);
+}
+
+static void choose_variant(uint16_t *at, uint16_t *end) {
+  uint16_t *next = at + length_of(at);
+  if (tests_slot(at)) *at = (uint16_t)(*at - WEIR_OP_JUMP_IF_EQUAL + WEIR_OP_IF_SLOT_EQUAL);
+  if (next == end) return;
+  if (*at == WEIR_OP_MOVE && *next == WEIR_OP_JUMP) *at = WEIR_OP_MOVE_AND_JUMP;
+  if (*at == WEIR_OP_MATCH_CONSTANT && *next == WEIR_OP_JUMP_UNLESS_EQUAL && tests_slot(next) && next[1] == at[1])
+    *at = WEIR_OP_MATCH_NUMBER;
+  if (*at != WEIR_OP_MATCH_DEFINITION) return;
+  for (; next < end && *next == WEIR_OP_INPUT && next[2] == at[1] && next[1] != at[1]; next += length_of(next))
+    *next = WEIR_OP_MATCHED_INPUT;
+}
+
+// ---- Rules that only ask about a shape
+
+static bool asks_about_shape(const uint16_t *at) {
+  if (*at == WEIR_OP_TYPE_OF || *at == WEIR_OP_BITS_OF) return at[2] >= WEIR_FROM_RESULT;
+  if (*at == WEIR_OP_BUILTIN) {
+    return at[2] <= WEIR_BUILTIN_vector_type || at[2] == WEIR_BUILTIN_is_register_type ||
+           at[2] == WEIR_BUILTIN_memory_bits || at[2] == WEIR_BUILTIN_memory_type ||
+           at[2] == WEIR_BUILTIN_memory_align || at[2] == WEIR_BUILTIN_memory_flags ||
+           at[2] == WEIR_BUILTIN_memory_ordering;
+  }
+  if (*at == WEIR_OP_ROOT_MEMORY || *at == WEIR_OP_FEATURE || *at == WEIR_OP_BITS_OF_TYPE || *at == WEIR_OP_JUMP ||
+      *at == WEIR_OP_ANSWER || *at == WEIR_OP_REJECT)
+    return true;
+  if (*at > WEIR_OP_JUMP_UNLESS_LESS || *at == WEIR_OP_REPEAT) return false;
+  for (const char *format = format_of(at), *letter = format; *letter; letter++) {
+    if (*letter == 's' && at[1 + (letter - format)] >= WEIR_FROM_RESULT) return false;
+  }
+  return true;
+}
+
+static bool goes_by_shape(const uint16_t *at, const uint16_t *end) {
+  for (; at < end; at += length_of(at)) {
+    if (!asks_about_shape(at)) return false;
+  }
+  return true;
+}
+
+void optimize_code(Compiler *compiler) {
+  if (!compiler->code.count) return;
+  bool is_by_shape = compiler->rule && goes_by_shape(compiler->code.items, compiler->code.items + compiler->code.count);
+  if (is_by_shape) {
+    PUT(compiler, 0);
+    memmove(compiler->code.items + 1, compiler->code.items, (compiler->code.count - 1) * sizeof(uint16_t));
+    compiler->code.items[0] = WEIR_OP_BY_SHAPE;
+  }
+  uint16_t *start = compiler->code.items, *end = start + compiler->code.count;
+  for (uint16_t *at = start; at < end; at += length_of(at)) shorten_jump(at, end);
+  for (uint16_t *at = start; at < end; at += length_of(at)) choose_variant(at, end);
+}
