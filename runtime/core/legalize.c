@@ -147,7 +147,12 @@ ALWAYS_INLINE void legalize_block(Rewriter *rewriter, Block *block) {
   block->needs_revisit = false;
   for (Instruction *at = block->sentinel->next; at->opcode != SENTINEL;) {
     Instruction *anchor = at->previous;
-    at = !(at->state & STATE_LEGAL) && UNLIKELY(rewrite(rewriter, at)) ? resume_after(anchor) : at->next;
+    if (at->state & STATE_LEGAL || LIKELY(!rewrite(rewriter, at))) {
+      at = at->next;
+      continue;
+    }
+    if (at->state & STATE_ERASED && !rewriter->is_observed) recycle_instruction(rewriter->function, at);
+    at = resume_after(anchor);
   }
 }
 

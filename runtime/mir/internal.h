@@ -14,13 +14,31 @@ static inline bool texts_equal(Text a, Text b) {
 }
 static inline bool is_digit(char character) { return character >= '0' && character <= '9'; }
 
-bool weir_starts_with(Text text, const char *prefix);
+// These are inline so that the length of a literal is known.
+static inline bool weir_starts_with(Text text, const char *prefix) {
+  size_t length = strlen(prefix);
+  return text.length >= length && (!length || !memcmp(text.start, prefix, length));
+}
+
+static inline void weir_skip_spaces(Text *text) {
+  while (text->length && (*text->start == ' ' || *text->start == '\t')) *text = text_after(*text, 1);
+}
+
+static inline bool take_exactly(Text *text, const char *prefix) {
+  if (!weir_starts_with(*text, prefix)) return false;
+  *text = text_after(*text, strlen(prefix));
+  return true;
+}
+
+// Skips spaces, and then the prefix if it is there.
+static inline bool weir_take(Text *text, const char *prefix) {
+  weir_skip_spaces(text);
+  return take_exactly(text, prefix);
+}
+
 // What follows the first `needle`; the start is NULL if there is none.
 Text weir_find_text(Text text, const char *needle);
-void weir_skip_spaces(Text *text);
-// Skips spaces, and then the prefix if it is there.
-bool weir_take(Text *text, const char *prefix);
-// The same for a whole word.
+// As weir_take, for a whole word.
 bool weir_take_word(Text *text, const char *word);
 Text weir_take_line(Text *text);
 // An identifier, with its sigil and any quotes.
@@ -39,8 +57,11 @@ struct YamlNode {
   const YamlNode *first, *next;
 };
 
-// NULL if there is an error. A final literal `body` is located but not copied.
+// NULL if there is an error. A final literal `body` is located but not copied. If all `registers` are plain, that
+// node has their lines as its value, and no items.
 const YamlNode *weir_yaml_read(Arena *arena, const Source *source, Text document, MirError *error);
+// A line such as `  - { id: 1, class: _ }`, whose other fields are empty.
+bool weir_take_plain_register(Text *lines, Text *id, Text *class_name);
 // Follows a path of keys separated by dots; NULL where it leads nowhere.
 const YamlNode *weir_yaml_find(const YamlNode *node, const char *path);
 Text weir_yaml_text(const YamlNode *node, const char *path);
@@ -72,9 +93,11 @@ typedef struct Reader {
   Arena *arena;
   MirError *error;
   Text body;
-  const char *scanned;  // the lexer's copy of the body
-  Text token;           // the last one that the lexer gave
-  NamedEntry *names;    // a hash table of blocks, symbols and named values
+  size_t longest_line;
+  size_t supplied, scanned;  // how much of the body the lexer has been given, and has made tokens of
+  ARRAY(const YamlNode *) stack_objects;
+  Text token;         // the last one that the lexer gave
+  NamedEntry *names;  // a hash table of blocks, symbols and named values
   uint32_t name_count, name_capacity;
   uint32_t block;
   bool has_successors;    // the block lists them

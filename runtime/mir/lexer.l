@@ -13,7 +13,17 @@
 #define YY_FATAL_ERROR(message) \
   weir_reject(weir_mir_get_extra(yyscanner), weir_mir_get_extra(yyscanner)->body, "%s", message)
 #define YY_USER_ACTION \
-  yyextra->token = yylval->text = (Text){yyextra->body.start + (yytext - yyextra->scanned), (size_t)yyleng};
+  yyextra->token = yylval->text = (Text){yyextra->body.start + yyextra->scanned, (size_t)yyleng}; \
+  yyextra->scanned += (size_t)yyleng;
+#define YY_INPUT(buffer, result, size) ((result) = supply(yyextra, buffer, (size_t)(size)))
+
+static int supply(Reader *reader, char *buffer, size_t size) {
+  Text rest = text_after(reader->body, reader->supplied);
+  if (rest.length < size) size = rest.length;
+  memcpy(buffer, rest.start, size);
+  reader->supplied += size;
+  return (int)size;
+}
 %}
 
 SPACE   [ \t]
@@ -59,7 +69,7 @@ i[0-9]+{SPACE}+(-?[0-9]+|"true"|"false")                return NUMBER;
 
 %%
 
-// The scanner lives in the arena, so a rejection needs no clean-up. It scans one whole buffer, which never grows.
+// The scanner lives in the arena, so a rejection needs no clean-up. Its buffer holds any line, so it never grows.
 void *weir_mir_alloc(yy_size_t size, yyscan_t scanner) {
   return arena_allocate(weir_mir_get_extra(scanner)->arena, size);
 }
@@ -70,12 +80,9 @@ void weir_mir_free(void *memory, yyscan_t scanner) { (void)memory, (void)scanner
 
 void weir_parse_body(Reader *reader) {
   yyscan_t scanner = NULL;
-  char *copy = arena_allocate(reader->arena, reader->body.length + 2);
-  memcpy(copy, reader->body.start, reader->body.length);
-  memset(copy + reader->body.length, 0, 2);
-  reader->scanned = copy;
+  if (reader->longest_line > INT32_MAX / 2) weir_reject(reader, reader->body, "a line of this function is too long");
   reader->token = reader->body;
   weir_mir_lex_init_extra(reader, &scanner);
-  weir_mir__scan_buffer(copy, reader->body.length + 2, scanner);
+  weir_mir__switch_to_buffer(weir_mir__create_buffer(NULL, (int)reader->longest_line + 4096, scanner), scanner);
   weir_mir_parse(scanner, reader);
 }

@@ -79,10 +79,21 @@ static uint32_t natural_align(const Memory *memory) {
   return bytes > 1 ? 1U << (64 - leading_zeros(bytes - 1)) : 1;
 }
 
+// Copies them only if they are not neighbours in the file.
+static Text joined(Reader *reader, Text first, Text second) {
+  if (!first.length) return second;
+  if (text_end(first) == second.start) return text_between(first.start, text_end(second));
+  Buffer both = {.arena = reader->arena};
+  put_text(&both, first);
+  put_text(&both, second);
+  return buffer_text(&both);
+}
+
 static void read_attributes(Reader *reader, Text text, Memory *memory) {
-  Buffer metadata = {.arena = reader->arena};
+  Text metadata = {NULL, 0};
   int64_t align = natural_align(memory), number = 0;
   while (weir_take(&text, ",")) {
+    const char *comma = text.start - 1;
     Text item = weir_take_until(&text, ",");
     if (weir_take_word(&item, "align") || weir_take_word(&item, "basealign")) {
       if (!weir_take_integer(&item, &align) || align < 1 || align & (align - 1))
@@ -91,12 +102,12 @@ static void read_attributes(Reader *reader, Text text, Memory *memory) {
       weir_take_integer(&item, &number);
       memory->space = (uint32_t)number;
     } else {
-      weir_put_format(&metadata, ",%.*s", TEXT_ARGUMENTS(item));
+      metadata = joined(reader, metadata, text_between(comma, text_end(item)));
     }
   }
   if (text.length) weir_reject(reader, text, "expected ',' or ')'");
   memory->base_align_log2 = (uint8_t)trailing_zeros((uint64_t)align);
-  memory->metadata = weir_text_new(reader->function, buffer_text(&metadata));
+  memory->metadata = weir_text_new(reader->function, metadata);
 }
 
 uint32_t weir_read_memories(Reader *reader, Text text) {

@@ -254,6 +254,12 @@ uint32_t weir_read_block(Reader *reader, Text name) {
   return index - 1;
 }
 
+static const YamlNode *stack_object_at(const Reader *reader, Text place) {
+  int64_t index = 0;
+  weir_take_integer(&place, &index);
+  return (uint64_t)index < reader->stack_objects.count ? reader->stack_objects.items[index] : NULL;
+}
+
 // One with no name is only declared: llc cannot find its alloca again.
 static void describe_stack_object(Reader *reader, Symbol *symbol) {
   Text number = symbol->name;
@@ -261,6 +267,8 @@ static void describe_stack_object(Reader *reader, Symbol *symbol) {
   if (!is_fixed && !weir_take(&number, "%stack.")) return;
   const YamlNode *objects = weir_yaml_find(reader->result->yaml, is_fixed ? "fixedStack" : "stack");
   const YamlNode *object = objects ? objects->first : NULL;
+  const YamlNode *likely = is_fixed ? NULL : stack_object_at(reader, number);
+  if (likely && texts_equal(weir_yaml_text(likely, "id"), number)) object = likely;
   while (object && !texts_equal(weir_yaml_text(object, "id"), number)) object = object->next;
   if (!object) weir_reject(reader, symbol->name, "there is no such stack object");
   Text texts[] = {weir_yaml_text(object, "size"), weir_yaml_text(object, "alignment"),

@@ -8,6 +8,7 @@ typedef struct Edit {
   const char *start, *end;
   Text text;
   uint32_t sequence;
+  bool is_registers;  // which are too long to be held twice, and are printed in place of the text
 } Edit;
 
 typedef struct Editor {
@@ -19,7 +20,7 @@ typedef struct Editor {
 } Editor;
 
 static void add_edit(Editor *editor, const char *start, const char *end, const Buffer *text) {
-  PUSH(editor->arena, editor->edits, (Edit){start, end, buffer_text(text), editor->edits.count});
+  PUSH(editor->arena, editor->edits, (Edit){start, end, buffer_text(text), editor->edits.count, false});
 }
 
 static const char *line_start(const Editor *editor, const char *at) {
@@ -82,6 +83,31 @@ static int compare_edits(const void *first, const void *second) {
   return (a->sequence > b->sequence) - (a->sequence < b->sequence);
 }
 
+static bool is_listed(const Value *value) { return !value->forward && (value->definition || value->uses); }
+
+static void print_registers(const Editor *editor, Buffer *out) {
+  const Function *function = editor->mir->function;
+  const YamlNode *list = weir_yaml_find(editor->mir->yaml, "registers"), *old = list ? list->first : NULL;
+  put(out, "registers:");
+  size_t empty = out->length;
+  for (uint32_t index = 1; index < function->values.count; index++) {
+    while (old && strtoul(weir_yaml_text(old, "id").start, NULL, 10) < index - 1) old = old->next;
+    if (!is_listed(&function->values.items[index])) continue;
+    put(out, "\n  - { id: ");
+    weir_put_integer(out, index - 1);
+    put(out, ", class: ");
+    weir_print_class(function, &function->values.items[index], out);
+    bool is_old = old && strtoul(weir_yaml_text(old, "id").start, NULL, 10) == index - 1;
+    for (const YamlNode *field = is_old ? old->first : NULL; field; field = field->next) {
+      bool is_plain = field->first ? *field->start == '[' : field->value.length != 0;
+      if (is_plain && !weir_is_one_of(field->key, "id class"))
+        weir_put_format(out, ", %.*s", (int)(field->end - field->key_start), field->key_start);
+    }
+    put(out, " }");
+  }
+  put(out, out->length == empty ? "       []\n" : "\n");
+}
+
 // Prints the edited document up to `end`.
 static void print_edited(Editor *editor, const char **done, const char *end, Buffer *out) {
   if (editor->edits.count) qsort(editor->edits.items, editor->edits.count, sizeof(Edit), compare_edits);
@@ -90,6 +116,7 @@ static void print_edited(Editor *editor, const char **done, const char *end, Buf
     if (edit->start < *done || edit->start > end) continue;
     put_text(out, text_between(*done, edit->start));
     put_text(out, edit->text);
+    if (edit->is_registers) print_registers(editor, out);
     *done = edit->end;
   }
   if (*done < end) put_text(out, text_between(*done, end));
@@ -104,31 +131,9 @@ static Editor start_editing(const MirFunction *mir) {
 
 // ---- What weir changes
 
-static bool is_listed(const Value *value) { return !value->forward && (value->definition || value->uses); }
-
 static void edit_registers(Editor *editor) {
-  const Function *function = editor->mir->function;
-  const YamlNode *list = weir_yaml_find(editor->mir->yaml, "registers"), *old = list ? list->first : NULL;
-  Buffer text = {.arena = editor->arena};
-  put(&text, "registers:");
-  size_t empty = text.length;
-  for (uint32_t index = 1; index < function->values.count; index++) {
-    while (old && strtoul(weir_yaml_text(old, "id").start, NULL, 10) < index - 1) old = old->next;
-    if (!is_listed(&function->values.items[index])) continue;
-    put(&text, "\n  - { id: ");
-    weir_put_integer(&text, index - 1);
-    put(&text, ", class: ");
-    weir_print_class(function, &function->values.items[index], &text);
-    bool is_old = old && strtoul(weir_yaml_text(old, "id").start, NULL, 10) == index - 1;
-    for (const YamlNode *field = is_old ? old->first : NULL; field; field = field->next) {
-      bool is_plain = field->first ? *field->start == '[' : field->value.length != 0;
-      if (is_plain && !weir_is_one_of(field->key, "id class"))
-        weir_put_format(&text, ", %.*s", (int)(field->end - field->key_start), field->key_start);
-    }
-    put(&text, " }");
-  }
-  put(&text, text.length == empty ? "       []\n" : "\n");
-  replace_entry(editor, "registers", &text);
+  replace_entry(editor, "registers", &(Buffer){0});
+  editor->edits.items[editor->edits.count - 1].is_registers = true;
 }
 
 // A live-in keeps its virtual register only while that is a copy with a class, which is all that llc accepts.

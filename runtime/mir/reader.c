@@ -59,6 +59,7 @@ static void create_blocks(Reader *reader) {
   for (Text rest = reader->body, suffix; rest.length;) {
     Text line = weir_take_line(&rest);
     int64_t number = 0;
+    if (line.length > reader->longest_line) reader->longest_line = line.length;
     weir_skip_spaces(&line);
     if (!weir_starts_with(line, "bb.")) continue;
     NamedEntry *entry = weir_named_entry(reader, split_label(line, &suffix, &number));
@@ -179,7 +180,7 @@ static Operand register_in_metadata(Reader *reader, Operand operand) {
 
 static void copy_operands(Reader *reader, Instruction *instruction, Text name) {
   bool is_debug = weir_starts_with(name, "DBG_");
-  bool names_register = weir_text_is(name, "G_READ_REGISTER") || weir_text_is(name, "G_WRITE_REGISTER");
+  bool names_register = weir_starts_with(name, "G_READ_REGISTER") || weir_starts_with(name, "G_WRITE_REGISTER");
   for (uint32_t index = 0; index < instruction->operand_count; index++) {
     Operand operand = reader->operands.items[index];
     if (names_register) operand = register_in_metadata(reader, operand);
@@ -265,15 +266,24 @@ static void create_values(Reader *reader) {
 }
 
 // A register that nothing names has no value, and is left out.
+static void read_register(Reader *reader, const char *place, Text id, Text class_name) {
+  int64_t number = 0;
+  reader->token = (Text){place, 0};
+  if (!weir_take_integer(&id, &number)) weir_reject(reader, reader->token, "a register needs an 'id'");
+  if ((uint64_t)number < reader->function->values.count - 1)
+    weir_set_class(reader, value_operand((uint32_t)number + 1), class_name);
+}
+
 static void read_registers(Reader *reader) {
-  for (const YamlNode *item = first_item(reader, "registers"); item; item = item->next) {
-    Text id = weir_yaml_text(item, "id");
-    int64_t number = 0;
-    reader->token = (Text){item->start, 0};
-    if (!weir_take_integer(&id, &number)) weir_reject(reader, reader->token, "a register needs an 'id'");
-    if ((uint64_t)number < reader->function->values.count - 1)
-      weir_set_class(reader, value_operand((uint32_t)number + 1), weir_yaml_text(item, "class"));
-  }
+  Text lines = weir_yaml_text(reader->result->yaml, "registers"), number, class_name;
+  while (weir_take_plain_register(&lines, &number, &class_name))
+    read_register(reader, number.start, number, class_name);
+  for (const YamlNode *item = first_item(reader, "registers"); item; item = item->next)
+    read_register(reader, item->start, weir_yaml_text(item, "id"), weir_yaml_text(item, "class"));
+}
+
+static void read_lists(Reader *reader) {
+  read_registers(reader);
   for (const YamlNode *item = first_item(reader, "liveins"); item; item = item->next) {
     Text name = weir_yaml_text(item, "virtual-reg");
     reader->token = (Text){item->start, 0};
@@ -285,6 +295,7 @@ static void read_registers(Reader *reader) {
     Text id = weir_yaml_text(item, "id");
     int64_t number = 0;
     weir_take_integer(&id, &number);
+    PUSH(reader->arena, reader->stack_objects, item);
     reader->function->stack_object_count = larger(reader->function->stack_object_count, (uint32_t)number + 1);
   }
   for (const YamlNode *item = first_item(reader, "constants"); item; item = item->next)
@@ -323,7 +334,7 @@ static void read_function(Reader *reader, Context *context, const MirTarget *tar
   if (result->has_failed) return;
   weir_read_facts(reader, target);
   create_values(reader);
-  read_registers(reader);
+  read_lists(reader);
   read_body(reader);
   weir_read_frame_facts(reader);
 }

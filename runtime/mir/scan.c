@@ -3,11 +3,6 @@
 
 #include "mir/internal.h"
 
-bool weir_starts_with(Text text, const char *prefix) {
-  size_t length = strlen(prefix);
-  return text.length >= length && (!length || !memcmp(text.start, prefix, length));
-}
-
 Text weir_find_text(Text text, const char *needle) {
   for (const char *at; text.length && (at = memchr(text.start, *needle, text.length)) != NULL;) {
     text = text_between(at, text_end(text));
@@ -17,19 +12,14 @@ Text weir_find_text(Text text, const char *needle) {
   return (Text){NULL, 0};
 }
 
-void weir_skip_spaces(Text *text) {
-  while (text->length && (*text->start == ' ' || *text->start == '\t')) *text = text_after(*text, 1);
-}
-
-bool weir_take(Text *text, const char *prefix) {
-  weir_skip_spaces(text);
-  if (!weir_starts_with(*text, prefix)) return false;
-  *text = text_after(*text, strlen(prefix));
-  return true;
-}
-
 static bool is_name_character(char character) {
-  return isalnum((unsigned char)character) || (character && strchr("_.$-", character));
+  return (unsigned char)((character | ' ') - 'a') < 26 || is_digit(character) || character == '_' || character == '.' ||
+         character == '$' || character == '-';
+}
+
+static bool is_among(char character, const char *characters) {
+  while (*characters && *characters != character) characters++;
+  return *characters;
 }
 
 bool weir_take_word(Text *text, const char *word) {
@@ -48,7 +38,7 @@ Text weir_take_line(Text *text) {
 
 Text weir_take_name(Text *text) {
   weir_skip_spaces(text);
-  size_t length = text->length && strchr("@%#!&", *text->start) ? 1 : 0;
+  size_t length = text->length && is_among(*text->start, "@%#!&") ? 1 : 0;
   if (length < text->length && text->start[length] == '"') {
     const char *close = memchr(text->start + length + 1, '"', text->length - length - 1);
     length = close ? (size_t)(close + 1 - text->start) : text->length;
@@ -68,7 +58,8 @@ bool weir_take_integer(Text *text, int64_t *number) {
        *text = text_after(*text, 1)) {
     uint64_t digit =
         (uint64_t)(is_digit(*text->start) ? *text->start - '0' : tolower((unsigned char)*text->start) - 'a' + 10);
-    magnitude = magnitude > (UINT64_MAX - digit) / base ? UINT64_MAX : magnitude * base + digit;
+    if (__builtin_mul_overflow(magnitude, base, &magnitude) || __builtin_add_overflow(magnitude, digit, &magnitude))
+      magnitude = UINT64_MAX;
   }
   *number = (int64_t)(is_negative ? 0 - magnitude : magnitude);
   return text->start != start;
@@ -80,13 +71,13 @@ Text weir_take_until(Text *text, const char *stops) {
     char character = text->start[length];
     if (quote) {
       if (character == quote) quote = 0;
-    } else if (!depth && strchr(stops, character)) {
+    } else if (!depth && is_among(character, stops)) {
       break;
     } else if (character == '"' || character == '`') {
       quote = character;
-    } else if (strchr("([{", character)) {
+    } else if (character == '(' || character == '[' || character == '{') {
       depth++;
-    } else if (depth && strchr(")]}", character)) {
+    } else if (depth && (character == ')' || character == ']' || character == '}')) {
       depth--;
     }
   }

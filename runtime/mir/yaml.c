@@ -1,4 +1,5 @@
 // The YAML envelope of a function, as a tree whose nodes know where they are in the file.
+#include <ctype.h>
 #include <stdio.h>
 #include <yaml.h>
 
@@ -14,7 +15,8 @@ typedef struct Level {
 
 typedef struct Tree {
   Arena *arena;
-  Text text;
+  Text text, unread;
+  Text skipped;        // lines within the text that libyaml is not given
   const char *cursor;  // libyaml counts characters; this is the byte at which character `index` starts
   size_t index;
   Level levels[MAX_NESTING];
@@ -28,8 +30,19 @@ static const char *address_of(Tree *tree, yaml_mark_t mark) {
   for (; tree->index < mark.index && tree->cursor < text_end(tree->text); tree->index++) {
     do tree->cursor++;
     while ((*tree->cursor & 0xc0) == 0x80);
+    if (tree->cursor == tree->skipped.start) tree->cursor = text_end(tree->skipped);
   }
   return tree->cursor;
+}
+
+static int supply(void *user, unsigned char *buffer, size_t size, size_t *supplied) {
+  Tree *tree = user;
+  if (tree->unread.start == tree->skipped.start) tree->unread = text_after(tree->unread, tree->skipped.length);
+  const char *end = tree->unread.start < tree->skipped.start ? tree->skipped.start : text_end(tree->unread);
+  *supplied = (size_t)(end - tree->unread.start) < size ? (size_t)(end - tree->unread.start) : size;
+  memcpy(buffer, tree->unread.start, *supplied);
+  tree->unread = text_after(tree->unread, *supplied);
+  return 1;
 }
 
 static YamlNode *add_node(Tree *tree) {
@@ -80,6 +93,7 @@ static const char *read_events(Tree *tree, const char **place) {
       bool is_encoding = tree->parser.error == YAML_READER_ERROR;
       *place =
           is_encoding ? tree->text.start + tree->parser.problem_offset : address_of(tree, tree->parser.problem_mark);
+      if (is_encoding && *place >= tree->skipped.start) *place += tree->skipped.length;
       return tree->parser.problem ? tree->parser.problem : "out of memory";
     }
     const char *problem = add_event(tree);
@@ -96,7 +110,8 @@ static const char *read_tree(Tree *tree, const char **place) {
   jmp_buf escape, *outer = tree->arena->escape;
   const char *volatile problem = "out of memory";
   if (!yaml_parser_initialize(&tree->parser)) return problem;
-  yaml_parser_set_input_string(&tree->parser, (const unsigned char *)tree->text.start, tree->text.length);
+  tree->unread = tree->text;
+  yaml_parser_set_input(&tree->parser, supply, tree);
   tree->arena->escape = &escape;
   if (!setjmp(escape)) problem = read_events(tree, place);
   tree->arena->escape = outer;
@@ -121,6 +136,32 @@ static Text final_body(Text document) {
   return text_between(start, end);
 }
 
+bool weir_take_plain_register(Text *lines, Text *id, Text *class_name) {
+  Text rest = *lines;
+  if (!take_exactly(&rest, "  - { id: ")) return false;
+  *id = weir_take_name(&rest);
+  if (!take_exactly(&rest, ", class: ")) return false;
+  *class_name = weir_take_name(&rest);
+  if (!id->length || !is_digit(*id->start) || !class_name->length || strchr("@%#!&\"-", *class_name->start))
+    return false;
+  take_exactly(&rest, ", preferred-register: ''");
+  if (take_exactly(&rest, ", ")) {
+    take_exactly(&rest, "\n      ");
+    if (!take_exactly(&rest, "flags: [  ]")) return false;
+  }
+  if (!take_exactly(&rest, " }\n")) return false;
+  *lines = rest;
+  return true;
+}
+
+// The items of `registers`, if all are plain. They are most of a document, and libyaml is slow.
+static Text plain_registers(Text text) {
+  Text all = weir_find_text(text, "\nregisters:\n"), rest = all, id, class_name;
+  while (weir_take_plain_register(&rest, &id, &class_name)) continue;
+  bool is_complete = rest.length && isalpha((unsigned char)*rest.start);
+  return is_complete ? text_between(all.start, rest.start) : (Text){text_end(text), 0};
+}
+
 const YamlNode *weir_yaml_read(Arena *arena, const Source *source, Text document, MirError *error) {
   Text body = final_body(document);
   Tree *tree = NEW(arena, Tree);
@@ -128,6 +169,7 @@ const YamlNode *weir_yaml_read(Arena *arena, const Source *source, Text document
   *tree = (Tree){.arena = arena,
                  .text = body.start ? text_between(document.start, body.start) : document,
                  .cursor = document.start};
+  tree->skipped = plain_registers(tree->text);
   tree->levels[0].node = stream;
   const char *place = document.start, *problem = read_tree(tree, &place);
   if (!problem && (!stream->first || !stream->first->first || !stream->first->first->key_start))
@@ -139,6 +181,8 @@ const YamlNode *weir_yaml_read(Arena *arena, const Source *source, Text document
   }
   YamlNode *node = (YamlNode *)weir_yaml_find(stream->first, "body");
   if (node && body.start) node->end = text_end(body);
+  node = (YamlNode *)weir_yaml_find(stream->first, "registers");
+  if (node && tree->skipped.length) node->value = tree->skipped;
   return stream->first;
 }
 
