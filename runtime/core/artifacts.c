@@ -157,6 +157,8 @@ static Operand emit_slice(const Builder *builder, Operand value, uint32_t offset
   const Function *function = builder->function;
   uint32_t bank = bank_of(function, value), bits = size_of(type);
   bool is_past_legalizing = function->stage >= STAGE_BANKED;
+  // A bank of booleans holds nothing else.
+  if (!is_past_legalizing && function->target->banks[bank].holds != WEIR_HOLDS_BITS) bank = 0;
   if (is_past_legalizing && divides(bits, bits_of(function, value)) && offset % bits == 0) {
     return as_use(emit_unmerge(builder, value, type)->operands[offset / bits]);
   }
