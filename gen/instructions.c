@@ -160,8 +160,10 @@ static void describe_instruction(Model *model, Record *record) {
   info->operand_count = signature->operands.count;
   info->first_operand = model->operands.count;
   FOR_EACH_ITEM (const DeclaredOperand, operand, signature->operands) {
+    // No message names a register that a layout packs away, and without names many layouts have the same operands.
+    bool is_named = record->kind != RECORD_LAYOUT || operand->role == WEIR_ROLE_IMMEDIATE;
     PUSH(model->arena, model->operands,
-         (WeirOperandInfo){operand->role, operand->detail, add_string(model, operand->name + 1)});
+         (WeirOperandInfo){operand->role, operand->detail, add_string(model, is_named ? operand->name + 1 : "")});
   }
   SHARE_TAIL(model->arena, &model->operand_spans, model->operands, info->first_operand, info->first_operand);
   info->first_implicit = model->numbers.count;

@@ -25,8 +25,8 @@ typedef struct Layout {
   Generator *generator;
   Record *record;
   const Signature *signature, *wrapper;
-  Node *parameters, *call;  // of the function that builds the wrapper
-  uint32_t *placed;         // how often each operand is packed or passed on
+  Node *parameters, *call, *body;  // of the function that builds the wrapper
+  uint32_t *placed;                // how often each operand is packed or passed on
   bool *is_read;
 } Layout;
 
@@ -79,7 +79,24 @@ static Node *parameter(Layout *layout, const char *name, const char *kind, Node 
   return variable;
 }
 
-// Notes each of the intrinsic's inputs that the expression reads, and makes it a parameter if asked to.
+// The function fetches an immediate itself, counting from the end unless it is the first input. Layouts of one class
+// then agree on where it is, and that saves each of their rules the code to pass it.
+static void fetch_immediate(Layout *layout, Node *variable, uint32_t index) {
+  const Signature *signature = layout->signature;
+  Node *root = leaf(layout, NODE_VARIABLE, "$root"), *place = number(layout, NODE_INTEGER, 0);
+  FOR_EACH_CHILD (earlier, layout->body) {
+    if (child_at(child_at(earlier, 0), 0)->text == variable->text) return;
+  }
+  if (index > signature->result_count) {
+    place = NODE(OPERATOR, "sub", NODE(OPERATOR, "input_count", root),
+                 number(layout, NODE_INTEGER, signature->operands.count - index));
+  }
+  Node *item = NODE(OPERATOR, "item", NODE(OPERATOR, "inputs", root, place), number(layout, NODE_INTEGER, 0));
+  add_child(layout->generator, layout->body,
+            NODE(LET, NULL, NODE(LIST, NULL, variable), NODE(OPERATOR, "integer", item)));
+}
+
+// Notes each of the intrinsic's inputs that the expression reads, and makes it known in the function if asked to.
 static void note_inputs(Layout *layout, Node *node, bool is_in_function) {
   if (!node) return;
   enter(layout->generator, node->location);
@@ -87,16 +104,31 @@ static void note_inputs(Layout *layout, Node *node, bool is_in_function) {
   if (index != NOT_FOUND) {
     bool is_number = layout->signature->operands.items[index].role == WEIR_ROLE_IMMEDIATE;
     layout->is_read[index] = true;
-    if (is_in_function) parameter(layout, node->text, is_number ? "int" : "value", node);
+    if (is_in_function && is_number) fetch_immediate(layout, node, (uint32_t)index);
+    if (is_in_function && !is_number) parameter(layout, node->text, "value", node);
   }
   FOR_EACH_CHILD (child, node) note_inputs(layout, child, is_in_function);
   leave(layout->generator);
+}
+
+// The numbers that a field's function is called with vary between the layouts of a class, so they are passed in.
+static Node *with_numbers_passed(Layout *layout, const char *name, const Node *original) {
+  Node *call = leaf(layout, NODE_CALL, original->text);
+  call->record = original->record;
+  call->location = original->location;
+  FOR_EACH_CHILD (argument, original) {
+    const char *own = format_text(layout->generator, "$%s %u", name, call->children.count);
+    add_child(layout->generator, call,
+              argument->kind == NODE_INTEGER ? parameter(layout, own, "int", argument) : argument);
+  }
+  return call;
 }
 
 // A field's value for the function's body; NULL if there is neither the field nor a default.
 static Node *field_value(Layout *layout, const char *name, Node *otherwise) {
   Node *value = field_of(layout->record, name);
   note_inputs(layout, value, true);
+  if (value && value->kind == NODE_CALL) return with_numbers_passed(layout, name, value);
   return value ? value : otherwise;
 }
 
@@ -180,25 +212,10 @@ static Node *wrapper_input(Layout *layout, const DeclaredOperand *wanted) {
 
 // ---- The rule
 
-// The numbers that a check is called with vary between the layouts of a class, so they are passed in.
-static Node *check_call(Layout *layout) {
-  Node *check = field_value(layout, "check", NULL);
-  if (!check || check->kind != NODE_CALL) return check;
-  Node *call = leaf(layout, NODE_CALL, check->text);
-  call->record = check->record;
-  call->location = check->location;
-  for (uint32_t index = 0; index < check->children.count; index++) {
-    Node *argument = child_at(check, index);
-    if (argument->kind == NODE_INTEGER)
-      argument = parameter(layout, format_text(layout->generator, "$check %u", index), "int", argument);
-    add_child(layout->generator, call, argument);
-  }
-  return call;
-}
-
 static Node *function_body(Layout *layout) {
-  Node *zero = number(layout, NODE_INTEGER, 0), *body = leaf(layout, NODE_BLOCK, NULL);
-  Node *check = check_call(layout), *length = NODE(OPERATOR, "length", leaf(layout, NODE_VARIABLE, "$root"));
+  Node *zero = number(layout, NODE_INTEGER, 0), *body = layout->body;
+  Node *check = field_value(layout, "check", NULL),
+       *length = NODE(OPERATOR, "length", leaf(layout, NODE_VARIABLE, "$root"));
   Node *opcode = new_record_node(layout->generator, layout->record->location, layout->wrapper->record);
   Node *built = NODE(DAG, NULL, opcode), *channels = field_value(layout, "channels", length);
   Node *stride = field_value(layout, "stride", zero), *status = field_value(layout, "status", zero);
@@ -322,6 +339,7 @@ static void add_layout(void *argument) {
   if (layout->wrapper->result_count != (layout->signature->result_count != 0))
     fail(model->generator, wrapper->location, "a wrapper has one result if the intrinsic has any, and otherwise none");
   layout->parameters = leaf(layout, NODE_LIST, NULL);
+  layout->body = leaf(layout, NODE_BLOCK, NULL);
   layout->call = leaf(layout, NODE_CALL, layout->record->name);
   layout->placed = NEW_ARRAY(model->arena, uint32_t, layout->signature->operands.count);
   layout->is_read = NEW_ARRAY(model->arena, bool, layout->signature->operands.count);
