@@ -102,8 +102,9 @@ static void read_row(void *argument) {
     if (!(signature->properties & WEIR_IS_GENERIC))
       fail(generator, opcode->location, "%s is not generic", opcode->text);
     survey->domains[signature->opcode].is_stated = true;
-    survey->domains[signature->opcode].is_built = !choices;
     if (choices) add_cases(survey, signature, &columns, clause->node->location);
+    survey->domains[signature->opcode].is_built =
+        !survey->domains[signature->opcode].cases.count && (!choices || survey->domains[signature->opcode].is_built);
   }
 }
 
@@ -131,7 +132,9 @@ static Numbers guess_types(const Survey *survey, const Signature *signature, uin
       }
     }
   }
-  const WeirType common[] = {weir_scalar(32), weir_scalar(16), weir_vector(4, weir_scalar(32)), weir_scalar(64)};
+  const WeirType common[] = {
+      weir_scalar(32), weir_scalar(16),
+      signature->record->kind == RECORD_LAYOUT ? weir_vector(4, weir_scalar(32)) : weir_scalar(64)};
   for (size_t index = 0, named = guesses.keys.count; index < COUNT_OF(common) && !named; index++)
     add_guess(survey->arena, &guesses, common[index]);
   return guesses.keys;

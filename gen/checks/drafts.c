@@ -117,6 +117,7 @@ Instruction *draft_instruction(const Survey *survey, Function *draft, uint32_t o
   const Signature *signature = &survey->model->signatures.items[opcode];
   Operand operands[MAX_DRAFTED_OPERANDS];
   uint32_t results = signature->result_count, details = 0;
+  if (signature->properties & WEIR_IS_VARIADIC_RESULTS) results--;
   if (opcode == G_UNMERGE_VALUES)
     results = smaller(MAX_PARTS, weir_bits(chosen->types[1]) / weir_bits(chosen->types[0]));
   uint32_t count = results;

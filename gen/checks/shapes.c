@@ -1,6 +1,7 @@
 // Drafts that are aimed at one rule: its pattern, filled in at random with what the rule and its functions look for.
 // NOLINTBEGIN(misc-no-recursion): expansion has limited the depth of nodes, and MAX_DEPTH that of drafts.
 #include "checks/survey.h"
+#include "core/banks.h"
 
 enum { MAX_DEPTH = 4, MAX_NAMES = 32 };
 
@@ -291,8 +292,8 @@ static Operand draft_input(void *user, uint32_t index, WeirType type, Operand us
   if (!type) {
     bool is_open = matching->is_guessed && random_below(drafter->survey, 8) < drafter->liveliness;
     if (operand_kind(usual) != OPERAND_IMMEDIATE || !(wishes.numbers || is_open)) return usual;
-    return weir_immediate(drafter->draft, wishes.numbers ? wished_number(drafter, wishes.numbers, 32)
-                                                         : random_below(drafter->survey, 16));
+    return weir_immediate(
+        drafter->draft, wishes.numbers ? wished_number(drafter, wishes.numbers, 32) : random_below(drafter->survey, 2));
   }
   if (drafter->is_in_shape) wishes.name = NULL;
   for (uint32_t at = 0; wishes.name && at < drafter->name_count; at++) {
@@ -318,6 +319,31 @@ static void vary_facts(const Drafter *drafter) {
         random_below(drafter->survey, 16) < drafter->liveliness)
       *number = !*number;
   }
+}
+
+// The passes build copies and merges of masks after all that a probe could bring about by simple means, so these are
+// drafted with their banks.
+Instruction *draft_banked(Survey *survey, Function *draft, const Rule *rule) {
+  Drafter drafter = {.survey = survey, .draft = draft, .rule = rule, .interest = interest_of(survey, rule)};
+  uint32_t masks = weir_bank_holding(survey->target, WEIR_HOLDS_LANE_MASK),
+           count = survey->model->signatures.items[rule->opcode].operands.count;
+  uint32_t banks[3] = {masks, masks, masks};
+  WeirType type = survey->target->types[1 + random_below(survey, survey->target->register_type_count)];
+  Operand operands[3] = {0};
+  FOR_EACH_ITEM (const Test, test, rule->tests) {
+    if (test->node == WEIR_NODE_BANK && test->place < 2 && test->keys.count)
+      banks[test->place] = test->keys.items[random_below(survey, test->keys.count)];
+  }
+  if (survey->target->banks[banks[0]].holds || survey->target->banks[banks[1]].holds) type = weir_scalar(1);
+  if (!banks[0] || !banks[1] || count > COUNT_OF(operands)) return NULL;
+  if (rule->opcode == COPY && crossing_between(survey->target, banks[1], banks[0])->kind != WEIR_BY_REPAIR) return NULL;
+  for (uint32_t index = count; index--;) {
+    const Node *numbers = index ? wishes_of(child_at(rule->pattern, index)).numbers : NULL;
+    operands[index] = numbers ? draft_constant(&drafter, type, numbers) : free_input(draft, type, 0);
+    value_of(draft, operands[index])->bank = (uint8_t)banks[index];
+  }
+  Builder builder = at_end(draft);
+  return weir_emit(&builder, rule->opcode, 1, operands, count);
 }
 
 Instruction *draft_for_rule(Survey *survey, Function *draft, const Rule *rule, bool varies_facts) {

@@ -162,11 +162,14 @@ static void skip_legalizing(Function *probe) {
 void walk_to_rule(Walk *walk, const Rule *rule, bool is_daring) {
   Survey *survey = walk->survey;
   Function *draft = new_probe(survey, &survey->drafting);
-  const Instruction *root = draft_for_rule(survey, draft, rule, is_daring);
+  bool is_banked = is_daring && rule->set == WEIR_SET_SELECT && (rule->opcode == COPY || rule->opcode == G_MASK_MERGE);
+  const Instruction *root =
+      is_banked ? draft_banked(survey, draft, rule) : draft_for_rule(survey, draft, rule, is_daring);
   Function *probe = root ? runnable_copy(survey, draft, root) : NULL;
   if (!probe || !weir_verify_form(probe)) return;
   if (is_daring && rule->set == WEIR_SET_SELECT && !random_below(survey, 4) && is_legal_as_it_is(walk, probe))
     skip_legalizing(probe);
+  if (is_banked) probe->stage = STAGE_BANKED;
   Stage failed = run_probe(probe, STAGE_SELECTED);
   bool is_sure = true;
   FOR_EACH_INSTRUCTION (instruction, block_at(draft, 0))

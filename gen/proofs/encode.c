@@ -372,11 +372,10 @@ static void encode_function(Encoder *encoder) {
   FOR_EACH_INSTRUCTION (instruction, block_at(function, 0)) encode_instruction(encoder, instruction);
 }
 
-static void declare_lanes(Query *query) {
-  weir_put_format(&query->text,
-                  "(declare-const $lane (_ BitVec %d))\n(declare-const first (_ BitVec %d))\n(declare-const active (_ "
-                  "BitVec %u))\n",
-                  LANE_BITS, LANE_BITS, query->lanes);
+// Most formulas have no need to know that the lane is active, or which is the first.
+static void constrain_lanes(Query *query, const char *conditions) {
+  Term all = text_of(query, "%s%s", weir_buffer_string(&query->bindings), conditions);
+  if (!strstr(all, "active") && !strstr(all, "$lane") && !query->reads_lanes) return;
   Term lane = own_bit(query, plain("active", query->lanes)).bits,
        first = resized(query, plain("first", LANE_BITS), query->lanes, false).bits;
   assume(query,
@@ -393,12 +392,15 @@ static void compare_effects(const Encoder *first, const Encoder *second) {
     if (a->tag != b->tag || a->parts.count != b->parts.count) give_up(first);
     for (const Symbolic *expected = a->parts.items, *actual = b->parts.items;
          expected != a->parts.items + a->parts.count; expected++, actual++) {
-      if (!strcmp(expected->bits, actual->bits)) continue;
+      if (!strcmp(expected->bits, actual->bits) || !strcmp(undefined_bits(query, *expected), ones_term(query, 32)))
+        continue;
       Term open = undefined_bits(query, *expected);
       weir_put_format(&differences, " (distinct (bvor %s %s) (bvor %s %s))", expected->bits, open, actual->bits, open);
     }
   }
-  if (differences.length) first->claim->text = claim_any(query, weir_buffer_string(&differences));
+  if (!differences.length) return;
+  constrain_lanes(query, weir_buffer_string(&differences));
+  first->claim->text = claim_any(query, weir_buffer_string(&differences));
 }
 
 bool encode_difference(Query *query, const WeirMeanings *meanings, const Lifted *reference, const Lifted *candidate,
@@ -408,10 +410,14 @@ bool encode_difference(Query *query, const WeirMeanings *meanings, const Lifted 
   query->reads_lanes = stopped == ENCODING_NEEDS_LANES;
   query->text = query->bindings = (Buffer){.arena = query->arena};
   query->numbers = (HashSet){0};
+  query->makeups.count = 0;
   query->count = query->depth = 0;
   query->lanes = reference->function->subtarget->lanes;
   *claim = (Claim){0};
-  declare_lanes(query);
+  weir_put_format(
+      &query->text,
+      "(declare-const $lane (_ BitVec %d))(declare-const first (_ BitVec %d))(declare-const active (_ BitVec %u))\n",
+      LANE_BITS, LANE_BITS, query->lanes);
   Encoder first = {.query = query, .meanings = meanings, .lifted = reference, .claim = claim}, second = first;
   second.lifted = candidate;
   query->is_reference = true;

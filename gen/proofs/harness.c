@@ -101,12 +101,13 @@ static bool apply_once(Function *function, const Application *application, Instr
 
 // ---- Inputs
 
-// An address is kept aligned and far from the ends of its space, as that of a real object is.
-static Operand as_address(const Builder *builder, Operand number, WeirType type) {
+// An address is kept aligned and far from the ends of its space and from the others, as that of a real object is.
+static Operand as_address(const Builder *builder, Operand number, WeirType type, uint32_t index) {
   Function *function = builder->function;
   WeirType bits = type_of(function, number);
-  number = weir_emit_value(builder, G_AND, bits, 0, number, weir_emit_constant(builder, bits, 0, 0xfffff00));
-  number = weir_emit_value(builder, G_OR, bits, 0, number, weir_emit_constant(builder, bits, 0, 0x10000000));
+  number = weir_emit_value(builder, G_AND, bits, 0, number, weir_emit_constant(builder, bits, 0, 0xffff00));
+  number = weir_emit_value(builder, G_OR, bits, 0, number,
+                           weir_emit_constant(builder, bits, 0, 0x10000000 + index % 8 * 0x2000000));
   return weir_emit_value(builder, G_BITCAST, type, 0, number, 0);
 }
 
@@ -127,8 +128,8 @@ static Operand make_input(const Edges *edges, const Builder *builder, uint32_t i
       operands[2] = weir_emit_value(builder, opcode_named(function, "G_LANE_ID"), weir_scalar(32), 0, 0, 0);
     weir_emit(builder, opcode_named(function, "G_OPAQUE"), 1, operands, 2U + !is_uniform);
   }
-  if (weir_is_pointer(value->type) && weir_bits(bits) <= 64 && has_any(draft, WEIR_IS_LOADS | WEIR_IS_STORES))
-    return as_address(builder, operands[0], value->type);
+  if (weir_is_pointer(value->type) && has_any(draft, WEIR_IS_LOADS | WEIR_IS_STORES))
+    return as_address(builder, operands[0], value->type, index);
   return weir_emit_value(builder, G_BITCAST, value->type, 0, operands[0], 0);
 }
 
@@ -252,6 +253,20 @@ static void put_instructions(Buffer *out, Function *function) {
   }
 }
 
+static bool sets_execution_mask(const Harness *harness, const Function *function) {
+  const WeirRegisterInfo *registers = function->target->registers,
+                         *mask = &registers[harness->survey->model->meanings.execution_mask];
+  FOR_EACH_INSTRUCTION (instruction, block_at(function, 0)) {
+    for (uint32_t index = 0; index < instruction->operand_count && mask != registers; index++) {
+      Operand operand = instruction->operands[index];
+      if (is_physical(operand) && operand & OPERAND_DEFINES &&
+          registers[operand_index(operand)].offset - mask->offset < mask->bits)
+        return true;
+    }
+  }
+  return false;
+}
+
 static Function *load_function(void *user, Text symbol) { return weir_text_is(symbol, "@probe") ? user : NULL; }
 
 bool build_harness(Harness *harness, const Application *application, uint64_t *const *values) {
@@ -263,7 +278,7 @@ bool build_harness(Harness *harness, const Application *application, uint64_t *c
   if (harness->shows) put_instructions(&harness->before, candidate);
   if (selects ? !select_copy(harness, application, root) : !apply_once(candidate, application, root)) return false;
   if (harness->shows) put_instructions(&harness->after, candidate);
-  harness->has_new_effects = has_any(candidate, WEIR_IS_CALL) ||
+  harness->has_new_effects = sets_execution_mask(harness, candidate) || has_any(candidate, WEIR_IS_CALL) ||
                              (has_any(candidate, WEIR_IS_STORES) && !has_any(application->draft, WEIR_IS_STORES));
   for (uint32_t side = 0; side < 2; side++) {
     close_edges(&(Edges){harness, harness->functions[side], application, values, side && selects, {0}});

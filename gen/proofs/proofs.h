@@ -29,7 +29,7 @@ typedef struct Harness {
   Buffer before, after;  // the instructions as text, if `shows` is set
   Rules others;          // that took part in selecting the draft
   bool shows;
-  bool has_new_effects;  // the rule calls or stores where the draft did not, which the simulator would take for a fault
+  bool has_new_effects;  // the rule calls, stores where the draft did not, or changes which lanes run
 } Harness;
 
 // `values` has the bits of each input, or is NULL to leave them open. Returns false if the rule does not apply to the

@@ -8,7 +8,7 @@
 #include "checks/checks.h"
 #include "proofs/proofs.h"
 
-enum { DEEPEST_FOLD = 4, PLAIN_QUOTA = 2, SHAPED_QUOTA = 12, DRAFTS = 12, SHAPED_DRAFTS = 60, MOST_DRAFTS = 1500 };
+enum { DEEPEST_FOLD = 4, PLAIN_QUOTA = 1, SHAPED_QUOTA = 8, DRAFTS = 12, SHAPED_DRAFTS = 60, MOST_DRAFTS = 1500 };
 enum { TESTED_LANES = 300, LEAST_RUNS = 10, CONFIRMING_RUNS = 3 };
 
 // In order of strength: a rule has the last that any of its uses has.
@@ -128,7 +128,8 @@ static Standing check_use(Prover *prover, const Application *application) {
   if (!build_harness(&prover->harness, application, NULL)) return UNREACHED;
   if (prover->harness.has_new_effects) {
     finding->has_effects = true;
-    if (!finding->remark) finding->remark = "it calls or stores where the instruction did not";
+    if (!finding->remark)
+      finding->remark = "it calls, stores where the instruction did not, or changes which lanes run";
     return NOT_RUN;
   }
   Standing standing = finding->standing == TESTED ? UNREACHED : ask_solver(prover, application);
@@ -187,7 +188,7 @@ static void on_rule_tried(void *user, const Rewriter *rewriter, uint32_t set, ui
   uint64_t key = kind_of_use(prover, rule, rewriter);
   uint32_t *count = key_count(survey->arena, &prover->quotas, key);
   *count += !*count;
-  if (*count > (has_variety(interest) ? SHAPED_QUOTA : PLAIN_QUOTA)) return;
+  if (*count > (has_variety(interest) ? SHAPED_QUOTA : PLAIN_QUOTA + 1U * interest->opcodes[G_CONSTANT])) return;
   Function *draft = new_probe(survey, &prover->holding);
   Reach reach = {DEEPEST_FOLD, interest->opcodes, set == WEIR_SET_SELECT || set == WEIR_SET_ADAPT};
   prover->pending = (Application){rule, rewriter->argument, draft,

@@ -5,6 +5,7 @@
 
 // Z3 counts its work in units of its own, so that an answer does not depend on the machine's speed or load.
 static const char settings[] = "(set-option :produce-models true)(set-option :rlimit 400000)";
+static const char quick_question[] = "(check-sat-using simplify)";
 static const char question[] =
     "(check-sat-using (then simplify solve-eqs ackermannize_bv fpa2bv simplify bit-blast (or-else sat smt)))";
 
@@ -53,8 +54,9 @@ static void read_value(const char *reply, uint64_t *words, uint32_t width) {
 
 Answer solve(Solver *solver, Arena *arena, const Claim *claim, uint64_t **values) {
   Buffer commands = {.arena = arena};
-  weir_put_format(&commands, "(push)\n%.*s%s", TEXT_ARGUMENTS(claim->text), question);
+  weir_put_format(&commands, "(push)\n%.*s%s", TEXT_ARGUMENTS(claim->text), quick_question);
   const char *reply = solver->evaluate(solver->context, weir_buffer_string(&commands));
+  if (!strcmp(reply, "unknown\n") || !strcmp(reply, "sat\n")) reply = solver->evaluate(solver->context, question);
   Answer answer = !strcmp(reply, "unsat\n") ? ANSWER_NEVER
                   : !strcmp(reply, "sat\n") ? ANSWER_SOMETIMES
                                             : ANSWER_UNKNOWN;

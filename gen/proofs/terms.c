@@ -1,4 +1,4 @@
-// Naming terms, and moving bits about.
+// Naming terms and unknowns.
 #include "proofs/terms.h"
 
 enum { MOST_BINDINGS = 20000, MOST_DEFINITIONS = 600 };
@@ -103,7 +103,9 @@ Term number_term(Query *query, uint32_t width, uint64_t number) {
   return text_of(query, "(_ bv%llu %u)", (unsigned long long)(number & low_mask(width)), width);
 }
 
-Term ones_term(Query *query, uint32_t width) { return text_of(query, "(bvnot (_ bv0 %u))", width); }
+Term ones_term(Query *query, uint32_t width) {
+  return width <= 64 ? number_term(query, width, UINT64_MAX) : text_of(query, "(bvnot (_ bv0 %u))", width);
+}
 
 // The result varies only if the lane does.
 Term in_lane(Query *query, Term varying, uint32_t width, Term lane) {
@@ -114,71 +116,4 @@ Term in_lane(Query *query, Term varying, uint32_t width, Term lane) {
   Term shared = unknown(query, width, read);
   assume(query, text_of(query, "(= %s %s)", shared, read));
   return shared;
-}
-
-// ---- Values
-
-Symbolic plain(Term bits, uint32_t width) { return (Symbolic){bits, NULL, width}; }
-
-Symbolic garbage(Query *query, uint32_t width) {
-  return (Symbolic){unknown(query, width, NULL), query->is_reference ? ones_term(query, width) : NULL, width};
-}
-
-Term undefined_bits(Query *query, Symbolic value) {
-  return value.undefined ? value.undefined : number_term(query, value.width, 0);
-}
-
-static Term extracted(Query *query, Term bits, uint32_t offset, uint32_t width) {
-  return bits ? term(query, width, "((_ extract %u %u) %s)", offset + width - 1, offset, bits) : NULL;
-}
-
-Symbolic joined(Query *query, Symbolic low, Symbolic high) {
-  if (!low.width) return high;
-  Symbolic both =
-      plain(term(query, low.width + high.width, "(concat %s %s)", high.bits, low.bits), low.width + high.width);
-  if (low.undefined || high.undefined)
-    both.undefined = term(query, both.width, "(concat %s %s)", undefined_bits(query, high), undefined_bits(query, low));
-  return both;
-}
-
-Symbolic bits_at(Query *query, Symbolic value, uint32_t offset, uint32_t width) {
-  if (offset >= value.width) return garbage(query, width);
-  uint32_t inside = smaller(width, value.width - offset);
-  if (inside < value.width)
-    value = (Symbolic){extracted(query, value.bits, offset, inside), extracted(query, value.undefined, offset, inside),
-                       inside};
-  return inside < width ? joined(query, value, garbage(query, width - inside)) : value;
-}
-
-Symbolic resized(Query *query, Symbolic value, uint32_t width, bool is_signed) {
-  if (width <= value.width) return bits_at(query, value, 0, width);
-  Term extension = text_of(query, "(_ %s_extend %u)", is_signed ? "sign" : "zero", width - value.width);
-  return (Symbolic){term(query, width, "(%s %s)", extension, value.bits),
-                    value.undefined ? term(query, width, "(%s %s)", extension, value.undefined) : NULL, width};
-}
-
-Symbolic either(Query *query, Term condition, Symbolic a, Symbolic b) {
-  Symbolic chosen = plain(term(query, a.width, "(ite %s %s %s)", condition, a.bits, b.bits), a.width);
-  if (a.undefined || b.undefined)
-    chosen.undefined =
-        term(query, a.width, "(ite %s %s %s)", condition, undefined_bits(query, a), undefined_bits(query, b));
-  return chosen;
-}
-
-Term is_vague(Query *query, Symbolic value) {
-  return value.undefined ? term(query, 0, "(distinct %s %s)", value.undefined, number_term(query, value.width, 0))
-                         : NULL;
-}
-
-Symbolic unless_vague(Query *query, Term condition, Symbolic value) {
-  if (condition && query->is_reference)
-    value.undefined = term(query, value.width, "(ite %s %s %s)", condition, ones_term(query, value.width),
-                           undefined_bits(query, value));
-  return value;
-}
-
-Symbolic unless_poison(Query *query, Term condition, Symbolic value) {
-  value.bits =
-      term(query, value.width, "(ite %s %s %s)", condition, unknown(query, value.width, value.bits), value.bits);
-  return unless_vague(query, condition, value);
 }

@@ -20,12 +20,19 @@ typedef struct Symbolic {
 // Why an encoding stops.
 enum { ENCODING_GIVES_UP = 3, ENCODING_NEEDS_LANES };
 
+// What a term is made of, if it only moves bits: some of another's, or two side by side.
+typedef struct Makeup {
+  Term whole, low, high;
+  uint32_t offset, whole_width, low_width;
+} Makeup;
+
 typedef struct Query {
   Arena *arena;
   Buffer text;      // declarations
   Buffer bindings;  // the start of one nested assertion, which Z3 reads far faster than a definition for each term
   uint32_t depth;   // of that
   HashSet numbers;  // of the terms, by their text
+  ARRAY(Makeup) makeups;  // by a term's number
   uint32_t count, lanes;
   bool is_exact;        // else float arithmetic, division and ballots are only some function of their inputs
   bool has_abstracted;  // being exact would make a difference
@@ -52,6 +59,8 @@ Term number_term(Query *query, uint32_t width, uint64_t number);
 Term ones_term(Query *query, uint32_t width);
 Term in_lane(Query *query, Term varying, uint32_t width, Term lane);
 static inline bool varies(Term term) { return term && strchr(term, '$'); }
+
+// ---- moves.c
 
 Symbolic plain(Term bits, uint32_t width);
 Symbolic garbage(Query *query, uint32_t width);
