@@ -66,7 +66,8 @@ class Setting:
 
 def module_of(setting: Setting, functions: list[Function]) -> str:
     text = "".join(map(str, functions))
-    globals_ = f"@shared = internal addrspace(3) global [{64 * SCRATCH} x i8] poison, align 16\n" * ("@shared" in text)
+    globals_ = "".join(f"{name} = internal addrspace(3) global [{size} x i8] poison, align 16\n"
+                       for name, size in (("@shared", 64 * SCRATCH), ("@counts", 32)) if name in text)
     return f'target triple = "{setting.triple}"\n{globals_}{text}'
 
 
@@ -418,9 +419,11 @@ class Maker:
     def atomic(self, of: Type) -> str:
         if of.length or of.is_float or of.bits not in ((32, 64) if self.setting.is_gpu() else (8, 16, 32, 64)):
             return self.through_memory(of)
-        places = [(1, "%out"), (1, "%out.all")] + [(3, "%local"), (3, "@shared")] * self.is_kernel()
+        # Nothing else writes here, since a store of an odd width leaves bits undefined.
+        places = [(1, "%out"), (1, "%out.all")] + [(3, "@counts"), (3, "@counts")] * self.is_kernel()
         space, base = self.rng.choice(places)
-        address = f"{self.pointer(space)} {self.offset(space, base, 8 * self.rng.randrange(4))}"
+        at = 8 * self.rng.randrange(4) - 32 * (space == 1)
+        address = f"{self.pointer(space)} {self.offset(space, base, at)}"
         if self.chance(0.2):
             both = self.emit(f"cmpxchg {address}, {of} {self.operand(of)}, {of} {self.value(of)} monotonic monotonic")
             return self.emit(f"extractvalue {{{of}, i1}} {both}, 0")
