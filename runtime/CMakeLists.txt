@@ -12,6 +12,8 @@ weir_add_library(weir_core core)
 set_target_properties(weir_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 # Operand lists are a few words long, so setting up vector loops and memcpy calls for them only costs time.
 target_compile_options(weir_core PRIVATE -fno-tree-vectorize $<$<C_COMPILER_ID:GNU>:-fno-tree-loop-distribute-patterns>)
+# More unrolling and inlining than this makes it a third larger and no faster.
+target_compile_options(weir_core PRIVATE $<$<CONFIG:Release>:-O2>)
 add_library(weir::weir ALIAS weir_core)
 set_target_properties(weir_core PROPERTIES OUTPUT_NAME weir)
 target_include_directories(weir_core PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
