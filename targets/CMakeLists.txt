@@ -1,4 +1,4 @@
-weir_add_target(amdgpu ROOT amdgpu/amdgpu.wtd UNCHECKED)
+weir_add_target(amdgpu ROOT amdgpu/amdgpu.wtd)
 weir_add_target(aarch64 ROOT aarch64/aarch64.wtd)
 weir_add_target(spirv ROOT spirv/spirv.wtd INCLUDE_DIRECTORIES "${SPIRV_INCLUDE_DIRECTORY}")
 

@@ -140,8 +140,8 @@ void weir_merge_lane_masks(Function *function) {
     if (!block->is_divergent_join || !block->is_reachable) continue;
     for (Instruction *phi = block->sentinel->next; is_phi(phi); phi = phi->next) {
       const WeirBankInfo *bank = &function->target->banks[bank_of(function, phi->operands[0])];
-      if (bank->holds == WEIR_HOLDS_LANE_MASK && !bank->is_uniform && !(phi->state & STATE_FINAL))
-        merge_phi(&merger, phi);
+      // A uniform one needs this too: each predecessor may have made its mask for its own lanes alone.
+      if (bank->holds == WEIR_HOLDS_LANE_MASK && !(phi->state & STATE_FINAL)) merge_phi(&merger, phi);
     }
   }
 }

@@ -123,14 +123,14 @@ static bool has_divergent_input(const Function *function, const Instruction *ins
 }
 
 // Whether lanes bring the value to `block` from different iterations of a loop.
-static bool leaves_divergent_loop(const Analysis *analysis, Operand operand, uint32_t block) {
+static inline bool leaves_divergent_loop(const Analysis *analysis, Operand operand, uint32_t block) {
   const Function *function = analysis->function;
   if (!is_value_use(operand)) return false;
   const Value *value = value_of(function, operand);
   if (!value->definition || value->flags & VALUE_WHOLE_WAVE) return false;
-  if (value->definition->block == block || has_property(function, value->definition, WEIR_IS_REMATERIALIZE))
-    return false;
+  if (value->definition->block == block) return false;
   uint32_t loop = block_at(function, value->definition->block)->loop;
+  if (loop == NO_BLOCK || has_property(function, value->definition, WEIR_IS_REMATERIALIZE)) return false;
   for (; !loop_contains(function, loop, block); loop = block_at(function, loop)->outer_loop) {
     if (analysis->blocks[loop].is_divergent_loop) return true;
   }
@@ -276,29 +276,35 @@ static void visit(Analysis *analysis, const Instruction *instruction) {
 
 // Whether a later sweep could still find something new about it.
 static bool is_open(const Analysis *analysis, const Instruction *instruction) {
-  if (is_phi(instruction)) return true;
+  if (is_phi(instruction)) return !(value_of(analysis->function, instruction->operands[0])->flags & VALUE_WHOLE_WAVE);
   if (has_property(analysis->function, instruction, WEIR_IS_TERMINATOR))
     return !analysis->blocks[instruction->block].has_divergent_branch;
   return !has_property(analysis->function, instruction, WEIR_IS_REMATERIALIZE) &&
          !is_settled(analysis->function, instruction);
 }
 
-// Most instructions are generic, have one result and no rule, and are divergent just if an operand is. Returns whether
-// this is one, in which case it has been dealt with.
-static bool follow_operands(Analysis *analysis, const Rewriter *rewriter, Instruction *instruction) {
+// Most instructions are generic, have no rule, and are divergent just if an operand is. Returns whether this is one, in
+// which case it has been dealt with.
+static inline bool follow_operands(Analysis *analysis, const Rewriter *rewriter, Instruction *instruction) {
   const Function *function = analysis->function;
-  uint32_t properties =
-      info_of(function, instruction)->properties & (WEIR_IS_GENERIC | WEIR_IS_TERMINATOR | WEIR_IS_VARIADIC);
-  if (properties != WEIR_IS_GENERIC || instruction->result_count != 1 ||
-      tree_root(rewriter->program, WEIR_SET_UNIFORMITY, instruction->opcode))
+  Value *values = function->values.items;
+  const Operand *results = instruction->operands, *inputs = results + instruction->result_count;
+  if (instruction->opcode == G_BR) return true;
+  if (instruction->opcode == G_CONSTANT && !values[operand_index(*results)].bank)
+    return values[operand_index(*results)].flags |= VALUE_ANALYSED;
+  if ((info_of(function, instruction)->properties & (WEIR_IS_GENERIC | WEIR_IS_TERMINATOR)) != WEIR_IS_GENERIC ||
+      instruction->opcode == G_PHI || tree_root(rewriter->program, WEIR_SET_UNIFORMITY, instruction->opcode))
     return false;
-  Value *result = value_of(function, instruction->operands[0]);
   uint8_t flags = 0;
-  if (result->bank) return false;
-  for (uint32_t index = 1; index < instruction->operand_count; index++) {
-    if (is_value(instruction->operands[index])) flags |= value_of(function, instruction->operands[index])->flags;
+  for (const Operand *at = inputs, *end = results + instruction->operand_count; at < end; at++) {
+    if (is_physical(*at)) return false;
+    if (is_value(*at)) flags |= values[operand_index(*at)].flags;
   }
-  result->flags |= VALUE_ANALYSED | (flags & VALUE_DIVERGENT);
+  for (const Operand *at = results; at < inputs; at++) {
+    if (!is_value(*at) || values[operand_index(*at)].bank) return false;
+  }
+  for (; results < inputs; results++)
+    values[operand_index(*results)].flags |= VALUE_ANALYSED | (flags & VALUE_DIVERGENT);
   bool may_change = analysis->has_loops && flags && !(flags & VALUE_DIVERGENT);
   if (may_change) PUSH(function->arena, analysis->open, instruction);
   return true;
