@@ -1,8 +1,10 @@
 // weir-gen's command line.
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "checks/checks.h"
+#include "cli/terminal.h"
 #include "proofs/proofs.h"
 
 enum { EXIT_OK, EXIT_BAD_INPUT, EXIT_BAD_USAGE };
@@ -12,7 +14,7 @@ static const char usage[] =
     "\n"
     "Compiles a target description to C tables, and checks it.\n"
     "\n"
-    "  -I DIR              look for included files in DIR, after the including file's directory\n"
+    "  -I DIR              look for included files in DIR, after their own folder and before the library\n"
     "  -o OUT.c            where the tables go; - for standard output\n"
     "  -d OUT.d            also write the files that were read, as a rule for make or ninja\n"
     "  --check             look for gaps, cycles, rules that never fire and rules that cross\n"
@@ -35,7 +37,7 @@ typedef struct Options {
 } Options;
 
 static int bad_usage(const char *problem, const char *argument) {
-  (void)fprintf(stderr, "weir-gen: error: %s%s\nTry 'weir-gen --help'.\n", problem, argument);
+  print_complaint("weir-gen", "%s%s\nTry 'weir-gen --help'.", problem, argument);
   return EXIT_BAD_USAGE;
 }
 
@@ -196,15 +198,26 @@ static bool generate(Generator *generator, const Options *options) {
          write_output(generator, options->output, &tables);
 }
 
+// The library of generic rules is installed in share/weir, beside the folder that holds this program.
+static void add_library_directory(Generator *generator, const char *program) {
+  char *path = realpath("/proc/self/exe", NULL);
+  if (!path && program) path = realpath(program, NULL);
+  for (int level = 0; level < 2 && path && strrchr(path, '/'); level++) *strrchr(path, '/') = '\0';
+  const char *directory = path ? format_text(generator, "%s/share/weir", path) : NULL;
+  free(path);
+  if (directory) PUSH(&generator->arena, generator->include_directories, directory);
+}
+
 static int run(Generator *generator, char **arguments) {
   if (setjmp(*generator->arena.escape)) {
     (void)fputs("weir-gen: error: out of memory\n", stderr);
     return EXIT_BAD_INPUT;
   }
   Options options = {0};
-  int status = read_options(generator, &options, arguments);
+  int status = read_options(generator, &options, arguments + (*arguments != NULL));
+  add_library_directory(generator, *arguments);
   if (status < 0) status = generate(generator, &options) ? EXIT_OK : EXIT_BAD_INPUT;
-  (void)fputs(weir_buffer_string(&generator->diagnostics), stderr);
+  print_diagnostics(buffer_text(&generator->diagnostics));
   return status;
 }
 
@@ -212,7 +225,8 @@ int main(int count, char **arguments) {
   jmp_buf escape;
   Generator generator = {.arena.escape = &escape, .diagnostics.arena = &generator.arena};
   (void)signal(SIGPIPE, SIG_IGN);
-  int status = run(&generator, arguments + (count > 0));
+  (void)count;
+  int status = run(&generator, arguments);
   weir_arena_free(&generator.arena);
   return status;
 }

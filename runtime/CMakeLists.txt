@@ -7,20 +7,40 @@ function(weir_add_library name directory)
   target_link_libraries(${name} PUBLIC ${ARGN})
 endfunction()
 
-weir_add_library(weir_core core)
-# As one translation unit, so that the small steps of building instructions are inlined into the passes.
-set_target_properties(weir_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-# Operand lists are a few words long, so setting up vector loops and memcpy calls for them only costs time.
-target_compile_options(weir_core PRIVATE -fno-tree-vectorize $<$<C_COMPILER_ID:GNU>:-fno-tree-loop-distribute-patterns>)
-# More unrolling and inlining than this makes it a third larger and no faster.
-target_compile_options(weir_core PRIVATE $<$<CONFIG:Release>:-O2>)
-add_library(weir::weir ALIAS weir_core)
-set_target_properties(weir_core PROPERTIES OUTPUT_NAME weir)
-target_include_directories(weir_core PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
+# The passes and the public interface. The passes are one translation unit, so that the small steps of building
+# instructions are inlined into them.
+function(weir_add_runtime name kind)
+  file(GLOB passes CONFIGURE_DEPENDS core/*.c)
+  file(GLOB interface CONFIGURE_DEPENDS api/*.c)
+  add_library(${name} ${kind} ${passes} ${interface})
+  weir_own_code(${name})
+  set_source_files_properties(${interface} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0 OUTPUT_NAME weir
+                        C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
+  # Operand lists are a few words long, so setting up vector loops and memcpy calls for them only costs time.
+  target_compile_options(${name} PRIVATE -fno-tree-vectorize $<$<C_COMPILER_ID:GNU>:-fno-tree-loop-distribute-patterns>)
+  # More unrolling and inlining than this makes it a third larger and no faster.
+  target_compile_options(${name} PRIVATE $<$<CONFIG:Release>:-O2>)
+  target_include_directories(${name} PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>"
+                                            "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
+endfunction()
+
+# The programs use more than the public interface, so they always link the static library.
+weir_add_runtime(weir_core STATIC)
+add_library(weir_weir INTERFACE)
+if(BUILD_SHARED_LIBS)
+  weir_add_runtime(weir_shared SHARED)
+  set_target_properties(weir_shared PROPERTIES VERSION ${PROJECT_VERSION}
+                        SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+  target_link_libraries(weir_weir INTERFACE weir_shared)
+else()
+  target_link_libraries(weir_weir INTERFACE weir_core)
+endif()
+set_target_properties(weir_weir PROPERTIES WEIR_DATA_DIRECTORY "${PROJECT_BINARY_DIR}/share/weir")
 
 weir_add_library(weir_text text weir_core)
 
-weir_add_library(weir_mir mir weir_text PkgConfig::YAML)
+weir_add_library(weir_mir mir weir_text PkgConfig::WEIR_YAML)
 weir_add_grammar(weir_mir "${CMAKE_CURRENT_SOURCE_DIR}/mir" mir)
 
 weir_add_library(weir_sim sim weir_text m)
@@ -31,7 +51,10 @@ weir_add_library(weir_cli cli weir_mir weir_spirv Threads::Threads)
 # The main functions. weir_add_tools() links each with a list of targets.
 foreach(tool select sim)
   add_library(weir_${tool}_main STATIC cli/${tool}_main.c)
-  add_library(weir::${tool}_main ALIAS weir_${tool}_main)
   weir_own_code(weir_${tool}_main)
   target_link_libraries(weir_${tool}_main PUBLIC weir_cli weir_sim)
+endforeach()
+
+foreach(name weir select_main sim_main)
+  add_library(weir::${name} ALIAS weir_${name})
 endforeach()

@@ -1,8 +1,8 @@
 // weir: selects the functions of a MIR file.
 #include <pthread.h>
-#include <stdio.h>
 
 #include "cli/explain.h"
+#include "cli/terminal.h"
 #include "cli/worker.h"
 #include "core/passes.h"
 
@@ -75,9 +75,8 @@ static void print_messages(const Team *team, Buffer *last) {
   Texts parts = stream_parts(team, STREAM_MESSAGES, weir_text(""));
   if (job->options.shows_statistics) put_statistics(last, job->target.target, team->workers->counts);
   if (job->options.shows_times && !job->errors) put_times(last, &job->options, team->workers);
-  for (uint32_t index = 0; index < parts.count; index++)
-    (void)fwrite(parts.items[index].start, 1, parts.items[index].length, stderr);
-  (void)fputs(weir_buffer_string(last), stderr);
+  for (uint32_t index = 0; index < parts.count; index++) print_diagnostics(parts.items[index]);
+  print_diagnostics(buffer_text(last));
 }
 
 static bool finish(Team *team) {

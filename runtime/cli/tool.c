@@ -3,18 +3,13 @@
 #include <signal.h>
 #include <stdio.h>
 
+#include "cli/terminal.h"
 #include "core/nearest.h"
-
-__attribute__((format(printf, 2, 0))) static void print_error(const Tool *tool, const char *format, va_list arguments) {
-  (void)fprintf(stderr, "%s: error: ", tool->name);
-  (void)vfprintf(stderr, format, arguments);
-  (void)fputc('\n', stderr);
-}
 
 int bad_usage(const Tool *tool, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  print_error(tool, format, arguments);
+  print_formatted_complaint(tool->name, format, arguments);
   va_end(arguments);
   (void)fprintf(stderr, "Try '%s --help'.\n", tool->name);
   return EXIT_BAD_USAGE;
@@ -23,7 +18,7 @@ int bad_usage(const Tool *tool, const char *format, ...) {
 bool complain(const Tool *tool, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  print_error(tool, format, arguments);
+  print_formatted_complaint(tool->name, format, arguments);
   va_end(arguments);
   return false;
 }
@@ -31,7 +26,7 @@ bool complain(const Tool *tool, const char *format, ...) {
 bool complain_at(Tool *tool, const Source *source, size_t offset, const char *message) {
   Buffer text = {.arena = &tool->arena};
   weir_put_diagnostic(&text, source, offset, "error", message);
-  (void)fputs(weir_buffer_string(&text), stderr);
+  print_diagnostics(buffer_text(&text));
   return false;
 }
 
@@ -119,8 +114,40 @@ static bool check_processor(const Tool *tool, const MirTarget *target) {
   return complain(tool, "unknown processor '%s'; --list-targets names them", tool->processor);
 }
 
+// LLVM has many features that do not bear on selection, so one that the target does not declare is no error.
+static void check_features(Tool *tool, const WeirTarget *target) {
+  const char *rest = weir_text(tool->features).start;
+  for (size_t length; *rest; rest += length + (rest[length] == ',')) {
+    length = strcspn(rest, ",");
+    Suggestion suggestion = {
+        .wrong = {rest + (length && strchr("+-", *rest)), length - (length && strchr("+-", *rest))}};
+    if (FIND_RECORD(target, features, suggestion.wrong) != NOT_FOUND && suggestion.wrong.length < length) continue;
+    for (uint32_t index = 0; index < target->count.features; index++)
+      weir_consider(&suggestion, target_string(target, target->features[index].name));
+    if (!suggestion.best) continue;
+    Buffer text = {.arena = &tool->arena};
+    weir_put_format(&text, "%s: warning: the feature '%.*s' changes nothing here; did you mean '%c%s'?\n", tool->name,
+                    (int)length, rest, *rest == '-' ? '-' : '+', suggestion.best);
+    print_diagnostics(buffer_text(&text));
+  }
+}
+
+static const char *nearest_architecture(Tool *tool, Text wrong) {
+  Suggestion suggestion = {.wrong = wrong};
+  for (const WeirTarget *const *at = tool->targets; *at; at++) {
+    const char *words = target_string(*at, (*at)->architectures);
+    for (size_t length; *words; words += length + (words[length] == ' ')) {
+      length = strcspn(words, " ");
+      const char *word = weir_arena_string(&tool->arena, words, length);
+      if (weir_text_is(wrong, target_string(*at, (*at)->name))) return word;
+      weir_consider(&suggestion, word);
+    }
+  }
+  return suggestion.best;
+}
+
 // A program that holds one target needs no triple.
-static bool choose_target(const Tool *tool, const MirFile *file, MirTarget *target) {
+static bool choose_target(Tool *tool, const MirFile *file, MirTarget *target) {
   *target = (MirTarget){NULL, tool->triple ? weir_text(tool->triple) : file->triple, weir_text(tool->processor),
                         weir_text(tool->features)};
   const char *dash = memchr(target->triple.start, '-', target->triple.length);
@@ -131,9 +158,13 @@ static bool choose_target(const Tool *tool, const MirFile *file, MirTarget *targ
     bool is_only = !architecture.length && !tool->targets[1];
     if (is_only || weir_is_one_of(architecture, target_string(*at, (*at)->architectures))) target->target = *at;
   }
+  if (target->target) check_features(tool, target->target);
   if (target->target) return check_processor(tool, target);
   if (!architecture.length)
     return complain(tool, "'%s' names no target triple; give one with -mtriple=", file->source->path);
+  const char *nearest = nearest_architecture(tool, architecture);
+  if (nearest)
+    return complain(tool, "there is no target for '%.*s'; did you mean '%s'?", TEXT_ARGUMENTS(architecture), nearest);
   return complain(tool, "there is no target for '%.*s'; --list-targets names them", TEXT_ARGUMENTS(target->triple));
 }
 

@@ -94,7 +94,8 @@ static bool select_function(Worker *worker, uint32_t index) {
 static void take_functions(Worker *worker) {
   Job *job = worker->job;
   for (Stream stream = 0; stream < STREAM_COUNT; stream++) worker->streams[stream].arena = &worker->arena;
-  weir_buffer_grow(&worker->streams[STREAM_OUTPUT], job->file.source->text.length / 2 * 3);
+  weir_buffer_grow(&worker->streams[STREAM_OUTPUT],
+                   4 * job->file.source->text.length);  // Pages that stay untouched cost nothing.
   if (job->options.shows_statistics || job->options.coverage)
     worker->counts = NEW_ARRAY(&worker->arena, uint64_t, job->target.target->program.rule_count + 1);
   for (uint32_t index; job->errors < MAX_ERRORS && (index = job->next++) < job->file.documents.count;) {

@@ -58,6 +58,19 @@ int32_t weir_find_register(const WeirTarget *target, Text name) {
                      target->count.registers_by_name, name);
 }
 
+Operand weir_find_physical(const WeirTarget *target, Text name) {
+  int32_t first = weir_find_register(target, name);
+  uint32_t count = 0;
+  if (first != NOT_FOUND) return make_operand(OPERAND_REGISTER, (uint32_t)first);
+  for (size_t start = 0, end = 0; start < name.length; start = ++end, count++) {
+    while (end < name.length && name.start[end] != '_') end++;
+    int32_t part = weir_find_register(target, (Text){name.start + start, end - start});
+    if (!count) first = part;
+    if (part == NOT_FOUND || part != first + (int32_t)count) return 0;
+  }
+  return count && count <= UINT16_MAX ? with_detail(make_operand(OPERAND_REGISTER, (uint32_t)first), count - 1) : 0;
+}
+
 uint32_t weir_find_subregister(const WeirTarget *target, uint64_t offset, uint64_t bits) {
   for (uint32_t index = 1; index < target->count.subregisters; index++) {
     if (target->subregisters[index].offset == offset && target->subregisters[index].bits == bits) return index;

@@ -4,6 +4,7 @@
 
 #include <stddef.h>
 
+#include "core/operand.h"
 #include "weir/tables.h"
 
 // A piece of text that someone else owns.
@@ -36,6 +37,8 @@ int32_t weir_find_record(const WeirTarget *target, const void *table, size_t cou
 #define FIND_RECORD(target, table, name) \
   weir_find_record(target, (target)->table, (target)->count.table, sizeof *(target)->table, name)
 
+// A register, or several in a row as in "r0_r1", as an operand; 0 if there is none.
+Operand weir_find_physical(const WeirTarget *target, Text name);
 // 0 if there is none.
 uint32_t weir_find_subregister(const WeirTarget *target, uint64_t offset, uint64_t bits);
 // The pointer type of an address space, or WEIR_NO_TYPE.

@@ -1,5 +1,17 @@
 # The functions with which a project builds targets and the programs that hold them.
 
+set(WEIR_GEN_EXECUTABLE "" CACHE FILEPATH "A weir-gen for the machine that builds, when building for another")
+
+function(_weir_generator result)
+  if(WEIR_GEN_EXECUTABLE)
+    set(${result} "${WEIR_GEN_EXECUTABLE}" PARENT_SCOPE)
+  elseif(CMAKE_CROSSCOMPILING AND NOT CMAKE_CROSSCOMPILING_EMULATOR)
+    message(FATAL_ERROR "A cross build needs a weir-gen that runs here: set WEIR_GEN_EXECUTABLE.")
+  else()
+    set(${result} weir::gen PARENT_SCOPE)
+  endif()
+endfunction()
+
 # weir_add_target(<name> [ROOT <file.wtd>] [INCLUDE_DIRECTORIES <dir>...] [UNCHECKED])
 #
 # Compiles a description, by default <name>.wtd, into the library weir_target_<name>. <name> is the name in its `target`
@@ -11,7 +23,8 @@ function(weir_add_target name)
     set(ARG_ROOT "${name}.wtd")
   endif()
   get_filename_component(root "${ARG_ROOT}" ABSOLUTE)
-  get_target_property(library weir::gen WEIR_LIBRARY_DIRECTORY)
+  get_target_property(library weir::weir WEIR_DATA_DIRECTORY)
+  _weir_generator(generator)
   set(flags "")
   foreach(directory IN LISTS ARG_INCLUDE_DIRECTORIES library)
     get_filename_component(directory "${directory}" ABSOLUTE)
@@ -23,13 +36,14 @@ function(weir_add_target name)
   set(tables  "${CMAKE_CURRENT_BINARY_DIR}/${name}.c")
   add_custom_command(
     OUTPUT "${tables}"
-    COMMAND weir::gen ${flags} "${root}" -o "${tables}" -d "${tables}.d"
-    DEPENDS weir::gen "${root}"
+    COMMAND "${generator}" ${flags} "${root}" -o "${tables}" -d "${tables}.d"
+    DEPENDS "${generator}" "${root}"
     DEPFILE "${tables}.d"
     COMMENT "Generating the tables of ${name}"
     VERBATIM)
   add_library(weir_target_${name} STATIC "${tables}")
   target_compile_options(weir_target_${name} PRIVATE -fdata-sections)
+  set_target_properties(weir_target_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
   target_link_libraries(weir_target_${name} PUBLIC weir::weir)
 endfunction()
 
@@ -38,6 +52,9 @@ endfunction()
 # Builds the selector <name> and the simulator <name>-sim for these targets.
 function(weir_add_tools name)
   cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "TARGETS")
+  if(DEFINED WEIR_YAML_FOUND AND NOT WEIR_YAML_FOUND)
+    message(FATAL_ERROR "weir_add_tools needs libyaml and pkg-config; on Debian they are libyaml-dev and pkg-config.")
+  endif()
   _weir_add_tool(${name} weir::select_main WeirTarget target "${ARG_TARGETS}")
   _weir_add_tool(${name}-sim weir::sim_main WeirMeanings meanings "${ARG_TARGETS}")
 endfunction()
@@ -55,5 +72,27 @@ function(_weir_add_tool program main type prefix targets)
   add_executable(${program} "${source}")
   list(TRANSFORM targets PREPEND weir_target_)
   target_link_libraries(${program} PRIVATE ${main} ${targets})
-  target_link_options(${program} PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--gc-sections>)
+  target_link_options(${program} PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--gc-sections,--as-needed>)
+endfunction()
+
+# weir_add_tests(<name> DIRECTORY <dir>)
+#
+# Registers each .mir, .wtd and .test file under the directory with ctest, but for those in folders called `inputs`.
+# <name> is that of weir_add_tools, and labels the tests. run-test.sh says how a file is run.
+function(weir_add_tests name)
+  cmake_parse_arguments(PARSE_ARGV 1 ARG "" "DIRECTORY" "")
+  get_filename_component(directory "${ARG_DIRECTORY}" ABSOLUTE)
+  get_target_property(data weir::weir WEIR_DATA_DIRECTORY)
+  _weir_generator(generator)
+  if(TARGET "${generator}")
+    set(generator "$<TARGET_FILE:${generator}>")
+  endif()
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE "${directory}" "${directory}/*.mir" "${directory}/*.wtd"
+       "${directory}/*.test")
+  list(FILTER files EXCLUDE REGEX "(^|/)inputs/")
+  foreach(file IN LISTS files)
+    add_test(NAME "${name}/${file}" COMMAND bash "${data}/run-test.sh" "${directory}/${file}" "$<TARGET_FILE:${name}>"
+                                            "$<TARGET_FILE:${name}-sim>" "${generator}")
+    set_tests_properties("${name}/${file}" PROPERTIES LABELS ${name})
+  endforeach()
 endfunction()
