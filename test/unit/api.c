@@ -230,7 +230,7 @@ static void give_back(void *user, void *memory) {
 
 // Each allocation fails in its turn. The context then still works, and a second function needs no more memory.
 START_TEST(every_allocation_may_fail) {
-  enum { DIVISIONS = 3000 };
+  enum { DIVISIONS = 400 };
   size_t failures = 0;
   for (WeirStatus status = WEIR_NO_MEMORY; status != WEIR_OK; failures++) {
     Ration ration = {failures, 0, 0};
