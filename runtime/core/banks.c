@@ -97,7 +97,6 @@ typedef struct Route {
   WeirPolicy policy;
 } Route;
 
-// An entry has at least one.
 static inline uint32_t first_bank(const WeirMappingEntry *entry) { return (uint32_t)__builtin_ctz(entry->banks); }
 
 static inline bool accepts(const Assigner *assigner, const WeirMappingEntry *entry, Operand operand) {
@@ -148,7 +147,8 @@ ALWAYS_INLINE uint32_t mapping_cost(Assigner *assigner, const Instruction *instr
     if (LIKELY(is_value(*at))) {
       if (!((entry->banks | 1) >> value_of(assigner->function, *at)->bank & 1)) {
         assigner->has_routed = true;
-        cost += find_route(assigner, *at, entry).cost;
+        if (!is_rematerializable(assigner->function, value_of(assigner->function, *at)))
+          cost += find_route(assigner, *at, entry).cost;
         if (cost >= UNREACHABLE_COST) return UNREACHABLE_COST;
       }
     } else if (!is_any_register(*at)) {
@@ -197,7 +197,7 @@ OUT_OF_LINE const WeirMapping *weigh_mappings(Assigner *assigner, const Instruct
       lowest = cost;
       best = mapping;
     }
-    if (mapping->is_last || (!lowest && !may_tie)) return best;
+    if (mapping->is_last || (!lowest && (!may_tie || !best))) return best;
   }
 }
 
@@ -426,7 +426,7 @@ static bool asks_for_banks(const Function *function, const Instruction *instruct
   for (uint32_t index = 0; index < info->operand_count; index++) {
     if (function->target->operands[info->first_operand + index].role == WEIR_ROLE_CLASS) return true;
   }
-  return instruction->opcode == COPY || info->properties & WEIR_IS_FAMILY;
+  return info->properties & WEIR_IS_FAMILY;
 }
 
 OUT_OF_LINE uint32_t find_assigning_shortcut(Assigner *assigner, const Instruction *instruction) {
@@ -443,6 +443,9 @@ OUT_OF_LINE uint32_t find_assigning_shortcut(Assigner *assigner, const Instructi
   if (assigner->has_routed) return DECIDES_MAPPINGS | first << DECIDED_BITS;
   if (!best) return DECIDES_OPEN | first << DECIDED_BITS;
   uint32_t bank = instruction->result_count ? plain_result_bank(assigner, instruction, best) : 0;
+  const Value *result = is_leaf(instruction) ? value_of(assigner->function, instruction->operands[0]) : NULL;
+  if (result && !result->bank && !(result->flags & VALUE_DIVERGENT) && !assigner->is_settling)
+    leaf_shortcut(rewriter, instruction, result)->bank = (uint8_t)bank;
   if ((bank || !instruction->result_count) && has_inputs_in_place(assigner, instruction, best))
     return bank ? DECIDES_ALL | bank << DECIDED_BITS : DECIDES_NO_CHANGE;
   return DECIDES_MAPPING | (uint32_t)(best - assigner->target->mappings) << DECIDED_BITS;
@@ -504,6 +507,20 @@ ALWAYS_INLINE bool has_assigned_by_shape(Assigner *assigner, Instruction *instru
   return true;
 }
 
+ALWAYS_INLINE bool has_assigned_leaf(const Assigner *assigner, const Instruction *instruction) {
+  if (!is_leaf(instruction)) return false;
+  Value *result = value_of(assigner->function, instruction->operands[0]);
+  if (UNLIKELY(result->bank || result->flags & VALUE_DIVERGENT)) return false;
+  return (result->bank = leaf_shortcut(assigner->rewriter, instruction, result)->bank) != 0;
+}
+
+// The commonest copy: of an argument or a result into its register, from that register's bank.
+ALWAYS_INLINE bool is_copy_within_bank(const Assigner *assigner, Instruction *copy) {
+  const Function *function = assigner->function;
+  if (function->has_forwards) resolve_operands(function, copy);
+  return is_physical(copy->operands[0]) && bank_of(function, copy->operands[0]) == bank_of(function, copy->operands[1]);
+}
+
 // What an `adapt` rule emits is legalized and analysed as the walk meets it. Returns NULL if it is then to be assigned,
 // or else the instruction to go on with.
 OUT_OF_LINE Instruction *catch_up(Assigner *assigner, Instruction *instruction) {
@@ -519,7 +536,10 @@ OUT_OF_LINE void assign_in_order(Assigner *assigner) {
     Instruction *at = block_at(function, function->order.items[position])->sentinel->next;
     for (Instruction *next; at->opcode != SENTINEL; at = next) {
       if (UNLIKELY(!(at->state & STATE_LEGAL)) && (next = catch_up(assigner, at)) != NULL) continue;
-      next = has_assigned_by_shape(assigner, at, at->opcode) ? at->next : assign_by_rules(assigner, at);
+      bool is_assigned =
+          has_assigned_leaf(assigner, at) ||
+          (at->opcode == COPY ? is_copy_within_bank(assigner, at) : has_assigned_by_shape(assigner, at, at->opcode));
+      next = is_assigned ? at->next : assign_by_rules(assigner, at);
     }
   }
 }

@@ -12,7 +12,6 @@ static void link_predecessors(Function *function) {
   for (uint32_t index = 0; index < count; index++) {
     blocks[index].predecessors = arena_allocate(function->arena, blocks[index].predecessor_count * sizeof(uint32_t));
     blocks[index].predecessor_count = 0;
-    blocks[index].is_reachable = false;
   }
   for (uint32_t index = 0; index < count; index++) {
     for (uint32_t edge = 0; edge < blocks[index].successors.count; edge++) {
@@ -49,7 +48,7 @@ void weir_order_blocks(Function *function) {
   function->order.count = 0;
   if (!count) return;
   RESERVE(function->arena, function->order, count);
-  link_predecessors(function);
+  for (uint32_t index = 0; index < count; index++) block_at(function, index)->is_reachable = false;
   uint32_t *stack = arena_allocate(function->arena, count * sizeof(uint32_t));
   order_from(function, 0, stack);
   uint32_t reachable = function->order.count;
@@ -85,6 +84,7 @@ static bool update_dominator(Block *blocks, Block *block) {
 }
 
 void weir_find_dominators(Function *function) {
+  link_predecessors(function);
   Block *blocks = function->blocks.items;
   for (uint32_t index = 0; index < function->blocks.count; index++) blocks[index].dominator = index ? NO_BLOCK : 0;
   for (bool changed = true; changed;) {
@@ -130,6 +130,7 @@ static void collect_loop(Function *function, uint32_t header, Numbers *work) {
 
 void weir_find_loops(Function *function) {
   Numbers work = {0};
+  link_predecessors(function);
   for (uint32_t index = 0; index < function->blocks.count; index++) {
     block_at(function, index)->loop = block_at(function, index)->outer_loop = NO_BLOCK;
   }

@@ -4,8 +4,9 @@
 
 #include "core/ir.h"
 
-// Sets the function's `order`, and each block's position, reachability and predecessors.
+// Sets the function's `order`, and each block's position and reachability.
 void weir_order_blocks(Function *function);
+// Both of these set the blocks' predecessors too.
 // Sets the immediate dominator of each reachable block. The entry's is itself.
 void weir_find_dominators(Function *function);
 // Sets each block's loop, and the function's `is_irreducible`.

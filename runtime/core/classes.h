@@ -26,7 +26,15 @@ ALWAYS_INLINE bool has_fitted(const Function *function, const WeirOperandInfo *d
   if (LIKELY(declared->role == WEIR_ROLE_CLASS))
     return !operand_detail(operand) &&
            has_narrowed(function->target, value_of(function, operand), function->subtarget->classes[declared->detail]);
-  return declared->role != WEIR_ROLE_CHOICE;
+  if (declared->role != WEIR_ROLE_CHOICE) return true;
+  // A first alternative that uses up no limit is taken by whatever is in its bank, unless that is a constant.
+  const WeirAlternative *first = &function->target->alternatives[declared->detail];
+  Value *value = value_of(function, operand);
+  if (first->needs || !first->register_class || (value->definition && value->definition->opcode == G_CONSTANT))
+    return false;
+  uint8_t wanted = function->subtarget->classes[first->register_class];
+  if (function->target->banks[value->bank].storage != function->target->classes[wanted].bank) return false;
+  return operand_detail(operand) || has_narrowed(function->target, value, wanted);
 }
 
 // The same for an operand that is no value.

@@ -4,21 +4,26 @@
 
 #include "core/ir.h"
 
+// Every instruction has room for a few operands, so that most can be selected in place.
+static inline uint32_t room_for(uint32_t operand_count) { return larger(operand_count, WEIR_LEAST_ROOM); }
+
 ALWAYS_INLINE Instruction *allocate_instruction(Function *function, uint32_t operand_count) {
-  if (LIKELY(operand_count < SPARE_SIZES && function->spare[operand_count])) {
-    Instruction *spare = function->spare[operand_count];
-    function->spare[operand_count] = spare->next;
+  size_t room = room_for(operand_count);
+  if (LIKELY(room < SPARE_SIZES && function->spare[room])) {
+    Instruction *spare = function->spare[room];
+    function->spare[room] = spare->next;
     return spare;
   }
-  if (operand_count > MAX_OPERANDS) weir_fail(function, NULL, "an instruction has over %d operands", MAX_OPERANDS);
-  return arena_allocate(function->arena, sizeof(Instruction) + operand_count * sizeof(Operand));
+  if (room > MAX_OPERANDS) weir_fail(function, NULL, "an instruction has over %d operands", MAX_OPERANDS);
+  return arena_allocate(function->arena, sizeof(Instruction) + room * sizeof(Operand));
 }
 
 // Lets a later instruction have the memory of an erased one, which nothing may refer to any more.
-static inline void recycle_instruction(Function *function, Instruction *instruction) {
-  if (instruction->operand_count >= SPARE_SIZES) return;
-  instruction->next = function->spare[instruction->operand_count];
-  function->spare[instruction->operand_count] = instruction;
+ALWAYS_INLINE void recycle_instruction(Function *function, Instruction *instruction) {
+  size_t room = room_for(instruction->operand_count);
+  if (room >= SPARE_SIZES) return;
+  instruction->next = function->spare[room];
+  function->spare[room] = instruction;
 }
 
 static inline uint8_t initial_state(const WeirInstructionInfo *info) {
@@ -79,23 +84,26 @@ static inline void set_memory(const Function *function, Instruction *instruction
   if (UNLIKELY(access->flags & WEIR_MEMORY_VOLATILE || access->ordering)) instruction->state |= STATE_PINNED;
 }
 
-// The same as weir_erase, for an instruction that defines no value but its results.
-ALWAYS_INLINE void erase_declared(const Function *function, Instruction *instruction) {
-  Value *values = function->values.items;
-  const Operand *at = instruction->operands, *inputs = at + instruction->result_count;
-  const Operand *end = at + instruction->operand_count;
-  unlink_instruction(instruction);
-  instruction->state |= STATE_ERASED;
-  for (; at < inputs; at++) {
-    if (LIKELY(is_value(*at) && values[operand_index(*at)].definition == instruction))
-      values[operand_index(*at)].definition = NULL;
-  }
-  for (; at < end; at++) {
-    if (!is_value_use(*at)) continue;
-    Value *value = &values[operand_index(*at)];
+ALWAYS_INLINE void drop_uses(Value *values, const Instruction *instruction) {
+  for (size_t index = instruction->result_count; index < instruction->operand_count; index++) {
+    if (!is_value_use(instruction->operands[index])) continue;
+    Value *value = &values[operand_index(instruction->operands[index])];
     while (UNLIKELY(value->forward)) value = &values[value->forward];
     value->uses--;
   }
+}
+
+// The same as weir_erase, for an instruction that defines no value but its results.
+ALWAYS_INLINE void erase_declared(const Function *function, Instruction *instruction) {
+  Value *values = function->values.items;
+  unlink_instruction(instruction);
+  instruction->state |= STATE_ERASED;
+  for (size_t index = instruction->result_count; index--;) {
+    Operand result = instruction->operands[index];
+    if (LIKELY(is_value(result) && values[operand_index(result)].definition == instruction))
+      values[operand_index(result)].definition = NULL;
+  }
+  drop_uses(values, instruction);
 }
 
 static inline uint32_t new_value(Function *function, WeirType type, uint32_t bank) {

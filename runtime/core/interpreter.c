@@ -62,49 +62,45 @@ ALWAYS_INLINE void erase_root(const Rewriter *rewriter) {
   }
 }
 
-// ---- Sources. Each space's address has that of its first source taken off, so that a source is an index as it stands.
-
-typedef uintptr_t Spaces[4];
-
-static inline void set_space(Spaces spaces, uint32_t first_source, const uint64_t *start) {
-  spaces[first_source >> 14] = (uintptr_t)start - first_source * sizeof(uint64_t);
-}
+// ---- Sources
 
 static inline uint64_t read_from(uintptr_t space, size_t source) {
   return *(const uint64_t *)(space + source * sizeof(uint64_t));  // NOLINT(performance-no-int-to-ptr)
 }
 
-static inline uint64_t read_source(const Spaces spaces, size_t source) {
-  return read_from(spaces[source >> 14], source);
+static inline uint64_t read_source(const Rewriter *rewriter, size_t source) {
+  return read_from(rewriter->spaces[source >> 14], source);
+}
+
+static inline uint64_t read_constant(const Rewriter *rewriter, size_t source) {
+  return read_from(rewriter->spaces[WEIR_FROM_CONSTANT >> 14], source);
 }
 
 // Reads a count and that many sources.
-static inline void gather(const Spaces spaces, const uint16_t *at, uint64_t *gathered) {
-  for (size_t index = 0, count = at[0]; index < count; index++) gathered[index] = read_source(spaces, at[1 + index]);
+static inline void gather(const Rewriter *rewriter, const uint16_t *at, uint64_t *gathered) {
+  for (size_t index = 0, count = at[0]; index < count; index++) gathered[index] = read_source(rewriter, at[1 + index]);
 }
 
 // ---- Building an instruction. `at` is an EMIT or an EMIT_LIST, which start alike.
 
-ALWAYS_INLINE void take_from_root(const Rewriter *rewriter, const Spaces spaces, const uint16_t *at,
-                                  Instruction *instruction) {
+ALWAYS_INLINE void take_from_root(const Rewriter *rewriter, const uint16_t *at, Instruction *instruction) {
   const Instruction *root = rewriter->root;
-  uint64_t memory = read_source(spaces, at[2]);
+  uint64_t memory = read_source(rewriter, at[2]);
   if (memory) set_memory(rewriter->function, instruction, memory == WEIR_ROOT_MEMORY ? root->memory : (uint32_t)memory);
-  if (UNLIKELY(root->flags)) instruction->flags |= root->flags & (uint32_t)read_source(spaces, at[3]);
+  if (UNLIKELY(root->flags)) instruction->flags |= root->flags & (uint32_t)read_source(rewriter, at[3]);
 }
 
-OUT_OF_LINE void emit_any(const Rewriter *rewriter, const Spaces spaces, const uint16_t *at, const Operand *operands,
-                          uint32_t count) {
+OUT_OF_LINE void emit_any(const Rewriter *rewriter, const uint16_t *at, const Operand *operands, uint32_t count) {
   Instruction *instruction =
-      weir_emit(&rewriter->builder, (uint32_t)read_source(spaces, at[1]), at[4], operands, count);
-  take_from_root(rewriter, spaces, at, instruction);
+      weir_emit(&rewriter->builder, (uint32_t)read_source(rewriter, at[1]), at[4], operands, count);
+  take_from_root(rewriter, at, instruction);
   if (rewriter->keeps_values) instruction->state |= STATE_FINAL;
 }
 
-OUT_OF_LINE void emit_gathered(const Rewriter *rewriter, const Spaces spaces, const uint16_t *at) {
+OUT_OF_LINE void emit_gathered(const Rewriter *rewriter, const uint16_t *at) {
   Operand operands[WEIR_MAX_SOURCES];
-  gather(spaces, at + 5, operands);
-  emit_any(rewriter, spaces, at, operands, at[5]);
+  gather(rewriter, at + 5, operands);
+  emit_any(rewriter, at, operands, at[5]);
 }
 
 // Each of these two gives the operand as the instruction is to hold it.
@@ -119,62 +115,123 @@ ALWAYS_INLINE Operand add_result(const Function *function, Instruction *instruct
   return as_use(operand) | OPERAND_DEFINES;
 }
 
+OUT_OF_LINE Operand add_unusual_input(const Function *function, Instruction *instruction, Operand operand) {
+  if (is_any_register(operand)) operand = as_use(operand);
+  if (is_value_use(operand)) value_of(function, operand)->uses++;
+  unsettle(instruction);
+  return operand;
+}
+
 ALWAYS_INLINE Operand add_input(const Function *function, Instruction *instruction, Operand operand,
                                 const WeirOperandInfo *declared, bool settles) {
-  if (operand_kind(operand) == OPERAND_IMMEDIATE) {
-    if (settles && UNLIKELY(declared->role <= WEIR_ROLE_CHOICE)) unsettle(instruction);
-    return operand;
-  }
-  if (LIKELY(is_value(operand))) {
+  if ((uint32_t)operand == OPERAND_VALUE) {
     Value *value = value_of(function, operand);
-    if (LIKELY(!(operand & OPERAND_DEBUG))) value->uses++;
-    if (settles &&
-        UNLIKELY(is_far_from(function, value, instruction->block) || !has_fitted(function, declared, operand)))
+    value->uses++;
+    if (settles && UNLIKELY(is_far_from(function, value, instruction->block) ||
+                            !has_fitted(function, declared, value_operand(operand_index(operand)))))
       unsettle(instruction);
-    return as_use(operand);
+  } else if (operand_kind(operand) == OPERAND_IMMEDIATE) {
+    if (settles && UNLIKELY(declared->role <= WEIR_ROLE_CHOICE)) unsettle(instruction);
+  } else if ((uint32_t)operand == OPERAND_REGISTER) {
+    if (settles && UNLIKELY(declared->role == WEIR_ROLE_CHOICE)) unsettle(instruction);
+  } else if (UNLIKELY(operand_kind(operand) < OPERAND_BLOCK || operand_kind(operand) == OPERAND_FOREIGN)) {
+    return add_unusual_input(function, instruction, operand);
   }
-  if (settles && !fits_as_it_is(declared, operand)) unsettle(instruction);
-  return is_any_register(operand) ? as_use(operand) : operand;
+  return operand;
 }
 
 // For an instruction with just its declared operands. While each is at hand, a target instruction's can be given its
 // class, and if that is all that they need the walk will pass it by.
-ALWAYS_INLINE void emit_declared(const Rewriter *rewriter, const Spaces spaces, const uint16_t *at, uint32_t opcode,
+ALWAYS_INLINE void emit_declared(const Rewriter *rewriter, const uint16_t *at, uint32_t opcode,
                                  const WeirInstructionInfo *info, bool settles) {
   const Function *function = rewriter->function;
   const WeirOperandInfo *declared = &function->target->operands[info->first_operand];
   uint8_t state = settles ? STATE_SETTLED | STATE_FINAL : rewriter->keeps_values ? STATE_FINAL : 0;
   Instruction *instruction = start_instruction(&rewriter->builder, opcode, info, at[4], at[5], state);
-  take_from_root(rewriter, spaces, at, instruction);
+  take_from_root(rewriter, at, instruction);
   if (info->implicit_count) add_implicit_operands(function->target, info, instruction, instruction->operands + at[5]);
   Operand *next = instruction->operands;
   const uint16_t *source = at + 6, *inputs = source + at[4], *end = source + at[5];
   for (; source < inputs; source++, declared++)
-    *next++ = add_result(function, instruction, read_source(spaces, *source), declared, settles);
+    *next++ = add_result(function, instruction, read_source(rewriter, *source), declared, settles);
   for (; source < end; source++, declared++)
-    *next++ = add_input(function, instruction, read_source(spaces, *source), declared, settles);
+    *next++ = add_input(function, instruction, read_source(rewriter, *source), declared, settles);
 }
 
-OUT_OF_LINE void emit_settled(const Rewriter *rewriter, const Spaces spaces, const uint16_t *at, uint32_t opcode,
+OUT_OF_LINE void emit_settled(const Rewriter *rewriter, const uint16_t *at, uint32_t opcode,
                               const WeirInstructionInfo *info) {
-  emit_declared(rewriter, spaces, at, opcode, info, true);
+  emit_declared(rewriter, at, opcode, info, true);
 }
 
-OUT_OF_LINE void emit_unsettled(const Rewriter *rewriter, const Spaces spaces, const uint16_t *at, uint32_t opcode,
+OUT_OF_LINE void emit_unsettled(const Rewriter *rewriter, const uint16_t *at, uint32_t opcode,
                                 const WeirInstructionInfo *info) {
-  emit_declared(rewriter, spaces, at, opcode, info, false);
+  emit_declared(rewriter, at, opcode, info, false);
 }
 
-ALWAYS_INLINE void emit(const Rewriter *rewriter, const Spaces spaces, const uint16_t *at) {
-  uint32_t opcode = (uint32_t)read_source(spaces, at[1]);
+ALWAYS_INLINE void emit(const Rewriter *rewriter, const uint16_t *at) {
+  uint32_t opcode = (uint32_t)read_source(rewriter, at[1]);
   const WeirInstructionInfo *info = &rewriter->function->target->instructions[opcode];
   if (UNLIKELY(info->operand_count != at[5] || info->properties & (WEIR_IS_VARIADIC | WEIR_IS_FAMILY))) {
-    emit_gathered(rewriter, spaces, at);
+    emit_gathered(rewriter, at);
   } else if (rewriter->settles && !(info->properties & WEIR_IS_GENERIC)) {
-    emit_settled(rewriter, spaces, at, opcode, info);
+    emit_settled(rewriter, at, opcode, info);
   } else {
-    emit_unsettled(rewriter, spaces, at, opcode, info);
+    emit_unsettled(rewriter, at, opcode, info);
   }
+}
+
+// ---- Selecting in place, which saves making one instruction and erasing another
+
+static inline bool may_change_root(const Rewriter *rewriter) {
+  return LIKELY(rewriter->changes_roots && rewriter->builder.before == rewriter->root);
+}
+
+// `at` is an EMIT or an EMIT_LIST.
+ALWAYS_INLINE void change_root(const Rewriter *rewriter, const uint16_t *at, uint32_t opcode,
+                               const WeirInstructionInfo *info, uint8_t state) {
+  Instruction *root = rewriter->root;
+  uint64_t memory = read_constant(rewriter, at[2]);
+  root->opcode = (uint16_t)opcode;
+  root->state = state | initial_state(info);
+  root->depth |= 1;
+  root->flags = info->flags | (UNLIKELY(root->flags) ? root->flags & (uint32_t)read_source(rewriter, at[3]) : 0);
+  if (memory != WEIR_ROOT_MEMORY) root->memory = (uint32_t)memory;
+  if (root->memory) set_memory(rewriter->function, root, root->memory);
+}
+
+OUT_OF_LINE void emit_in_place(const Rewriter *rewriter, const uint16_t *at) {
+  const Function *function = rewriter->function;
+  Instruction *root = rewriter->root;
+  uint32_t opcode = (uint32_t)read_constant(rewriter, at[1]);
+  const WeirInstructionInfo *info = &function->target->instructions[opcode];
+  const WeirOperandInfo *declared = &function->target->operands[info->first_operand];
+  change_root(rewriter, at, opcode, info, STATE_SETTLED | STATE_FINAL);
+  drop_uses(function->values.items, root);
+  root->operand_count = (uint16_t)(at[5] + info->implicit_count);
+  size_t index = 0;
+  for (; index < at[4]; index++, declared++) {
+    Operand result = root->operands[index];
+    if (UNLIKELY((uint32_t)result != (OPERAND_VALUE | OPERAND_DEFINES))) {
+      root->operands[index] = add_result(function, root, result, declared, false);
+      unsettle(root);
+    } else if (UNLIKELY(!has_fitted(function, declared, value_operand(operand_index(result))))) {
+      unsettle(root);
+    }
+  }
+  for (; index < at[5]; index++, declared++)
+    root->operands[index] = add_input(function, root, read_source(rewriter, at[6 + index]), declared, true);
+  if (UNLIKELY(root->operand_count > index))
+    add_implicit_operands(function->target, info_of(function, root), root, root->operands + index);
+}
+
+OUT_OF_LINE bool has_renamed(const Rewriter *rewriter, const uint16_t *at) {
+  uint32_t opcode = (uint32_t)read_source(rewriter, at[1]);
+  const WeirInstructionInfo *info = &rewriter->function->target->instructions[opcode];
+  if (!may_change_root(rewriter) || info->implicit_count || info->properties & (WEIR_IS_GENERIC | WEIR_IS_FAMILY) ||
+      rewriter->root->result_count != 1 || !is_value(rewriter->root->operands[0]))
+    return false;
+  change_root(rewriter, at, opcode, info, STATE_FINAL);
+  return true;
 }
 
 // ---- The machine. Each operation jumps to the next by itself, which lets the processor learn what follows what.
@@ -182,8 +239,9 @@ ALWAYS_INLINE void emit(const Rewriter *rewriter, const Spaces spaces, const uin
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wpedantic"
 
-#define SOURCE(word) read_source(spaces, at[word])
-#define CONSTANT(word) read_from(spaces[WEIR_FROM_CONSTANT >> 14], at[word])
+#define FUNCTION (rewriter->function)
+#define SOURCE(word) read_source(rewriter, at[word])
+#define CONSTANT(word) read_constant(rewriter, at[word])
 #define GO(distance) goto *operations[*(at += (distance))]  // NOLINT(bugprone-macro-parentheses)
 #define SET(length, result) \
   slots[at[1]] = (result);  \
@@ -210,13 +268,10 @@ ALWAYS_INLINE void emit(const Rewriter *rewriter, const Spaces spaces, const uin
 static int64_t run(Rewriter *rewriter, const uint16_t *at, uint32_t otherwise) {
   static const void *const operations[] = {WEIR_OPERATIONS(OPERATION_LABEL)};
   static const void *const builtins[] = {WEIR_BUILTINS(BUILTIN_LABEL)};
-  Function *function = rewriter->function;
   uint64_t *slots = rewriter->slots, arguments[WEIR_MAX_SOURCES];
-  Spaces spaces;
-  set_space(spaces, WEIR_FROM_SLOT, slots);
-  set_space(spaces, WEIR_FROM_CONSTANT, rewriter->program->constants);
-  set_space(spaces, WEIR_FROM_RESULT, rewriter->root->operands);
-  set_space(spaces, WEIR_FROM_INPUT, inputs_of(rewriter->root));
+  set_space(rewriter, WEIR_FROM_SLOT, slots);
+  set_space(rewriter, WEIR_FROM_RESULT, rewriter->root->operands);
+  set_space(rewriter, WEIR_FROM_INPUT, inputs_of(rewriter->root));
   GO(0);
 
   // clang-format off
@@ -230,9 +285,9 @@ do_JUMP_IF_EQUAL:     BRANCH(3, SOURCE(1) == SOURCE(2));
 do_JUMP_UNLESS_EQUAL: BRANCH(3, SOURCE(1) != SOURCE(2));
 do_JUMP_IF_LESS:      BRANCH(3, (int64_t)SOURCE(1) < (int64_t)SOURCE(2));
 do_JUMP_UNLESS_LESS:  BRANCH(3, (int64_t)SOURCE(1) >= (int64_t)SOURCE(2));
-do_MATCH_CONSTANT:    BRANCH(3, !is_constant(function, SOURCE(2), (int64_t *)&slots[at[1]]));
+do_MATCH_CONSTANT:    BRANCH(3, !is_constant(FUNCTION, SOURCE(2), (int64_t *)&slots[at[1]]));
 do_MATCHED_INPUT:
-do_INPUT:             SET(4, SOURCE(2) ? input_at(function, slot_instruction(SOURCE(2)), at[3]) : 0);
+do_INPUT:             SET(4, SOURCE(2) ? input_at(FUNCTION, slot_instruction(SOURCE(2)), at[3]) : 0);
 do_IF_SLOT_EQUAL:     BRANCH(3, slots[at[1]] == CONSTANT(2));
 do_UNLESS_SLOT_EQUAL: BRANCH(3, slots[at[1]] != CONSTANT(2));
 do_IF_SLOT_LESS:      BRANCH(3, (int64_t)slots[at[1]] < (int64_t)CONSTANT(2));
@@ -240,17 +295,17 @@ do_UNLESS_SLOT_LESS:  BRANCH(3, (int64_t)slots[at[1]] >= (int64_t)CONSTANT(2));
 do_MOVE_AND_JUMP:     SET(4 + (int16_t)at[4], SOURCE(2));
 do_PICK:              SET(4 + at[3], SOURCE(4 + (SOURCE(2) < at[3] ? SOURCE(2) : at[3] - 1U)));
 do_BY_SHAPE:          GO(1);
-do_TYPE_OF:           SET(3, type_of(function, SOURCE(2)));
-do_BITS_OF:           SET(3, weir_bits(type_of(function, SOURCE(2))));
-do_TO_INTEGER:        SET(3, (uint64_t)integer_of(function, SOURCE(2)));
-do_TO_IMMEDIATE:      SET(3, immediate_for(function, (int64_t)SOURCE(2)));
+do_TYPE_OF:           SET(3, type_of(FUNCTION, SOURCE(2)));
+do_BITS_OF:           SET(3, weir_bits(type_of(FUNCTION, SOURCE(2))));
+do_TO_INTEGER:        SET(3, (uint64_t)integer_of(FUNCTION, SOURCE(2)));
+do_TO_IMMEDIATE:      SET(3, immediate_for(FUNCTION, (int64_t)SOURCE(2)));
 do_ROOT:              SET(2, (uintptr_t)rewriter->root);
 do_ROOT_MEMORY:       SET(2, rewriter->root->memory);
 do_BITS_OF_TYPE:      SET(3, weir_bits((WeirType)SOURCE(2)));
 do_ARGUMENT:          SET(2, rewriter->argument);
-do_FEATURE:           SET(3, function->subtarget->features >> at[2] & 1);
+do_FEATURE:           SET(3, FUNCTION->subtarget->features >> at[2] & 1);
 do_FRESH:             SET(4, fresh_in_bank(rewriter, (WeirType)SOURCE(2), (uint32_t)SOURCE(3)));
-do_FRESH_IN_CLASS:    SET(4, fresh_in_class(function, at[2], (WeirType)SOURCE(3)));
+do_FRESH_IN_CLASS:    SET(4, fresh_in_class(FUNCTION, at[2], (WeirType)SOURCE(3)));
 do_BUILTIN:           goto *builtins[at[2]];
   WEIR_BUILTINS(CALL_BUILTIN)
   // clang-format on
@@ -259,42 +314,51 @@ do_MATCH_DEFINITION : {
   const Instruction *definition = matching_definition(rewriter, SOURCE(2), at[3]);
   slots[at[1]] = (uintptr_t)definition;
   if (!definition) JUMP(4);
-  for (at += 5; *at == WEIR_OP_MATCHED_INPUT; at += 4) slots[at[1]] = input_at(function, definition, at[3]);
+  for (at += 5; *at == WEIR_OP_MATCHED_INPUT; at += 4) slots[at[1]] = input_at(FUNCTION, definition, at[3]);
   GO(0);
 }
 do_MATCH_NUMBER:
-  if (!is_constant(function, SOURCE(2), (int64_t *)&slots[at[1]])) JUMP(3);
+  if (!is_constant(FUNCTION, SOURCE(2), (int64_t *)&slots[at[1]])) JUMP(3);
   BRANCH(7, slots[at[1]] != CONSTANT(6));
+do_AND_TEST:
+  BRANCH(7, (slots[at[1]] = slots[at[2]] & CONSTANT(3)) != CONSTANT(6));
 do_REPEAT:
-  if (!--rewriter->fuel) weir_fail(function, rewriter->root, "a loop in a rule does not end");
+  if (!--rewriter->fuel) weir_fail(FUNCTION, rewriter->root, "a loop in a rule does not end");
   JUMP(1);
 do_LIST:
-  gather(spaces, at + 2, arguments);
+  gather(rewriter, at + 2, arguments);
   SET(3 + at[2], weir_list_new(rewriter, arguments, at[2]));
 do_CALL:
   slots += at[1];
-  gather(spaces, at + 3, slots);
+  gather(rewriter, at + 3, slots);
   slots[-1] = (uintptr_t)at;
-  set_space(spaces, WEIR_FROM_SLOT, slots);
-  at = rewriter->program->code + rewriter->program->functions[at[2]];
+  set_space(rewriter, WEIR_FROM_SLOT, slots);
+  at = rewriter->code + rewriter->program->functions[at[2]];
   GO(0);
 do_RETURN:
   if (at[1] == 1) {
     slots[0] = SOURCE(2);
   } else {
-    gather(spaces, at + 1, arguments);
+    gather(rewriter, at + 1, arguments);
     for (size_t index = 0; index < at[1]; index++) slots[index] = arguments[index];  // NOLINT: gather set it
   }
   at = (const uint16_t *)slots[-1];  // NOLINT(performance-no-int-to-ptr)
   if (!at) return RETURNED;
   slots -= at[1];
-  set_space(spaces, WEIR_FROM_SLOT, slots);
+  set_space(rewriter, WEIR_FROM_SLOT, slots);
   GO(4 + at[3]);
+do_RENAME:
+  if (has_renamed(rewriter, at + WEIR_RENAME_LENGTH)) return REWRITTEN;
+  goto do_ROOT;
 do_EMIT:
-  emit(rewriter, spaces, at);
+  if (at[6 + at[5]] == WEIR_OP_DONE_IN_PLACE && may_change_root(rewriter)) {
+    emit_in_place(rewriter, at);
+    return REWRITTEN;
+  }
+  emit(rewriter, at);
   GO(6 + at[5]);
 do_EMIT_LIST:
-  emit_any(rewriter, spaces, at, list_items(rewriter, SOURCE(5)), list_size(SOURCE(5)));
+  emit_any(rewriter, at, list_items(rewriter, SOURCE(5)), list_size(SOURCE(5)));
   GO(6);
 do_YIELD:
   weir_replace(rewriter, rewriter->root->operands[at[1]], SOURCE(2));
@@ -302,6 +366,7 @@ do_YIELD:
 do_YIELD_LIST:
   yield_list(rewriter, SOURCE(1));
   GO(2);
+do_DONE_IN_PLACE:
 do_DONE:
   erase_root(rewriter);
   return REWRITTEN;
@@ -320,7 +385,7 @@ try_next:
   if ((uint8_t)leaf[0] < WEIR_NODE_TRY && !(leaf = next_leaf(rewriter, otherwise))) return NO_RULE;
   if (leaf[0] == WEIR_NODE_ANSWER) return leaf[2];
   otherwise = leaf[2];
-  at = rewriter->program->code + rewriter->program->rules[leaf[1]].code;
+  at = rewriter->code + rewriter->rules[leaf[1]].code;
   GO(0);
 }
 
@@ -344,7 +409,7 @@ static inline int64_t try_rules(Rewriter *rewriter, uint32_t rule, uint32_t othe
   rewriter->first_fresh = rewriter->function->values.count;
   rewriter->fuel = LOOP_FUEL;
   rewriter->lists.count = 0;
-  return run(rewriter, rewriter->program->code + rewriter->program->rules[rule].code, otherwise);
+  return run(rewriter, rewriter->code + rewriter->rules[rule].code, otherwise);
 }
 
 // One rule at a time, so that the observer hears of each.

@@ -165,6 +165,10 @@ typedef struct Shortcuts {
   uint64_t features;
   bool is_observed;
   Shortcut of_stage[STAGE_SELECTED][1 << SHORTCUT_BITS];
+  // For each leaf's opcode and type: whether it is legal as it is, and the bank that it gets if it is uniform.
+  struct Leaf {
+    uint8_t is_legal, bank;
+  } leaves[2][WEIR_MAX_NAMED_TYPES + 1];
 } Shortcuts;
 
 // All mutable state. One thread uses a context at a time, for one function at a time.
@@ -287,6 +291,11 @@ static inline uint32_t input_count(const Instruction *instruction) {
 
 static inline bool is_phi(const Instruction *instruction) {
   return instruction->opcode == G_PHI || instruction->opcode == PHI;
+}
+
+// The commonest instructions, which have one result and read no value.
+static inline bool is_leaf(const Instruction *instruction) {
+  return instruction->opcode == G_CONSTANT || instruction->opcode == G_FRAME_INDEX;
 }
 
 static inline Builder builder_before(Function *function, Instruction *place, const Instruction *cause) {

@@ -68,7 +68,8 @@ static bool is_plain_copy(const Function *function, const Instruction *copy) {
 
 // ---- One instruction
 
-// A shortcut's answer has these bits, and above them the node of the legalization tree to go on from.
+// A shortcut's answer has these bits, and above them the node to go on from: in the legalization tree if the
+// instruction may be illegal, or else in the tree of combines.
 enum { MAY_RESOLVE = 1, MAY_COMBINE = 2, MAY_BE_ILLEGAL = 4, LEGALIZE_NODE_SHIFT = 3 };
 
 static bool is_short_constant(const Function *function, const Instruction *instruction) {
@@ -81,11 +82,14 @@ OUT_OF_LINE uint32_t find_legalizing_shortcut(Rewriter *rewriter, Instruction *i
   if (!has_property(function, instruction, WEIR_IS_GENERIC))
     return instruction->opcode == COPY && !is_plain_copy(function, instruction) ? MAY_RESOLVE : 0;
   bool may_resolve = is_artifact_opcode(instruction->opcode) && !is_short_constant(function, instruction);
-  bool may_combine = weir_skip_by_shape(rewriter, WEIR_SET_COMBINE, instruction, SHAPE_OPERANDS);
+  uint32_t combining = weir_skip_by_shape(rewriter, WEIR_SET_COMBINE, instruction, SHAPE_OPERANDS);
   uint32_t node = weir_skip_by_shape(rewriter, WEIR_SET_LEGALIZE, instruction, SHAPE_OPERANDS);
   bool is_legal = weir_answers_by_shape(rewriter, WEIR_SET_LEGALIZE, instruction, &node);
-  return (may_resolve ? MAY_RESOLVE : 0) | (may_combine ? MAY_COMBINE : 0) |
-         (is_legal ? 0 : MAY_BE_ILLEGAL | node << LEGALIZE_NODE_SHIFT);
+  uint32_t answer = (may_resolve ? MAY_RESOLVE : 0) | (combining ? MAY_COMBINE : 0) | (is_legal ? 0 : MAY_BE_ILLEGAL) |
+                    (is_legal ? combining : node) << LEGALIZE_NODE_SHIFT;
+  const Value *result = is_leaf(instruction) ? value_of(function, instruction->operands[0]) : NULL;
+  if (result && !result->bank) leaf_shortcut(rewriter, instruction, result)->is_legal = !answer;
+  return answer;
 }
 
 ALWAYS_INLINE uint32_t legalizing_shortcut(Rewriter *rewriter, Instruction *instruction) {
@@ -105,32 +109,43 @@ OUT_OF_LINE Resolution resolve_bits(Function *function, Instruction *instruction
   return is_left_to_rules(function, instruction) ? ARTIFACT_STAYS : weir_resolve_artifact(function, instruction);
 }
 
-// Returns whether something else now stands in its place.
-ALWAYS_INLINE bool rewrite(Rewriter *rewriter, Instruction *instruction) {
+// Each of these returns whether something else now stands in the instruction's place.
+OUT_OF_LINE bool resolve_and_rewrite(Rewriter *rewriter, Instruction *instruction, uint32_t answer) {
   Function *function = rewriter->function;
-  if (UNLIKELY(is_dead(function, instruction))) {
-    weir_erase(function, instruction);
-    return true;
-  }
-  uint32_t answer = legalizing_shortcut(rewriter, instruction);
-  if (UNLIKELY(answer)) {
-    if (answer & MAY_RESOLVE) {
-      if (instruction->opcode == G_FCONSTANT && !is_left_to_rules(function, instruction)) {
-        instruction->opcode = G_CONSTANT;
-        return true;
-      }
-      Resolution resolution = resolve_bits(function, instruction);
-      if (resolution != ARTIFACT_STAYS) return resolution == ARTIFACT_REPLACED;
-    }
-    if (answer & MAY_COMBINE &&
-        apply_tree(rewriter, WEIR_SET_COMBINE, tree_root(rewriter->program, WEIR_SET_COMBINE, instruction->opcode),
-                   instruction) == REWRITTEN)
+  if (answer & MAY_RESOLVE) {
+    if (instruction->opcode == G_FCONSTANT && !is_left_to_rules(function, instruction)) {
+      instruction->opcode = G_CONSTANT;
       return true;
-    if (answer & MAY_BE_ILLEGAL) {
-      int64_t outcome = weir_apply_tree(rewriter, WEIR_SET_LEGALIZE, answer >> LEGALIZE_NODE_SHIFT, instruction);
-      if (outcome == REWRITTEN) return true;
-      if (outcome == NO_RULE) weir_fail_no_rule(function, instruction, WEIR_SET_LEGALIZE);
     }
+    Resolution resolution = resolve_bits(function, instruction);
+    if (resolution != ARTIFACT_STAYS) return resolution == ARTIFACT_REPLACED;
+  }
+  if (answer & MAY_COMBINE && apply_rules(rewriter, WEIR_SET_COMBINE, instruction) == REWRITTEN) return true;
+  if (answer & MAY_BE_ILLEGAL) {
+    int64_t outcome = weir_apply_tree(rewriter, WEIR_SET_LEGALIZE, answer >> LEGALIZE_NODE_SHIFT, instruction);
+    if (outcome == REWRITTEN) return true;
+    if (outcome == NO_RULE) weir_fail_no_rule(function, instruction, WEIR_SET_LEGALIZE);
+  }
+  instruction->state |= STATE_LEGAL;
+  return false;
+}
+
+ALWAYS_INLINE bool is_legal_leaf(const Rewriter *rewriter, const Instruction *instruction) {
+  if (!is_leaf(instruction)) return false;
+  const Value *result = value_of(rewriter->function, instruction->operands[0]);
+  return LIKELY(result->uses && !result->bank && leaf_shortcut(rewriter, instruction, result)->is_legal);
+}
+
+ALWAYS_INLINE bool rewrite(Rewriter *rewriter, Instruction *instruction) {
+  if (!is_legal_leaf(rewriter, instruction)) {
+    if (UNLIKELY(is_dead(rewriter->function, instruction))) {
+      weir_erase(rewriter->function, instruction);
+      return true;
+    }
+    uint32_t answer = legalizing_shortcut(rewriter, instruction);
+    if (answer & (MAY_RESOLVE | MAY_BE_ILLEGAL)) return resolve_and_rewrite(rewriter, instruction, answer);
+    if (answer && apply_tree(rewriter, WEIR_SET_COMBINE, answer >> LEGALIZE_NODE_SHIFT, instruction) == REWRITTEN)
+      return true;
   }
   instruction->state |= STATE_LEGAL;
   return false;

@@ -10,7 +10,10 @@ Rewriter weir_rewriter(Function *function, const WeirProgram *program) {
   Rewriter rewriter = {.builder.function = function, .function = function, .program = program};
   rewriter.slots = arena_allocate(function->arena, (1 + program->slot_count) * sizeof(uint64_t));
   *rewriter.slots++ = 0;  // the place to return to, from the outermost code
+  rewriter.code = program->code;
+  rewriter.rules = program->rules;
   rewriter.tree = program->tree;
+  set_space(&rewriter, WEIR_FROM_CONSTANT, program->constants);
   rewriter.is_observed = function->context->observer.rule_applied != NULL;
   RESERVE(function->arena, rewriter.lists, 64);
   weir_open_shortcuts(&rewriter);

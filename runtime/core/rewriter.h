@@ -15,10 +15,11 @@ typedef struct Rewriter {
   Function *function;
   const WeirProgram *program;
   Instruction *root;
-  bool keeps_values;  // the root's users have been visited, so its results must be defined and not forwarded
-  bool may_coalesce;  // even so, a result may be forwarded to a value that can share its register
-  bool has_no_banks;  // what rules build gets no bank unless they name one
-  bool settles;       // target instructions get their classes as they are built, where that is plain
+  bool keeps_values;   // the root's users have been visited, so its results must be defined and not forwarded
+  bool may_coalesce;   // even so, a result may be forwarded to a value that can share its register
+  bool has_no_banks;   // what rules build gets no bank unless they name one
+  bool settles;        // target instructions get their classes as they are built, where that is plain
+  bool changes_roots;  // a root may become the target instruction that replaces it, instead of being erased
   bool is_observed;
   bool folds_anywhere;   // patterns may look into other blocks
   bool wants_revisit;    // a rule added instructions to a block that the walk may have left
@@ -30,9 +31,18 @@ typedef struct Rewriter {
   ARRAY(Operand) lists;  // a list is its start here in the high half of a slot, and its size in the low half
   uint64_t *slots;
   struct ModuleSet *module_set;  // the module-level instructions that !unique knows, or NULL
-  const uint32_t *tree;          // the program's
-  Shortcuts *shortcuts;          // the context's
+  // The program's tables, to be found at once:
+  const uint16_t *code;
+  const WeirRule *rules;
+  const uint32_t *tree;
+  Shortcuts *shortcuts;  // the context's
+  // For each space of sources, its address less that of its first source, so that a source is an index as it stands.
+  uintptr_t spaces[4];
 } Rewriter;
+
+static inline void set_space(Rewriter *rewriter, uint32_t first_source, const uint64_t *start) {
+  rewriter->spaces[first_source >> 14] = (uintptr_t)start - first_source * sizeof(uint64_t);
+}
 
 typedef uint64_t Builtin(Rewriter *rewriter, const uint64_t *arguments);
 #define DECLARE_BUILTIN(identifier, name, kinds) Builtin weir_builtin_##identifier;

@@ -35,7 +35,7 @@ ALWAYS_INLINE void settle(Rewriter *rewriter, Instruction *instruction) {
 ALWAYS_INLINE void apply_selection(Rewriter *rewriter, Instruction *instruction) {
   Function *function = rewriter->function;
   // Selection replaces a value only after all its users, but for a phi at the head of a loop.
-  if (UNLIKELY(instruction->opcode == G_PHI)) resolve_operands(function, instruction);
+  if (UNLIKELY(instruction->opcode == G_PHI) && function->has_forwards) resolve_operands(function, instruction);
   bool has_value = instruction->operand_count && is_value(instruction->operands[0]);
   uint64_t shape = has_value ? value_of(function, instruction->operands[0])->shape : 0;
   Shortcut *shortcut = shortcut_for(rewriter, STAGE_SELECTED, shape, instruction->opcode);
@@ -50,7 +50,11 @@ ALWAYS_INLINE Instruction *select_instruction(Rewriter *rewriter, Instruction *i
   Function *function = rewriter->function;
   Instruction *after = instruction->next;
   if (is_dead(function, instruction)) {
-    if (LIKELY(instruction->opcode < WEIR_KNOWN_OPCODE_COUNT)) {
+    if (is_leaf(instruction)) {
+      value_of(function, instruction->operands[0])->definition = NULL;
+      instruction->state |= STATE_ERASED;
+      unlink_instruction(instruction);
+    } else if (LIKELY(instruction->opcode < WEIR_KNOWN_OPCODE_COUNT)) {
       erase_declared(function, instruction);
     } else {
       weir_erase(function, instruction);
@@ -60,11 +64,13 @@ ALWAYS_INLINE Instruction *select_instruction(Rewriter *rewriter, Instruction *i
   } else if (has_property(function, instruction, WEIR_IS_GENERIC) ||
              (instruction->opcode == COPY && needs_repair(function, instruction))) {
     apply_selection(rewriter, instruction);
+    if (!(instruction->state & STATE_ERASED))
+      return instruction->state & STATE_SETTLED && instruction->next == after ? instruction->previous : after->previous;
   } else {
     settle(rewriter, instruction);
     return instruction->previous;
   }
-  if (!rewriter->is_observed) recycle_instruction(function, instruction);
+  if (rewriter->changes_roots) recycle_instruction(function, instruction);
   return after->previous;
 }
 
@@ -83,6 +89,7 @@ void weir_select(Rewriter *rewriter) {
   Function *function = rewriter->function;
   rewriter->keeps_values = rewriter->may_coalesce = true;
   rewriter->settles = !function->target->is_typed;
+  rewriter->changes_roots = rewriter->settles && !rewriter->is_observed;
   for (uint32_t position = function->order.count; position--;) {
     Instruction *at = block_at(function, function->order.items[position])->sentinel->previous;
     while (at->opcode != SENTINEL) at = select_instruction(rewriter, at);

@@ -8,7 +8,7 @@ void weir_open_shortcuts(Rewriter *rewriter) {
   if (shortcuts->target == subtarget->target && shortcuts->features == subtarget->features &&
       shortcuts->is_observed == rewriter->is_observed)
     return;
-  if (shortcuts->target) memset(shortcuts->of_stage, 0, sizeof shortcuts->of_stage);
+  if (shortcuts->target) memset(shortcuts, 0, sizeof *shortcuts);
   shortcuts->target = subtarget->target;
   shortcuts->features = subtarget->features;
   shortcuts->is_observed = rewriter->is_observed;

@@ -44,6 +44,11 @@ static inline bool is_for(const Shortcut *shortcut, uint64_t shape, uint32_t tag
   return LIKELY(shortcut->shape == shape && shortcut->tag == tag);
 }
 
+// A leaf's result must have no bank yet.
+static inline struct Leaf *leaf_shortcut(const Rewriter *rewriter, const Instruction *leaf, const Value *result) {
+  return &rewriter->shortcuts->leaves[leaf->opcode == G_CONSTANT][result->type_index];
+}
+
 // Empties the context's tables if they are for another subtarget.
 void weir_open_shortcuts(Rewriter *rewriter);
 // The first node of the set's tree that features and the shape of so many operands do not decide; 0 if no rule fits.

@@ -36,6 +36,8 @@ enum { WEIR_NODES(WEIR_DECLARE_NODE) };
 // Code is in 16-bit words. A source names one of four spaces in its top two bits, and an index in the rest.
 enum { WEIR_FROM_SLOT = 0, WEIR_FROM_CONSTANT = 0x4000, WEIR_FROM_RESULT = 0x8000, WEIR_FROM_INPUT = 0xc000 };
 enum { WEIR_SOURCE_INDEX = 0x3fff, WEIR_MAX_SLOTS = 1024, WEIR_MAX_SOURCES = 32 };
+enum { WEIR_LEAST_ROOM = 4 };        // for operands, in every instruction
+enum { WEIR_RENAME_LENGTH = 18 };    // from a RENAME to its EMIT_LIST
 #define WEIR_ROOT_MEMORY UINT64_MAX  // as the memory of an EMIT
 
 // Each operation with the words that follow it: d a destination slot, s a source, j a signed distance from that word,
@@ -66,6 +68,9 @@ enum { WEIR_SOURCE_INDEX = 0x3fff, WEIR_MAX_SLOTS = 1024, WEIR_MAX_SOURCES = 32 
   X(IF_SLOT_EQUAL, "ssj") X(UNLESS_SLOT_EQUAL, "ssj") X(IF_SLOT_LESS, "ssj") X(UNLESS_SLOT_LESS, "ssj")                \
   X(MOVE_AND_JUMP, "ds")                                                                                               \
   X(MATCH_NUMBER, "dsj")      /* a MATCH_CONSTANT before an UNLESS_SLOT_EQUAL on its number */                         \
+  X(DONE_IN_PLACE, "")        /* follows an EMIT whose instruction can be made of the root itself */                   \
+  X(RENAME, "d")              /* the ROOT that starts a rule which only gives the root another opcode */               \
+  X(AND_TEST, "dss")          /* an AND of a slot and a constant, before an UNLESS_SLOT_EQUAL on its result */         \
   X(MATCHED_INPUT, "dsn")     /* an INPUT that the MATCH_DEFINITION before it does itself */
 // clang-format on
 
