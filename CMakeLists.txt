@@ -6,6 +6,13 @@ option(WEIR_BUILD_TARGETS "Build the shipped targets, and the programs that hold
 option(WEIR_INSTALL "Add the rules that install and pack weir" ${PROJECT_IS_TOP_LEVEL})
 option(WEIR_BUILD_TESTS "Register weir's tests" ${PROJECT_IS_TOP_LEVEL})
 
+set(WEIR_SANITIZERS "" CACHE STRING "What to give -fsanitize=; with fuzzer-no-link among them the fuzzers are built")
+
+if(WEIR_SANITIZERS)
+  add_compile_options(-fsanitize=${WEIR_SANITIZERS} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${WEIR_SANITIZERS})
+endif()
+
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()

@@ -1,7 +1,7 @@
 // Errors, recovery from them, and the limits on expansion.
 #include "generator.h"
 
-enum { MAX_ERRORS = 20, MAX_NOTES = 8, MAX_DEPTH = 600, MAX_WORK = 2000000 };
+enum { MAX_ERRORS = 20, MAX_NOTES = 8, MAX_DEPTH = 600, MAX_WORK = 2000000, MAX_MEGABYTES = 192 };
 
 const char *format_text(Generator *generator, const char *format, ...) {
   Buffer text = {.arena = &generator->arena};
@@ -74,8 +74,9 @@ bool attempt(Generator *generator, void (*action)(void *), void *argument) {
 }
 
 void spend(Generator *generator, Location location, uint64_t amount) {
-  generator->work += amount < MAX_WORK ? amount : MAX_WORK + 1;
-  if (generator->work > MAX_WORK) fail(generator, location, "the description expands to more than %d steps", MAX_WORK);
+  generator->work += amount < MAX_WORK && generator->arena.size >> 20 < MAX_MEGABYTES ? amount : MAX_WORK + 1;
+  if (generator->work > MAX_WORK)
+    fail(generator, location, "the description expands to more than %d steps or %d MB", MAX_WORK, MAX_MEGABYTES);
 }
 
 void enter(Generator *generator, Location location) {

@@ -225,6 +225,7 @@ int main(int count, char **arguments) {
   jmp_buf escape;
   Generator generator = {.arena.escape = &escape, .diagnostics.arena = &generator.arena};
   (void)signal(SIGPIPE, SIG_IGN);
+  (void)signal(SIGXFSZ, SIG_IGN);
   (void)count;
   int status = run(&generator, arguments);
   weir_arena_free(&generator.arena);

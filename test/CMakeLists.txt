@@ -27,6 +27,17 @@ foreach(source IN LISTS unit_tests)
   set_tests_properties(unit/${name} PROPERTIES LABELS unit)
 endforeach()
 
+if(WEIR_SANITIZERS MATCHES fuzzer-no-link)
+  foreach(name description mir pipeline)
+    add_executable(fuzz-${name} fuzz/${name}.c)
+    weir_own_code(fuzz-${name})
+    target_compile_definitions(fuzz-${name} PRIVATE WEIR_LIBRARY_DIRECTORY="${PROJECT_SOURCE_DIR}/targets")
+    target_link_options(fuzz-${name} PRIVATE -fsanitize=fuzzer)
+    target_link_libraries(fuzz-${name} PRIVATE weir_generator weir_spirv weir_target_amdgpu weir_target_aarch64
+                                               weir_target_spirv)
+  endforeach()
+endif()
+
 file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.wtd *.mir *.ll *.cl *.test
      aarch64/*.c)
 list(FILTER files EXCLUDE REGEX "(^|/)inputs/")
@@ -38,5 +49,12 @@ foreach(file IN LISTS files)
   endif()
   add_test(NAME ${file} COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/tools/runner.py"
                                 "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}" "${CMAKE_CURRENT_SOURCE_DIR}/${file}")
-  set_tests_properties(${file} PROPERTIES LABELS ${label} SKIP_RETURN_CODE ${skipped} TIMEOUT 600)
+  set_tests_properties(${file} PROPERTIES LABELS ${label} SKIP_RETURN_CODE ${skipped} TIMEOUT 900)
+  if(WEIR_SANITIZERS)
+    set_tests_properties(${file} PROPERTIES ENVIRONMENT "WEIR_C_FLAGS=-fsanitize=${WEIR_SANITIZERS}")
+  endif()
+  # These start first, so that they do not run alone at the end.
+  if(file MATCHES "^example/|^a.*/proofs|wrong-rules|mutants|random|llvm-selection|own-target|data-races")
+    set_tests_properties(${file} PROPERTIES LABELS "${label};long" COST 1000)
+  endif()
 endforeach()

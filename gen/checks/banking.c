@@ -1,15 +1,16 @@
 // The banks that values of each type can be in, and drafts with their inputs in all of them.
 #include "checks/survey.h"
 
-// Where an input comes from, besides a bank.
-enum { FROM_CONSTANT = WEIR_MAX_BANKS + 1, FROM_UNDEFINED };
+// Where an input comes from, besides a bank. The last is a flag on a bank that has no uniform form: such a bank holds
+// uniform values too.
+enum { FROM_CONSTANT = WEIR_MAX_BANKS + 1, FROM_UNDEFINED, AS_UNIFORM = 0x40 };
 enum { MOST_COMBINATIONS = 36, MAX_VARIED = 24, VARIED_PARTS = 2 };
 
 // An input, or the result on a machine with one lane, whose users may ask for a bank.
 typedef struct Varied {
   uint32_t value;
   uint32_t count, chosen;
-  uint8_t sources[WEIR_MAX_BANKS];
+  uint8_t sources[2 * WEIR_MAX_BANKS];
   uint8_t other_source;  // an instruction that is made anew in whichever bank is asked for, or 0
 } Varied;
 
@@ -70,6 +71,16 @@ uint32_t banks_of_type(const Survey *survey, WeirType type) {
   return survey->banks.by_type[index] ? survey->banks.by_type[index] : 1U << 1;
 }
 
+uint32_t uniform_source(const WeirTarget *target, uint32_t bank) {
+  const WeirBankInfo *info = &target->banks[bank];
+  for (uint32_t source = 1; source < target->count.banks && !info->is_uniform && info->uniform_form == bank; source++) {
+    if (target->banks[source].is_uniform && !target->banks[source].holds == !info->holds &&
+        crossing_between(target, source, bank)->kind != WEIR_IMPOSSIBLE)
+      return source;
+  }
+  return 0;
+}
+
 // ---- Varying
 
 static Instruction *start_draft(const Variation *variation, Function **draft) {
@@ -86,7 +97,8 @@ static void visit_chosen(const Variation *variation) {
     Operand operands[] = {value_operand(varied->value), small_immediate(-1)};
     if (source == FROM_CONSTANT) weir_emit(&first, G_CONSTANT, 1, operands, 2);
     if (source == FROM_UNDEFINED) weir_emit(&first, G_IMPLICIT_DEF, 1, operands, 1);
-    if (source < FROM_CONSTANT) draft->values.items[varied->value].bank = (uint8_t)source;
+    if (source % AS_UNIFORM < FROM_CONSTANT) draft->values.items[varied->value].bank = source % AS_UNIFORM;
+    if (source & AS_UNIFORM) draft->values.items[varied->value].flags = VALUE_ALWAYS_UNIFORM;
   }
   variation->visit(variation->user, draft, root);
 }
@@ -94,7 +106,12 @@ static void visit_chosen(const Variation *variation) {
 static Varied *add_varied(Variation *variation, uint32_t value, uint32_t banks) {
   Varied *varied = &variation->varied[variation->count++];
   *varied = (Varied){.value = value};
-  for (; banks; banks &= banks - 1) varied->sources[varied->count++] = (uint8_t)trailing_zeros(banks);
+  for (uint32_t rest = banks; rest; rest &= rest - 1) varied->sources[varied->count++] = (uint8_t)trailing_zeros(rest);
+  for (; banks && variation->survey->configuration->subtarget.lanes > 1; banks &= banks - 1) {
+    uint32_t bank = trailing_zeros(banks);
+    if (uniform_source(variation->survey->target, bank))
+      varied->sources[varied->count++] = (uint8_t)(bank | AS_UNIFORM);
+  }
   return varied;
 }
 

@@ -16,6 +16,7 @@ typedef struct Checker {
   ARRAY(Refusal) refusals;
   // Of the running probe:
   uint32_t guarded_set, guarded_opcode;  // the first for which only rules with guards were there; the opcode may be 0
+  const Rule *guarded_rule;              // the last of them
   Buffer guarded_text;
   uint32_t chain[MAX_REWRITE_DEPTH + 1][2];  // 1 + the rule at each depth, and the step that applied it
 } Checker;
@@ -32,9 +33,15 @@ static bool is_unguarded(const Rule *rule) {
 // A guard that happens to hold of a probe need not hold of real code.
 static void require_unguarded(Checker *checker, const Rewriter *rewriter, uint32_t set) {
   if (checker->guarded_opcode) return;
-  FOR_EACH_ITEM (Rule *, rule, *rules_for(checker->survey, set, rewriter->root->opcode)) {
-    if (is_unguarded(*rule) && passes_tests(*rule, rewriter)) return;
+  const Rule *last = NULL;
+  const Rules *rules = rules_for(checker->survey, set, rewriter->root->opcode);
+  for (uint32_t index = rules->count; index--;) {
+    bool is_certain = is_unguarded(rules->items[index]);
+    if ((last && !is_certain) || !passes_tests(rules->items[index], rewriter)) continue;
+    if (is_certain) return;
+    last = rules->items[index];
   }
+  checker->guarded_rule = last;
   checker->guarded_set = set;
   checker->guarded_opcode = rewriter->root->opcode;
   checker->guarded_text.length = 0;
@@ -71,10 +78,12 @@ static Location place_for(const Checker *checker, uint32_t set, uint32_t opcode)
 static bool start_report(Checker *checker, uint32_t set, uint32_t opcode, const char *problem,
                          const char *instruction) {
   Survey *survey = checker->survey;
-  uint64_t key = hash_more(set, opcode);
+  Location place = place_for(checker, set, opcode);
+  bool shares_step = set == WEIR_SET_LEGALIZE && rules_for(survey, set, opcode)->count &&
+                     place.offset != survey->model->record->location.offset;
+  uint64_t key = shares_step ? hash_more((uintptr_t)place.source, place.offset) : hash_more(set, opcode);
   for (const char *at = problem; *at && at < problem + TELLING_LETTERS; at++) key = hash_more(key, (uint8_t)*at);
   if (count_key(survey->arena, &checker->reported, key) || ++checker->errors > MAX_GAPS) return false;
-  Location place = place_for(checker, set, opcode);
   weir_put_diagnostic(&survey->generator->diagnostics, place.source, place.offset, "error",
                       format_text(survey->generator, "%s: %s", problem, instruction));
   return true;
@@ -169,8 +178,14 @@ static void after_probe(void *user, const Function *draft, const Instruction *ro
     const char *problem = checker->guarded_set == WEIR_SET_SELECT
                               ? "every rule that selects this has a guard"
                               : "every rule that assigns this its banks has a guard";
-    if (start_report(checker, checker->guarded_set, guarded, problem, weir_buffer_string(&checker->guarded_text)))
-      end_report(checker, draft, root, "meets it in this function");
+    if (!start_report(checker, checker->guarded_set, guarded, problem, weir_buffer_string(&checker->guarded_text)))
+      return;
+    const Rule *last = checker->guarded_rule;
+    if (last && last->conditions.count) {
+      weir_put_format(&checker->survey->generator->diagnostics, "%s:%u: note: this rule asks that %s\n",
+                      short_path(last->location.source), last->location.line, last->conditions.items[0].text);
+    }
+    end_report(checker, draft, root, "meets it in this function");
   }
 }
 

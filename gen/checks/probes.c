@@ -155,6 +155,12 @@ static void define_input(const Builder *builder, Operand input, uint32_t bank) {
   if (value_of(probe, input)->bank) bank = value_of(probe, input)->bank;
   bool is_whole = is_in_register(probe, input);
   value_of(probe, input)->bank = (uint8_t)(is_whole ? bank : 0);
+  if (is_whole && value_of(probe, input)->flags & VALUE_ALWAYS_UNIFORM && uniform_source(probe->target, bank)) {
+    Operand source =
+        weir_emit_value(builder, FOREIGN_TARGET, type_of(probe, input), uniform_source(probe->target, bank), 0, 0);
+    weir_emit(builder, COPY, 1, (Operand[]){input, source}, 2);
+    return;
+  }
   if (is_whole) {
     weir_emit(builder, opaque_opcode(probe, "IMPLICIT_DEF"), 1, &input, 1);
     return;

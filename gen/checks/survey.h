@@ -155,6 +155,8 @@ Instruction *draft_banked(Survey *survey, Function *draft, const Rule *rule);
 void learn_banks(Survey *survey, Function *probe, Instruction *legal);
 // The banks that a free input of a type can be in; never none.
 uint32_t banks_of_type(const Survey *survey, WeirType type);
+// For a bank that is not uniform and has no uniform form, a uniform one that values cross to it from; else 0.
+uint32_t uniform_source(const WeirTarget *target, uint32_t bank);
 typedef void DraftVisitor(void *user, const Function *draft, const Instruction *root);
 // Visits drafts of the instruction with its free inputs in each bank, constant or undefined.
 void vary_banks(Survey *survey, const Function *function, const Instruction *legal, DraftVisitor *visit, void *user);

@@ -201,6 +201,7 @@ int run_tool(Tool *tool, int (*main_part)(Tool *, char **), char **arguments) {
   jmp_buf escape;
   volatile int status = EXIT_BAD_INPUT;
   (void)signal(SIGPIPE, SIG_IGN);
+  (void)signal(SIGXFSZ, SIG_IGN);
   tool->arena.escape = &escape;
   if (setjmp(escape)) {
     complain(tool, "out of memory");

@@ -31,11 +31,14 @@ static Chunk *new_chunk(Arena *arena, size_t size) {
 
 void *weir_arena_refill(Arena *arena, size_t size) {
   size_t wanted = size < SMALLEST_CHUNK ? SMALLEST_CHUNK : size;
+  arena->size += wanted;
+  if (arena->limit && arena->size > arena->limit) longjmp(*arena->escape, ESCAPE_NO_MEMORY);
   Chunk *chunk = take_spare(arena, wanted);
   if (!chunk) chunk = new_chunk(arena, wanted);
   chunk->next = arena->used;
   arena->used = chunk;
   char *start = (char *)(chunk + 1);
+  ASAN_POISON_MEMORY_REGION(start, chunk->size);
   if (size < SMALLEST_CHUNK) {  // A large block has its chunk to itself, and the current chunk stays in use.
     arena->next = start + size;
     arena->end = start + chunk->size;
@@ -47,10 +50,12 @@ void weir_arena_reset(Arena *arena) {
   while (arena->used) {
     Chunk *chunk = arena->used;
     arena->used = chunk->next;
+    ASAN_POISON_MEMORY_REGION(chunk + 1, chunk->size);
     chunk->next = arena->spare;
     arena->spare = chunk;
   }
   arena->next = arena->end = NULL;
+  arena->size = 0;
 }
 
 void weir_arena_free(Arena *arena) {
@@ -58,6 +63,7 @@ void weir_arena_free(Arena *arena) {
   while (arena->spare) {
     Chunk *chunk = arena->spare;
     arena->spare = chunk->next;
+    ASAN_UNPOISON_MEMORY_REGION(chunk + 1, chunk->size);
     if (arena->allocator.allocate) {
       arena->allocator.release(arena->allocator.user, chunk);
     } else {

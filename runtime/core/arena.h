@@ -9,6 +9,21 @@
 #include <stddef.h>
 #include <stdint.h>
 
+// Under AddressSanitizer, only what has been allocated may be touched, and a gap follows each allocation.
+#if defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define ARENA_IS_SANITIZED
+#endif
+#endif
+#if defined(ARENA_IS_SANITIZED) || defined(__SANITIZE_ADDRESS__)
+#include <sanitizer/asan_interface.h>
+enum { ARENA_GAP = 16 };
+#else
+#define ASAN_POISON_MEMORY_REGION(start, size) ((void)0)
+#define ASAN_UNPOISON_MEMORY_REGION(start, size) ((void)0)
+enum { ARENA_GAP = 0 };
+#endif
+
 // What setjmp returns at an escape.
 enum { ESCAPE_FAILED = 1, ESCAPE_NO_MEMORY = 2 };
 
@@ -25,6 +40,7 @@ typedef struct Arena {
   Chunk *used, *spare;
   Allocator allocator;
   jmp_buf *escape;
+  size_t size, limit;  // the bytes in use, and those past which it acts as if memory had run out; a limit of 0 is none
 } Arena;
 
 void *weir_arena_refill(Arena *arena, size_t size);
@@ -37,10 +53,15 @@ void *weir_array_grow(Arena *arena, void *items, uint32_t count, uint32_t *capac
 
 // Uninitialised memory, aligned to 8 bytes.
 static inline void *arena_allocate(Arena *arena, size_t size) {
-  size = (size + 7) & ~(size_t)7;
-  if ((uintptr_t)arena->end - (uintptr_t)arena->next <= size) return weir_arena_refill(arena, size);
-  arena->next += size;
-  return arena->next - size;
+  size_t room = (size + ARENA_GAP + 7) & ~(size_t)7;
+  char *start = arena->next;
+  if ((uintptr_t)arena->end - (uintptr_t)start <= room) {
+    start = weir_arena_refill(arena, room);
+  } else {
+    arena->next += room;
+  }
+  ASAN_UNPOISON_MEMORY_REGION(start, size);
+  return start;
 }
 
 #define NEW_ARRAY(arena, Item, count) ((Item *)weir_arena_zeroed(arena, sizeof(Item) * (size_t)(count)))

@@ -77,7 +77,8 @@ static void add_key(NearRule *rule, const WeirTarget *target, uint32_t kind, uin
   }
 }
 
-static void describe_turn(NearRule *rule, const Function *function, Detour detour) {
+static void describe_turn(NearRule *rule, const Rewriter *rewriter, Detour detour) {
+  const Function *function = rewriter->function;
   static const char *const verbs[] = {[WEIR_NODE_TYPE] = "have type",
                                       [WEIR_NODE_BANK] = "be in bank",
                                       [WEIR_NODE_IMMEDIATE] = "be",
@@ -95,6 +96,9 @@ static void describe_turn(NearRule *rule, const Function *function, Detour detou
     add_words(rule, "%s%s", shown ? " or " : "", shown == MOST_CHOICES_SHOWN ? "..." : "");
     if (shown++ < MOST_CHOICES_SHOWN) add_key(rule, function->target, kind, branch_key(node, index));
   }
+  // An instruction's text shows a value's class once it has one, and two banks may share a class.
+  uint32_t bank = kind == WEIR_NODE_BANK ? (uint32_t)weir_tested_key(rewriter, kind, place) : 0;
+  if (bank) add_words(rule, ", not %s", target_string(function->target, function->target->banks[bank].name));
 }
 
 // A rule that has rejected once does so again, and before it changes anything.
@@ -117,7 +121,7 @@ static void add_rule(Search *search, uint32_t index, Detour detour) {
   for (uint32_t earlier = 0; earlier < nearest->count; earlier++) {
     if (nearest->items[earlier].file == rule.file && nearest->items[earlier].line == rule.line) return;
   }
-  if (detour.misses) describe_turn(&rule, function, detour);
+  if (detour.misses) describe_turn(&rule, &search->rewriter, detour);
   if (!detour.misses) describe_rejection(&rule, search, index);
   nearest->items[nearest->count++] = rule;
 }

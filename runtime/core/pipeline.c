@@ -1,4 +1,6 @@
 // Runs the passes of one stage, and turns their failures into a result.
+#include <stdio.h>
+
 #include "core/cfg.h"
 #include "core/module.h"
 #include "core/passes.h"
@@ -53,8 +55,18 @@ bool weir_guard(Function *function, void (*action)(Function *, Stage), Stage sta
   return false;
 }
 
+// A few instructions of absurd types could otherwise take all memory.
 bool weir_run_stage(Function *function, Stage stage) {
-  if (!weir_guard(function, run_passes, stage)) return false;
-  function->stage = stage;
-  return true;
+  enum { SPARE_MEGABYTES = 128, GROWTH = 32 };
+  Arena *arena = function->arena;
+  Failure *failure = &function->context->failure;
+  size_t limit = arena->limit = ((size_t)SPARE_MEGABYTES << 20) + GROWTH * arena->size;
+  bool has_succeeded = weir_guard(function, run_passes, stage);
+  arena->limit = 0;
+  if (has_succeeded) function->stage = stage;
+  if (!has_succeeded && arena->size > limit) {
+    (void)snprintf(failure->message, sizeof failure->message, "the function grows to more than %zu MB", limit >> 20);
+    failure->cause = CAUSE_OTHER;
+  }
+  return has_succeeded;
 }
