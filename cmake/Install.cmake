@@ -17,6 +17,8 @@ foreach(target IN LISTS public private ITEMS weir-gen)
   string(REGEX REPLACE "^weir[-_](target_)?" "" name ${target})
   set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
 endforeach()
+# weir::spirv is the target.
+set_target_properties(weir_spirv PROPERTIES EXPORT_NAME spirv_writer)
 install(TARGETS ${public} weir-gen EXPORT weir)
 # Only weir_add_tools links these.
 install(TARGETS ${private} EXPORT weir ARCHIVE DESTINATION "${CMAKE_INSTALL_LIBDIR}/weir")
