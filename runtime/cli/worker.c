@@ -56,9 +56,26 @@ static bool add_to_module(Worker *worker, const MirFunction *mir, Stage failed) 
   return is_added;
 }
 
+// A test keeps its expectations in comments, and would find them in the output. Only a `#` that starts a line is sure
+// to be one, so the others stay.
+void drop_comments(Buffer *out, size_t from) {
+  if (out->length == from || !memchr(out->start + from, '#', out->length - from)) return;
+  char *kept = out->start + from;
+  for (const char *line = kept, *end = out->start + out->length, *next = NULL; line < end; line = next) {
+    next = memchr(line, '\n', (size_t)(end - line));
+    next = next ? next + 1 : end;
+    if (*line == '#') continue;
+    memmove(kept, line, (size_t)(next - line));
+    kept += next - line;
+  }
+  out->length = (size_t)(kept - out->start);
+}
+
 static bool pass_on(Worker *worker, const MirFunction *mir) {
   const Job *job = worker->job;
+  size_t start = worker->streams[STREAM_OUTPUT].length;
   if (!job->module) put_text(&worker->streams[STREAM_OUTPUT], mir->document);
+  drop_comments(&worker->streams[STREAM_OUTPUT], start);
   if (job->module) {
     weir_put_diagnostic(&worker->streams[STREAM_MESSAGES], job->file.source, weir_mir_offset(mir, NULL), "error",
                         "a module cannot hold a function that is marked failedISel");
@@ -87,7 +104,9 @@ static bool select_function(Worker *worker, uint32_t index) {
   char on_failure = job->options.on_failure[0];
   if (failed && on_failure != '0')
     put_failure(messages, &mir, on_failure == '1' ? "error" : "warning", weir_stage_name(failed));
+  size_t start = worker->streams[STREAM_OUTPUT].length;
   (failed ? weir_mir_print_failed : weir_mir_print)(&mir, &worker->streams[STREAM_OUTPUT]);
+  drop_comments(&worker->streams[STREAM_OUTPUT], start);
   return !failed || on_failure != '1';
 }
 
