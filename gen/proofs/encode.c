@@ -372,10 +372,19 @@ static void encode_function(Encoder *encoder) {
   FOR_EACH_INSTRUCTION (instruction, block_at(function, 0)) encode_instruction(encoder, instruction);
 }
 
-// Most formulas have no need to know that the lane is active, or which is the first.
+static void declare_lanes(Query *query) {
+  weir_put_format(
+      &query->text,
+      "(declare-const $lane (_ BitVec %d))(declare-const first (_ BitVec %d))(declare-const active (_ BitVec %u))\n",
+      LANE_BITS, LANE_BITS, query->lanes);
+}
+
+// Most formulas have no need to know that the lane is active, or which is the first. They are then the same
+// for any number of lanes.
 static void constrain_lanes(Query *query, const char *conditions) {
   Term all = text_of(query, "%s%s", weir_buffer_string(&query->bindings), conditions);
   if (!strstr(all, "active") && !strstr(all, "$lane") && !query->reads_lanes) return;
+  if (!query->reads_lanes) declare_lanes(query);
   Term lane = own_bit(query, plain("active", query->lanes)).bits,
        first = resized(query, plain("first", LANE_BITS), query->lanes, false).bits;
   assume(query,
@@ -414,10 +423,7 @@ bool encode_difference(Query *query, const WeirMeanings *meanings, const Lifted 
   query->count = query->depth = 0;
   query->lanes = reference->function->subtarget->lanes;
   *claim = (Claim){0};
-  weir_put_format(
-      &query->text,
-      "(declare-const $lane (_ BitVec %d))(declare-const first (_ BitVec %d))(declare-const active (_ BitVec %u))\n",
-      LANE_BITS, LANE_BITS, query->lanes);
+  if (query->reads_lanes) declare_lanes(query);
   Encoder first = {.query = query, .meanings = meanings, .lifted = reference, .claim = claim}, second = first;
   second.lifted = candidate;
   query->is_reference = true;

@@ -7,7 +7,8 @@ scratch path and %root the project, and `exits N COMMAND` checks a status and sh
 Any other IR or OpenCL file goes through llc, weir and llc again, for each of its processors. llc's verifier must accept
 weir's output, weir-sim must find that it does what the input does, weir must read back each stage, and a function
 after `; loops: N` must have N waterfall loops. A kernel's `// HOST:` lines are checked as host.py describes.
-In the folders of intrinsics, legalizing twice must change nothing.
+In the folders of intrinsics, legalizing twice must change nothing. With WEIR_ONE_PROCESSOR in the environment, each
+such file is run for one of its processors, which its name decides.
 """
 import os
 import re
@@ -86,7 +87,8 @@ def main(programs: Path, source: Path) -> int:
         if lines:
             return run_script(source, lines, Path(work))
         seam.require("llc", "clang")
-        for case in seam.cases_of(source, Path(work)):
+        cases = seam.cases_of(source, Path(work))
+        for case in [cases[sum(source.name.encode()) % len(cases)]] if "WEIR_ONE_PROCESSOR" in os.environ else cases:
             check_case(case)
     return 0
 

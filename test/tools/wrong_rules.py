@@ -16,7 +16,7 @@ from typing import Any
 
 import seam
 
-PROCESSORS = {"amdgpu": "gfx1030", "aarch64": "generic"}
+PROCESSORS = {"amdgpu": "gfx900", "aarch64": "generic"}
 ORDER_MATTERS = r"G_(SUB|SHL|LSHR|ASHR|[US]DIV|FSUB|FDIV|FSH[LR]|SELECT|USUBSAT|[US]BFX)\b"
 SIGNS = [("G_ZEXT", "G_SEXT"), ("G_LSHR", "G_ASHR"), ("G_UMIN", "G_SMIN"), ("G_UMAX", "G_SMAX"), ("G_UMULH", "G_SMULH"),
          ("G_UITOFP", "G_SITOFP"), ("zero_bits", "sign_bits"), ("S_BFE_U32", "S_BFE_I32"), ("S_MIN_U32", "S_MIN_I32"),
