@@ -84,7 +84,7 @@ static void compute_elements(Machine *machine, uint32_t result_index) {
                          .width = weir_element_bits(type),
                          .garbage = next_garbage(machine),
                          .flags = instruction->flags,
-                         .is_from_input = !instruction->depth,
+                         .is_from_input = !instruction->depth || running_primitive(machine) == DO_FPOW,
                          .result = result_index};
   const Cell *inputs[3] = {0};
   uint32_t count = 0, most_bits = weir_bits(type);

@@ -57,7 +57,7 @@ typedef struct Operation {
   int64_t immediate;
   uint64_t garbage;
   uint32_t flags;
-  bool is_from_input;  // so it allows every result that the IR allows; a meaning's operations are exact
+  bool is_from_input;  // so it allows every result that the IR allows; a meaning's are exact, but for a power
   uint32_t result;     // which one is wanted
 } Operation;
 
