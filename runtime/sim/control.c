@@ -18,7 +18,7 @@ void weir_doubt(Machine *machine, uint64_t lanes, const char *reason) {
   if (machine->inputs->launch) weir_stop(machine, ENDING_UNDEFINED, reason);
   if (!machine->doubt.reason) machine->doubt = (Obstacle){running_function(machine), machine->instruction, reason};
   machine->wave->doubtful |= lanes;
-  if (!machine->has_approximated && !(weir_initial_mask(machine) & ~machine->wave->doubtful))
+  if (!machine->has_floats && !(weir_initial_mask(machine) & ~machine->wave->doubtful))
     weir_stop(machine, ENDING_UNDEFINED, reason);
 }
 

@@ -99,7 +99,7 @@ static void compute_elements(Machine *machine, uint32_t result_index) {
     is_uniform &= inputs[count++]->is_uniform;
   }
   check_widths(machine, &operation);
-  machine->has_approximated |= weir_is_approximate(&operation);
+  machine->has_floats |= operation.primitive >= DO_FADD;
   uint64_t lanes = lanes_to_compute(machine, result_index, is_uniform);
   Cell *result = weir_blank_scratch(machine, 0, weir_bits(type), is_uniform);
   if (most_bits <= 64 && result->bits == operation.width) {

@@ -114,13 +114,6 @@ static double compute(const Operation *operation, double a, double b, double c) 
   }
 }
 
-bool weir_is_approximate(const Operation *operation) {
-  Primitive primitive = operation->primitive;
-  if (!operation->is_from_input) return false;
-  if (primitive == DO_FDIV || primitive == DO_FSQRT) return operation->flags & (WEIR_FLAG_AFN | WEIR_FLAG_ARCP);
-  return primitive == DO_FREM || (primitive >= DO_FEXP && primitive <= DO_FCOS);
-}
-
 // What the IR leaves open, for an operation that is in the input.
 static Number loosened(const Operation *operation, Number exact, double a, double b) {
   Primitive primitive = operation->primitive;
@@ -213,7 +206,7 @@ __attribute__((flatten)) void weir_float_sweep(const Sweep *sweep) {
     SWEEP(FADD)
     SWEEP(FSUB)
     SWEEP(FMUL)
-    SWEEP(FMA) SWEEP(FCMP) SWEEP(IS_FPCLASS) default
-        : sweep_lanes(sweep, sweep->operation.primitive, weir_float_operation);
+    SWEEP(FMA)
+    SWEEP(FCMP) SWEEP(IS_FPCLASS) default : sweep_lanes(sweep, sweep->operation.primitive, weir_float_operation);
   }
 }

@@ -63,8 +63,6 @@ typedef struct Operation {
 
 Number weir_integer_operation(const Operation *operation);
 Number weir_float_operation(const Operation *operation);
-// Whether the IR lets its result be a little off.
-bool weir_is_approximate(const Operation *operation);
 
 // An operation on scalars of up to 64 bits, in many lanes at once. Each lane has its bits and then its undefined bits.
 typedef struct Sweep {
@@ -187,8 +185,8 @@ typedef struct Machine {
   Module *module;
   Inputs *inputs;
   bool is_reference;  // it is the one whose undefined bits count
-  bool has_approximated;
-  Obstacle doubt;  // why the first lane became doubtful
+  bool has_floats;    // whose undefined bits are mostly the same in both forms, or lead to results that are not used
+  Obstacle doubt;     // why the first lane became doubtful
   uint32_t lanes, wave_count, group, group_count, group_size;
   uint64_t steps, step_limit, garbage, accesses;
   uint64_t round_lanes, round_start;  // the lanes that last went round a loop, and the step at which they did
