@@ -1,5 +1,5 @@
-// Makes a piece of code faster without moving any of it. An operation is only ever swapped for a variant with the same
-// words, which knows more about its sources or about the operation that follows.
+// Makes a piece of code faster without laying it out anew. Mostly an operation is swapped for a variant
+// with the same words, which knows more about its sources or about the operation that follows.
 #include "optimizer.h"
 
 static const char *format_of(const uint16_t *at) {
@@ -16,6 +16,35 @@ static size_t length_of(const uint16_t *at) {
 
 static bool is_slot(uint16_t source) { return source < WEIR_FROM_CONSTANT; }
 static bool is_known_source(uint16_t source) { return (source & ~WEIR_SOURCE_INDEX) == WEIR_FROM_CONSTANT; }
+
+// ---- Immediates that a pattern names and the rule does not use
+
+static bool is_read(uint16_t slot, const uint16_t *at, const uint16_t *end) {
+  for (; at < end; at += length_of(at)) {
+    const uint16_t *word = at + 1;
+    for (const char *letter = format_of(at); *letter; letter++, word++) {
+      if (*letter == 's' && *word == slot) return true;
+      for (uint32_t count = *letter == '*' ? *word : 0; count; count--) {
+        if (*++word == slot) return true;
+      }
+    }
+  }
+  return false;
+}
+
+// Only at the start, where no jump spans them.
+static void drop_unused_immediates(Compiler *compiler) {
+  uint16_t *at = compiler->code.items;
+  for (uint16_t *end; at < (end = compiler->code.items + compiler->code.count) && *at == WEIR_OP_TO_INTEGER;) {
+    uint16_t *next = at + length_of(at);
+    if (is_slot(at[2]) || is_read(at[1], next, end)) {
+      at = next;
+    } else {
+      compiler->code.count -= (uint32_t)(next - at);
+      memmove(at, next, (size_t)(end - next) * sizeof *at);
+    }
+  }
+}
 
 // ---- Jumps
 
@@ -121,6 +150,7 @@ static bool goes_by_shape(const uint16_t *at, const uint16_t *end) {
 
 void optimize_code(Compiler *compiler) {
   if (!compiler->code.count) return;
+  if (compiler->rule) drop_unused_immediates(compiler);
   bool is_by_shape = compiler->rule && goes_by_shape(compiler->code.items, compiler->code.items + compiler->code.count);
   if (is_by_shape) {
     PUT(compiler, 0);

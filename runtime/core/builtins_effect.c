@@ -1,5 +1,6 @@
 // Built-ins that add, change or remove instructions.
 #include <stdio.h>
+#include <string.h>
 
 #include "core/artifacts.h"
 #include "core/banks.h"
@@ -178,10 +179,11 @@ BUILTIN(set_fact) {
 }
 
 static Operand new_symbol(Function *function, const char *prefix, const char *name, uint32_t flags) {
-  size_t size = weir_text(prefix).length + weir_text(name).length + 1;
-  char *text = arena_allocate(function->arena, size);
-  (void)snprintf(text, size, "%s%s", prefix, name);
-  uint32_t symbol = weir_symbol_new(function, weir_text(text));
+  size_t before = strlen(prefix), length = before + strlen(name);
+  char *text = arena_allocate(function->arena, length + 1);
+  memcpy(text, prefix, before);  // NOLINT(bugprone-not-null-terminated-result): the name follows
+  memcpy(text + before, name, length - before + 1);
+  uint32_t symbol = weir_symbol_new(function, (Text){text, length});
   function->symbols.items[symbol].flags = flags;
   return weir_reference(function, symbol, 0);
 }

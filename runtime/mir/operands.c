@@ -91,24 +91,10 @@ WeirType weir_read_type(Reader *reader, Text text) {
 
 // ---- Registers
 
-// A tuple is named after its parts: $a0_a1_a2.
-static Operand read_tuple(const WeirTarget *target, Text name) {
-  int32_t first = NOT_FOUND;
-  uint32_t count = 0;
-  for (Text rest = name; rest.length; weir_take(&rest, "_"), count++) {
-    int32_t part = weir_find_register(target, weir_take_until(&rest, "_"));
-    if (!count) first = part;
-    if (part == NOT_FOUND || part != first + (int32_t)count) return 0;
-  }
-  return count && count <= UINT16_MAX ? with_detail(make_operand(OPERAND_REGISTER, (uint32_t)first), count - 1) : 0;
-}
-
 Operand weir_read_physical(Reader *reader, Text name) {
   Text bare = text_after(name, weir_starts_with(name, "$"));
   if (!bare.length || weir_text_is(bare, "noreg")) return 0;
-  int32_t index = weir_find_register(reader->target, bare);
-  Operand known =
-      index == NOT_FOUND ? read_tuple(reader->target, bare) : make_operand(OPERAND_REGISTER, (uint32_t)index);
+  Operand known = weir_find_physical(reader->target, bare);
   return known ? known : make_operand(OPERAND_FOREIGN, weir_text_new(reader->function, name));
 }
 

@@ -1,6 +1,7 @@
 // Reading a file's documents, and a function's envelope, blocks and instructions.
 #include <stdio.h>
 
+#include "core/edges.h"
 #include "core/families.h"
 #include "mir/internal.h"
 
@@ -72,30 +73,8 @@ static void create_blocks(Reader *reader) {
   }
 }
 
-static void add_successor_once(Function *function, uint32_t from, uint32_t to, uint32_t probability) {
-  const Block *block = block_at(function, from);
-  for (uint32_t index = 0; index < block->successors.count; index++) {
-    if (block->successors.items[index].block == to) return;
-  }
-  weir_add_successor(function, from, to, probability);
-}
-
-// Where no successors are listed, they are the blocks that are named, and the next one unless a barrier comes last.
 static void finish_block(Reader *reader) {
-  Function *function = reader->function;
-  if (reader->block == NO_BLOCK || reader->has_successors) return;
-  const Block *block = block_at(function, reader->block);
-  FOR_EACH_INSTRUCTION (instruction, block) {
-    for (uint32_t index = 0; index < instruction->operand_count && !is_phi(instruction); index++) {
-      Operand operand = instruction->operands[index];
-      if (operand_kind(operand) == OPERAND_BLOCK)
-        add_successor_once(function, reader->block, operand_index(operand), UNKNOWN_PROBABILITY);
-    }
-  }
-  const Instruction *last = block->sentinel->previous;
-  bool falls_through = last->opcode == SENTINEL || !has_property(function, last, WEIR_IS_BARRIER);
-  if (falls_through && block->next_in_layout != NO_BLOCK)
-    add_successor_once(function, reader->block, block->next_in_layout, UNKNOWN_PROBABILITY);
+  if (reader->block != NO_BLOCK && !reader->has_successors) weir_infer_successors(reader->function, reader->block);
 }
 
 void weir_start_block(Reader *reader, Text label) {
@@ -119,8 +98,7 @@ void weir_read_successor(Reader *reader, Text block, Text probability) {
   current_block(reader, block.start ? block : probability);
   reader->has_successors = true;
   if (block.start && probability.start) weir_take_integer(&probability, &number);
-  if (block.start)
-    add_successor_once(reader->function, reader->block, weir_read_block(reader, block), (uint32_t)number);
+  if (block.start) weir_link_blocks(reader->function, reader->block, weir_read_block(reader, block), (uint32_t)number);
 }
 
 void weir_add_live_in(Reader *reader, Text place, Operand live_in) {
