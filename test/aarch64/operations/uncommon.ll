@@ -47,3 +47,14 @@ define i32 @rounding_mode() {
   %mode = call i32 @llvm.get.rounding()
   ret i32 %mode
 }
+
+define i32 @saturating_bit(i1 %a, i1 %b) {
+entry:
+  %sum = call i1 @llvm.sadd.sat.i1(i1 %a, i1 %b)
+  br i1 %sum, label %set, label %clear
+set:
+  %mode = call i32 @llvm.get.rounding()
+  ret i32 %mode
+clear:
+  ret i32 7
+}

@@ -17,3 +17,9 @@ define i1 @above_constant(i128 %a) {
   %result = icmp sgt i128 %a, 18446744073709551616
   ret i1 %result
 }
+
+; The first element is the number that stands for "no splat" in the rules, and the vector is not all zeros.
+define <2 x i64> @lowest_and_zero(<2 x i64> %a) {
+  %result = sub <2 x i64> <i64 -9223372036854775808, i64 0>, %a
+  ret <2 x i64> %result
+}
