@@ -191,6 +191,8 @@ static bool generate(Generator *generator, const Options *options) {
   if (options->dumps_tables) dump_tables(model, &printed);
   if (options->dumps_coverage) dump_coverage(model, &printed);
   bool is_sound = !(options->checks || options->proves) || examine(model, options, &printed);
+  print_diagnostics(buffer_text(&generator->diagnostics));
+  generator->diagnostics.length = 0;
   if ((printed.length && !write_output(generator, "-", &printed)) || !is_sound) return false;
   if (!options->output) return true;
   write_tables(model, &tables);

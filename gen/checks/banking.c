@@ -157,15 +157,25 @@ static void visit_with_source(Variation *variation, Varied *varied, uint32_t sou
   varied->sources[varied->chosen] = usual;
 }
 
-// Where there are too many combinations, one input at a time differs from the rest.
+// Whether this processor has not yet had an instruction with this opcode and these types.
+static bool is_first_of_its_types(Survey *survey, const Function *function, const Instruction *legal) {
+  uint64_t key = hash_more((uintptr_t)survey->configuration, legal->opcode);
+  for (uint32_t index = 0; index < legal->operand_count; index++)
+    key = hash_more(key, type_of(function, legal->operands[index]));
+  return !count_key(survey->arena, &survey->varied, key);
+}
+
+// Where there are too many combinations, one input at a time differs from the rest. An instruction that differs from an
+// earlier one only in its immediates is then spared even that.
 void vary_banks(Survey *survey, const Function *function, const Instruction *legal, DraftVisitor *visit, void *user) {
   Variation variation = {survey, function, legal, visit, user, 0, {{0}}};
   uint64_t combinations = find_varied(&variation);
   if (combinations <= MOST_COMBINATIONS) visit_all(&variation, combinations);
+  bool is_spared = combinations > MOST_COMBINATIONS && !is_first_of_its_types(survey, function, legal);
   for (uint32_t place = 0; place < 2; place++) {
     choose_place(&variation, place);
     if (combinations > MOST_COMBINATIONS) visit_chosen(&variation);
-    for (Varied *varied = variation.varied; varied < variation.varied + variation.count; varied++) {
+    for (Varied *varied = variation.varied; varied < variation.varied + variation.count && !is_spared; varied++) {
       for (uint32_t index = 0; combinations > MOST_COMBINATIONS && index < varied->count; index++)
         visit_with_source(&variation, varied, varied->sources[index]);
       if (varied->other_source) visit_with_source(&variation, varied, varied->other_source);

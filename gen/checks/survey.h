@@ -54,7 +54,7 @@ typedef struct Survey {
   Rules *rules;                         // by set and opcode, in their order of precedence
   struct Interest **interests;          // by a rule's sequence number, once asked for
   TypeBanks banks;
-  HashSet learnt;  // cases
+  HashSet learnt, varied;  // cases, and the types of instructions
   Context drafting, running;
   uint64_t random;
 } Survey;
