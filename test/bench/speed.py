@@ -1,44 +1,165 @@
-"""Times weir beside LLVM's GlobalISel on the test kernels: speed.py PROGRAMS.
+"""Prints the tables of docs/performance.md: speed.py PROGRAMS [TABLE...].
 
-LLVM's time is that of its legalizer, bank selector and instruction selector. weir's is everything between reading and
-printing. Each is the best of several rounds over all the files, in which the two take turns.
+The tables are selection, process, threads, growth, code and footprint.
 """
 import os
 import re
 import sys
 import tempfile
+import time
+from functools import cache
 from pathlib import Path
+from typing import Callable, Iterable, Optional
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tools"))
+import program  # noqa: E402
 import seam  # noqa: E402
+import suites  # noqa: E402
 
-ROUNDS = 7
+ROUNDS = 5
+LIBRARIES = ["stb_image", "stb_sprintf", "xxhash"]
+OTHER_PROGRAMS = ["atomics", "bits", "booleans", "calls", "floats", "integers", "memory", "stb_ds", "switches"]
+Rows = Iterable[list[str]]
+
+
+def instruction_count(case: seam.Case) -> int:
+    return len(re.findall(r"^ .*\bG_[A-Z]", case.generic().read_text(), re.M))
 
 
 def llvm_seconds(case: seam.Case) -> float:
+    """Its legalizer, bank selector and instruction selector, without its combiners and analyses."""
     report = case.llc("-stop-after=instruction-select", "-time-passes", case.ir(), "-o", os.devnull).stderr
     times = re.findall(r"([\d.]+) \( *[\d.]+%\) +(?:Legalizer|RegBankSelect|InstructionSelect)$", report, re.M)
     return sum(map(float, times))
 
 
 def weir_seconds(case: seam.Case) -> float:
-    report = seam.run("weir", "-time-passes", case.generic(), "-o", os.devnull).stderr
-    return float(report.splitlines()[-1].split()[0])
+    """Everything between reading and printing."""
+    report = seam.run("weir", *case.target(), "-time-passes", case.generic(), "-o", os.devnull).stderr
+    return float(re.findall(r"([\d.]+) +selection total", report)[0])
 
 
-def main() -> None:
-    seam.require("llc", "clang")
+def least_seconds(action: Callable[[], object]) -> float:
+    def once() -> float:
+        start = time.perf_counter()
+        action()
+        return time.perf_counter() - start
+    return min(once() for _ in range(ROUNDS))
+
+
+def peak_bytes(case: seam.Case) -> int:
+    """GNU time starts it, since a child of this process would inherit its peak."""
+    command = ["weir", *case.target(), str(case.generic()), "-o", str(case.path(".out.mir"))]
+    return 1024 * int(seam.run("time", "-f", "%M", *command).stderr)
+
+
+def code_bytes(case: seam.Case, *selector: object) -> Optional[int]:
+    """None if llc cannot make an object that way."""
+    command = ["llc", case.level, *case.target(), *selector, "-filetype=obj", "-o", case.path(".o")]
+    if seam.run(*command, check=False).returncode:
+        return None
+    rows = [line.split() for line in seam.run("llvm-nm", "-S", "--defined-only", case.path(".o")).stdout.splitlines()]
+    return sum(int(row[1], 16) for row in rows if len(row) == 4 and row[2] in "tTW")
+
+
+class Bench:
+    def __init__(self, programs: Path, work: Path) -> None:
+        self.build, self.work = programs.resolve().parent, work
+        self.libclc = cache(lambda: suites.libclc(work))
+        self.libraries = cache(lambda: suites.programs(work, LIBRARIES))
+
+    def selection(self) -> Rows:
+        yield ["Input", "Generic instructions", "GlobalISel, ns each", "weir, ns each", "Times faster"]
+        for name, cases in [("AArch64, C libraries", self.libraries()), ("AMDGPU, libclc", self.libclc()),
+                            ("AMDGPU, small kernels", suites.kernels(self.work))]:
+            count = sum(map(instruction_count, cases))
+            rounds = [[(llvm_seconds(case), weir_seconds(case)) for case in cases] for _ in range(ROUNDS)]
+            llvm, weir = (min(sum(pair[side] for pair in times) for times in rounds) * 1e9 / count for side in (0, 1))
+            yield [name, f"{count:,}", f"{llvm:,.0f}", f"{weir:,.0f}", f"{llvm / weir:.1f}"]
+
+    def process(self) -> Rows:
+        case = self.libraries()[1]
+        stop = ["-stop-after=instruction-select", "-o", os.devnull]
+        yield ["Command", "Seconds"]
+        commands: dict[str, Callable[[], object]] = {
+            "llc, from IR to the seam": lambda: case.llc("-stop-before=legalizer", case.ir(), "-o", os.devnull),
+            "weir, from MIR to MIR": lambda: seam.run("weir", case.generic(), "-o", os.devnull),
+            "llc, from MIR to MIR": lambda: case.llc("-start-before=legalizer", case.generic(), *stop),
+            "llc, from weir's MIR to an object": lambda: case.llc(
+                "-start-after=instruction-select", "-filetype=obj", case.selected(), "-o", os.devnull),
+            "llc alone, from IR to an object": lambda: case.llc("-filetype=obj", case.ir(), "-o", os.devnull)}
+        for name, action in commands.items():
+            yield [name, f"{least_seconds(action):.2f}"]
+
+    def threads(self) -> Rows:
+        mir = self.libraries()[1].generic()
+        one, two = (least_seconds(lambda: seam.run("weir", "-j", count, mir, "-o", os.devnull)) for count in (1, 2))
+        yield ["`-j 1`, seconds", "`-j 2`, seconds", "Times faster"]
+        yield [f"{one:.3f}", f"{two:.3f}", f"{one / two:.1f}"]
+
+    def growth(self) -> Rows:
+        yield ["Generic instructions", "ns each", "Bytes each, beyond the text"]
+        floor = peak_bytes(suites.one_function(self.work, 3))
+        for steps in (2000, 20000, 100000):
+            case = suites.one_function(self.work, steps)
+            count, peak = instruction_count(case), peak_bytes(case)
+            text = case.generic().stat().st_size + case.path(".out.mir").stat().st_size
+            seconds = min(weir_seconds(case) for _ in range(ROUNDS))
+            yield [f"{count:,}", f"{seconds * 1e9 / count:.0f}", f"{(peak - floor - text) / count:.0f}"]
+
+    def code(self) -> Rows:
+        yield ["Input", "Files", "Bytes", "Of GlobalISel's", "Of SelectionDAG's"]
+        for name, cases in [("AArch64, C programs", self.libraries() + suites.programs(self.work, OTHER_PROGRAMS)),
+                            ("AMDGPU, kernels", suites.kernels(self.work)),
+                            ("AMDGPU, shaders", suites.shaders(self.work)), ("AMDGPU, libclc", self.libclc())]:
+            sizes = []
+            for case in cases:
+                ours = code_bytes(case, *seam.STRICT, "-start-after=instruction-select", case.selected())
+                peers = code_bytes(case, *seam.STRICT, case.ir()), code_bytes(case, "-global-isel=0", case.ir())
+                if ours is None:
+                    raise seam.Failure(f"llc refuses what weir makes of {case.source}")
+                if peers[0] and peers[1]:
+                    sizes.append((ours, peers[0], peers[1]))
+            total, global_isel, dag = map(sum, zip(*sizes))
+            yield [name, f"{len(sizes)} of {len(cases)}", f"{total:,}", f"{total / global_isel:.3f}",
+                   f"{total / dag:.3f}"]
+
+    def footprint(self) -> Rows:
+        yield ["Part", "Rules", "KB"]
+        sections = seam.run("llvm-size", "-A", self.build / "runtime/libweir.a").stdout
+        text = sum(map(int, re.findall(r"^\.text\S* +(\d+)", sections, re.M)))
+        yield ["The core's machine code", "", f"{text / 1000:.0f}"]
+        for target in ("aarch64", "amdgpu", "spirv"):
+            symbols = seam.run("llvm-nm", "-S", self.build / f"targets/libweir_target_{target}.a").stdout
+            sizes = {row[3]: int(row[1], 16) for row in map(str.split, symbols.splitlines()) if len(row) == 4}
+            selecting = sum(size for name, size in sizes.items() if "meaning" not in name)
+            tables = (self.build / f"targets/{target}.c").read_text()
+            rules = re.findall(r"\.program = \{.*, (\d+), \d+\}", tables)[0]
+            yield [f"Tables for `{target}`", f"{int(rules):,}", f"{selecting / 1000:.0f}"]
+
+
+def print_table(name: str, rows: Rows) -> None:
+    print(f"\n## {name.capitalize()}\n")
+    for index, row in enumerate(rows):
+        print("| " + " | ".join(row) + " |" + ("" if index else "\n" + "|---" * len(row) + "|"), flush=True)
+
+
+def main(programs: Path, names: list[str]) -> None:
+    program.require_tools()
     with tempfile.TemporaryDirectory() as work:
-        sources = sorted((seam.ROOT / "test/amdgpu/kernels").glob("*.cl"))
-        cases = [seam.Case(source, "amdgcn-amd-amdhsa", "gfx1030", "-O2", Path(work)) for source in sources]
-        count = sum(len(re.findall(r"^ .*\bG_[A-Z]", case.generic().read_text(), re.M)) for case in cases)
-        rounds = [[(llvm_seconds(case), weir_seconds(case)) for case in cases] for _ in range(ROUNDS)]
-    llvm, weir = (min(sum(pair[side] for pair in times) for times in rounds) * 1e9 / count for side in (0, 1))
-    print(f"{len(cases)} OpenCL files for gfx1030, {count} generic instructions; ns for each:")
-    print(f"  LLVM 22 GlobalISel  {llvm:6.0f}\n  weir                {weir:6.0f}\n{llvm / weir:.1f} times faster")
-    print("These are selection times. From end to end, going through MIR text is slower than a plain llc.")
+        bench = Bench(programs, Path(work))
+        tables = {table.__name__: table for table in (bench.selection, bench.process, bench.threads, bench.growth,
+                                                      bench.code, bench.footprint)}
+        if not set(names) <= set(tables):
+            raise seam.Failure(f"the tables are {', '.join(tables)}")
+        for name in names or tables:
+            print_table(name, tables[name]())
+    print("\nFrom end to end, going through MIR text is slower than a plain llc.")
 
 
 if __name__ == "__main__":
-    seam.use_tools(Path(sys.argv[1]))
-    main()
+    try:
+        seam.use_tools(Path(sys.argv[1]))
+        main(Path(sys.argv[1]), sys.argv[2:])
+    except seam.Failure as failure:
+        sys.exit(str(failure))
