@@ -224,12 +224,19 @@ static const YamlNode *first_item(const Reader *reader, const char *key) {
   return list ? list->first : NULL;
 }
 
-static uint64_t count_registers(Text text) {
+static Text without_comment(Text line) {
+  if (weir_take(&line, "#")) return text_after(line, line.length);
+  return line.length && memchr(line.start, ';', line.length) ? weir_take_until(&line, ";") : line;
+}
+
+static uint64_t count_registers(Text document) {
   uint64_t count = 0;
-  while ((text = weir_find_text(text, "%")).start) {
-    int64_t number = 0;
-    if (text.length && is_digit(*text.start) && weir_take_integer(&text, &number) && (uint64_t)number >= count)
-      count = (uint64_t)number + (number != -1);
+  while (document.length) {
+    for (Text text = without_comment(weir_take_line(&document)); (text = weir_find_text(text, "%")).start;) {
+      int64_t number = 0;
+      if (text.length && is_digit(*text.start) && weir_take_integer(&text, &number) && (uint64_t)number >= count)
+        count = (uint64_t)number + (number != -1);
+    }
   }
   return count;
 }
