@@ -29,7 +29,7 @@ endforeach()
 
 if(WEIR_SANITIZERS MATCHES fuzzer-no-link)
   foreach(name description mir pipeline)
-    add_executable(fuzz-${name} fuzz/${name}.c)
+    add_executable(fuzz-${name} fuzz/${name}.c fuzz/mutator.c)
     weir_own_code(fuzz-${name})
     target_compile_definitions(fuzz-${name} PRIVATE WEIR_LIBRARY_DIRECTORY="${PROJECT_SOURCE_DIR}/targets")
     target_link_options(fuzz-${name} PRIVATE -fsanitize=fuzzer)

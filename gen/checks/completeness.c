@@ -210,6 +210,18 @@ static void walk_to_choosy_rules(Walk *walk) {
   }
 }
 
+// A target's own operation that only comes in the input has no probes, but it needs some rule.
+static void require_some_selection(Checker *checker) {
+  const Survey *survey = checker->survey;
+  for (uint32_t opcode = 0; opcode < survey->generic_count; opcode++) {
+    const Signature *signature = &survey->model->signatures.items[opcode];
+    if (survey->domains[opcode].is_built && !is_in_library(survey->model, signature->record->location) &&
+        rules_for(survey, WEIR_SET_ASSIGN, opcode)->count && !rules_for(survey, WEIR_SET_SELECT, opcode)->count &&
+        !rules_for(survey, WEIR_SET_ADAPT, opcode)->count)
+      start_report(checker, WEIR_SET_SELECT, opcode, "no rule selects this", signature->record->name);
+  }
+}
+
 uint32_t check_completeness(Survey *survey, Buffer *unsupported) {
   Checker checker = {.survey = survey, .guarded_text.arena = survey->arena};
   Walk walk = {.survey = survey, .after_probe = after_probe};
@@ -221,6 +233,7 @@ uint32_t check_completeness(Survey *survey, Buffer *unsupported) {
     walk_to_choosy_rules(&walk);
   }
   end_walk(&walk);
+  require_some_selection(&checker);
   if (checker.errors > MAX_GAPS)
     weir_put_format(&survey->generator->diagnostics, "note: there are %u more such errors\n",
                     checker.errors - MAX_GAPS);

@@ -71,6 +71,7 @@ static void mine_pattern(Miner *miner, const Node *node) {
   if (is_instruction(node) && node->record->index < miner->survey->generic_count)
     miner->interest->opcodes[node->record->index] = true;
   if (node->kind <= NODE_FLOAT || is_named(node, NODE_WORD, "constant")) miner->interest->opcodes[G_CONSTANT] = true;
+  miner->interest->reads_constants |= is_named(node, NODE_WORD, "constant");
   FOR_EACH_CHILD (child, node) mine_pattern(miner, child);
 }
 
@@ -148,6 +149,7 @@ typedef struct Drafter {
   uint32_t name_count;
   const char *names[MAX_NAMES];
   Operand named[MAX_NAMES];
+  bool has_small_numbers;  // so that several amounts or positions are all in range
 } Drafter;
 
 typedef struct Matching {
@@ -171,6 +173,7 @@ static int64_t random_number(const Drafter *drafter, uint32_t bits) {
   uint32_t mined = drafter->interest->numbers.count;
   uint64_t ones = low_mask(1 + random_below(survey, smaller(bits, 64))),
            shift = random_below(survey, smaller(bits, 64));
+  if (drafter->has_small_numbers) return random_below(survey, bits / 2 + 2);
   switch (random_below(survey, 10)) {
     case 0: return (int64_t)(UINT64_C(1) << shift);
     case 1: return (int64_t)ones;
@@ -321,8 +324,17 @@ static void vary_facts(const Drafter *drafter) {
   }
 }
 
-// The passes build copies and merges of masks after all that a probe could bring about by simple means, so these are
-// drafted with their banks.
+static Instruction *draft_banked_constant(const Drafter *drafter, WeirType type, uint32_t bank) {
+  if (!drafter->survey->target->banks[bank].holds &&
+      (weir_is_vector(type) || weir_bits(type) == 1 || !(banks_of_type(drafter->survey, type) >> bank & 1)))
+    return NULL;
+  Operand constant = draft_constant(drafter, type, NULL);
+  value_of(drafter->draft, constant)->bank = (uint8_t)bank;
+  return value_of(drafter->draft, constant)->definition;
+}
+
+// The passes build copies, merges of masks and constants in other banks after all that a probe could bring about by
+// simple means, so these are drafted with their banks.
 Instruction *draft_banked(Survey *survey, Function *draft, const Rule *rule) {
   Drafter drafter = {.survey = survey, .draft = draft, .rule = rule, .interest = interest_of(survey, rule)};
   uint32_t masks = weir_bank_holding(survey->target, WEIR_HOLDS_LANE_MASK),
@@ -334,8 +346,10 @@ Instruction *draft_banked(Survey *survey, Function *draft, const Rule *rule) {
     if (test->node == WEIR_NODE_BANK && test->place < 2 && test->keys.count)
       banks[test->place] = test->keys.items[random_below(survey, test->keys.count)];
   }
+  if (rule->opcode == G_CONSTANT) banks[1] = banks[0];
   if (survey->target->banks[banks[0]].holds || survey->target->banks[banks[1]].holds) type = weir_scalar(1);
   if (!banks[0] || !banks[1] || count > COUNT_OF(operands)) return NULL;
+  if (rule->opcode == G_CONSTANT) return draft_banked_constant(&drafter, type, banks[0]);
   if (rule->opcode == COPY && crossing_between(survey->target, banks[1], banks[0])->kind != WEIR_BY_REPAIR) return NULL;
   for (uint32_t index = count; index--;) {
     const Node *numbers = index ? wishes_of(child_at(rule->pattern, index)).numbers : NULL;
@@ -350,6 +364,7 @@ Instruction *draft_for_rule(Survey *survey, Function *draft, const Rule *rule, b
   Drafter drafter = {.survey = survey, .draft = draft, .rule = rule, .interest = interest_of(survey, rule)};
   drafter.liveliness = 2 * random_below(survey, 4);
   drafter.bank_place = random_below(survey, 4);
+  drafter.has_small_numbers = !random_below(survey, 4);
   Instruction *root = rule->pattern ? draft_dag(&drafter, rule->opcode, rule->pattern, WEIR_NO_TYPE) : NULL;
   if (!root) return NULL;
   if (varies_facts) vary_facts(&drafter);

@@ -139,14 +139,14 @@ typedef struct Interest {
   ARRAY(int64_t) numbers;
   Numbers facts;
   uint64_t features;
-  bool reads_flags;
+  bool reads_flags, reads_constants;
 } Interest;
 
 const Interest *interest_of(Survey *survey, const Rule *rule);
 // Drafts something at random that the rule may fit. Returns its root, or NULL if no case has the rule's types.
 Instruction *draft_for_rule(Survey *survey, Function *draft, const Rule *rule, bool varies_facts);
 
-// The same for a selection rule of a COPY or a G_MASK_MERGE. The draft has all its banks.
+// The same for a selection rule of a COPY, a G_MASK_MERGE or a G_CONSTANT. The draft has all its banks.
 Instruction *draft_banked(Survey *survey, Function *draft, const Rule *rule);
 
 // ---- banking.c

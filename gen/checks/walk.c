@@ -162,7 +162,9 @@ static void skip_legalizing(Function *probe) {
 void walk_to_rule(Walk *walk, const Rule *rule, bool is_daring) {
   Survey *survey = walk->survey;
   Function *draft = new_probe(survey, &survey->drafting);
-  bool is_banked = is_daring && rule->set == WEIR_SET_SELECT && (rule->opcode == COPY || rule->opcode == G_MASK_MERGE);
+  bool is_banked =
+      is_daring && rule->set == WEIR_SET_SELECT &&
+      (rule->opcode == COPY || rule->opcode == G_MASK_MERGE || (rule->opcode == G_CONSTANT && random_below(survey, 2)));
   const Instruction *root =
       is_banked ? draft_banked(survey, draft, rule) : draft_for_rule(survey, draft, rule, is_daring);
   Function *probe = root ? runnable_copy(survey, draft, root) : NULL;

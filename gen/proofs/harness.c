@@ -123,7 +123,8 @@ static Operand make_input(const Edges *edges, const Builder *builder, uint32_t i
     weir_emit(builder, G_CONSTANT, 1, operands, 2);
   } else {
     bool is_uniform = function->target->banks[value->bank].is_uniform || function->subtarget->lanes == 1 ||
-                      function->blocks.count > 1;
+                      function->blocks.count > 1 ||
+                      edges->application->root->opcode == opcode_named(function, "G_ASSUME_UNIFORM");
     if (!is_uniform)
       operands[2] = weir_emit_value(builder, opcode_named(function, "G_LANE_ID"), weir_scalar(32), 0, 0, 0);
     weir_emit(builder, opcode_named(function, "G_OPAQUE"), 1, operands, 2U + !is_uniform);

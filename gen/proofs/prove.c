@@ -174,8 +174,9 @@ static uint64_t kind_of_use(Prover *prover, const Rule *rule, const Rewriter *re
   return key;
 }
 
-static bool has_variety(const Interest *interest) {
-  return interest->shapes.count || interest->numbers.count > 2 || interest->facts.count;
+static bool has_variety(const Rule *rule, const Interest *interest) {
+  return rule->opcode == G_CONSTANT || interest->shapes.count || interest->reads_constants ||
+         interest->numbers.count > 2 || interest->facts.count;
 }
 
 static void on_rule_tried(void *user, const Rewriter *rewriter, uint32_t set, uint32_t index) {
@@ -188,7 +189,7 @@ static void on_rule_tried(void *user, const Rewriter *rewriter, uint32_t set, ui
   uint64_t key = kind_of_use(prover, rule, rewriter);
   uint32_t *count = key_count(survey->arena, &prover->quotas, key);
   *count += !*count;
-  if (*count > (has_variety(interest) ? SHAPED_QUOTA : PLAIN_QUOTA + 1U * interest->opcodes[G_CONSTANT])) return;
+  if (*count > (has_variety(rule, interest) ? SHAPED_QUOTA : PLAIN_QUOTA + 1U * interest->opcodes[G_CONSTANT])) return;
   Function *draft = new_probe(survey, &prover->holding);
   Reach reach = {DEEPEST_FOLD, interest->opcodes, set == WEIR_SET_SELECT || set == WEIR_SET_ADAPT};
   prover->pending = (Application){rule, rewriter->argument, draft,
@@ -238,7 +239,7 @@ static void walk_to_rules(Prover *prover, Walk *walk) {
   FOR_EACH_ITEM (Rule *, rule, survey->model->program.candidates) {
     const Finding *finding = &prover->findings[(*rule)->sequence];
     if (!finding->is_wanted || !suits_processor(survey, *rule)) continue;
-    uint32_t usual = has_variety(interest_of(survey, *rule)) ? SHAPED_DRAFTS : DRAFTS;
+    uint32_t usual = has_variety(*rule, interest_of(survey, *rule)) ? SHAPED_DRAFTS : DRAFTS;
     for (uint32_t count = 0; count < (finding->standing      ? usual
                                       : finding->has_effects ? MOST_DRAFTS / 10
                                                              : MOST_DRAFTS);
@@ -364,7 +365,8 @@ uint32_t prove_rules(Survey *survey, const char *only, Buffer *out) {
   bool has_rules = false;
   for (uint32_t index = 0; index < survey->model->program.candidates.count; index++)
     has_rules |= prover.findings[index].is_wanted;
-  if (!problem && !has_rules) problem = "there is no rule to prove there";
+  if (!problem && !has_rules)
+    problem = "there is no rule to prove there; --only takes a file's name, or the first line of a rule";
   if (problem) weir_put_format(&survey->generator->diagnostics, "weir-gen: error: %s\n", problem);
   if (!problem) run_probes(&prover);
   uint32_t errors = problem ? 1 : sum_up(&prover, out);

@@ -46,7 +46,17 @@ void weir_put_diagnostic(Buffer *out, const Source *source, size_t offset, const
 static size_t least(size_t a, size_t b) { return a < b ? a : b; }
 
 // Levenshtein's, where a letter in the wrong case is no difference.
+static bool is_swap_of(Text a, Text b) {
+  size_t at = 0;
+  if (a.length != b.length) return false;
+  while (at < a.length && a.start[at] == b.start[at]) at++;
+  return at + 1 < a.length && a.start[at] == b.start[at + 1] && a.start[at + 1] == b.start[at] &&
+         !memcmp(a.start + at + 2, b.start + at + 2, a.length - at - 2);
+}
+
+// Two neighbours that have changed places count as one slip.
 static size_t edit_distance(Text a, Text b) {
+  if (is_swap_of(a, b)) return 1;
   size_t row[LONGEST_SUGGESTION + 1];
   for (size_t column = 0; column <= b.length; column++) row[column] = column;
   for (size_t index = 0; index < a.length; index++) {

@@ -3,8 +3,8 @@
 A rule is deleted only if, by --dump-json, it is the only one of its kind with no guard that could fit its case. It is
 corrupted only where that changes what it computes.
 """
+import hashlib
 import json
-import random
 import re
 import shutil
 import sys
@@ -16,6 +16,7 @@ from typing import Any
 
 import seam
 
+SEED = 1
 PROCESSORS = {"amdgpu": "gfx900", "aarch64": "generic"}
 ORDER_MATTERS = r"G_(SUB|SHL|LSHR|ASHR|[US]DIV|FSUB|FDIV|FSH[LR]|SELECT|USUBSAT|[US]BFX)\b"
 SIGNS = [("G_ZEXT", "G_SEXT"), ("G_LSHR", "G_ASHR"), ("G_UMIN", "G_SMIN"), ("G_UMAX", "G_SMAX"), ("G_UMULH", "G_SMULH"),
@@ -53,9 +54,11 @@ def corruptions(line: str, opcodes: str) -> Iterator[tuple[str, str]]:
         yield "operands swapped", f"{left}=>{swapped}"
     for pair in SIGNS:
         for old, new in (pair, pair[::-1]):
-            if re.search(rf"\b{old}", right):
+            if re.search(rf"\b{old}", right) and not (old.endswith("EXT") and "is_nonzero" in right):
                 yield "other sign", left + "=>" + re.sub(rf"\b{old}", new, right, count=1)
     for number in re.finditer(r"(?<=[ (])(0x[0-9a-f]+|\d+)(?=[,);])", right):
+        if re.search(r"!sext\([^,]*, $", right[:number.start()]):
+            continue  # this only changes how the same bits are written
         yield "off by one", f"{left}=>{right[:number.start()]}{int(number[0], 0) + 1}{right[number.end():]}"
 
 
@@ -74,23 +77,34 @@ def mutants_of(target: str, folder: Path) -> list[Mutant]:
             continue
         if all(is_only_cover(rule, rules) for rule in group):
             found.append(Mutant(target, file, number, "{ }", "deleted"))
-        if group[0]["kind"] != "assign":
+        if group[0]["kind"] != "assign" and "G_IMPLICIT_DEF" not in line:
             found += [Mutant(target, file, number, text, kind) for kind, text in corruptions(line, opcodes)]
     return found
 
 
+def place_in_sample(mutant: Mutant) -> bytes:
+    """A seeded order in which a mutant keeps its place when other rules change."""
+    original = Path(mutant.file).read_text().splitlines()[mutant.line - 1]
+    return hashlib.sha256(f"{SEED} {original} {mutant.text}".encode()).digest()
+
+
 def outcome(mutant: Mutant, folder: Path) -> str:
-    """caught, survived, or invalid where the description does not compile or the processor never uses the rule."""
+    """caught, survived, or invalid where the description does not compile or no probe uses the rule.
+
+    One processor is tried first, since that is quicker and mostly enough.
+    """
     path = Path(mutant.file)
     original = path.read_text()
     lines = original.split("\n")
     lines[mutant.line - 1] = mutant.text
     path.write_text("\n".join(lines))
     flags = ["--check"] if mutant.kind == "deleted" else ["--prove", f"--only={path.name}:{mutant.line}"]
-    done = seam.run("weir-gen", "-I", folder, *flags, f"-mcpu={PROCESSORS[mutant.target]}",
-                    folder / mutant.target / f"{mutant.target}.wtd", check=False)
+    command = ["weir-gen", "-I", str(folder), *flags, str(folder / mutant.target / f"{mutant.target}.wtd")]
+    done = seam.run(*command, f"-mcpu={PROCESSORS[mutant.target]}", check=False)
+    if not done.returncode:
+        done = seam.run(*command, check=False)
     path.write_text(original)
-    if re.search(r"is wrong|note: with -mtriple", done.stderr):
+    if re.search(r"is wrong|no rule selects|note: with -mtriple", done.stderr):
         return "caught"
     return "invalid" if done.returncode or done.stdout.count("0 proved, 0 tested") == 2 else "survived"
 
@@ -99,7 +113,7 @@ def main(count: int, percent: int) -> int:
     with tempfile.TemporaryDirectory() as work:
         folder = Path(shutil.copytree(seam.ROOT / "targets", Path(work) / "targets"))
         mutants = [mutant for target in PROCESSORS for mutant in mutants_of(target, folder)]
-        random.Random(1).shuffle(mutants)
+        mutants.sort(key=place_in_sample)
         results: list[tuple[str, str]] = []
         while mutants and len(results) < count:
             mutant = mutants.pop()
