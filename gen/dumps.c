@@ -2,6 +2,7 @@
 // NOLINTBEGIN(misc-no-recursion): expansion has limited the depth of nodes and of trees.
 #include <stdlib.h>
 
+#include "core/rewriter.h"
 #include "model.h"
 
 // ---- JSON
@@ -185,7 +186,7 @@ typedef struct Lister {
 static void list_node(const Lister *lister, uint32_t offset, int depth);
 
 static void list_branches(const Lister *lister, const uint32_t *node, int depth) {
-  uint32_t kind = node[0] & 0xff, stride = kind == WEIR_NODE_DEFINITION ? 2 : 1;
+  uint32_t kind = weir_node_kind(node), stride = kind == WEIR_NODE_DEFINITION ? 2 : 1;
   for (uint32_t first = 0; first < node[1]; first++) {
     uint32_t target = node[4 + stride * first], earlier = 0;
     while (node[4 + stride * earlier] != target) earlier++;
@@ -208,10 +209,10 @@ static void list_branches(const Lister *lister, const uint32_t *node, int depth)
 static void list_node(const Lister *lister, uint32_t offset, int depth) {
   const WeirTarget *target = &lister->model->target;
   const uint32_t *node = target->program.tree + offset;
-  for (; offset && (node[0] & 0xff) >= WEIR_NODE_TRY; node = target->program.tree + offset) {
+  for (; offset && weir_node_kind(node) >= WEIR_NODE_TRY; node = target->program.tree + offset) {
     const WeirRule *rule = &target->program.rules[node[1]];
-    offset = node[0] == WEIR_NODE_TRY ? node[2] : 0;
-    weir_put_format(lister->out, "%s:%u%s", target_string(target, rule->file), rule->line, offset ? ", then " : "\n");
+    offset = weir_node_kind(node) == WEIR_NODE_TRY ? node[2] : 0;
+    weir_put_format(lister->out, "%s:%u%s", rule_file(target, rule), (unsigned)rule->line, offset ? ", then " : "\n");
     if (!offset) return;
   }
   if (!offset || lister->is_listed[offset]) {
@@ -220,7 +221,7 @@ static void list_node(const Lister *lister, uint32_t offset, int depth) {
   }
   lister->is_listed[offset] = true;
   weir_put_format(lister->out, "#%u ", offset);
-  put_tested(lister->out, lister->model, node[0] & 0xff, node[0] >> 8);
+  put_tested(lister->out, lister->model, weir_node_kind(node), weir_node_place(node));
   put(lister->out, "\n");
   list_branches(lister, node, depth + 1);
 }
@@ -228,9 +229,8 @@ static void list_node(const Lister *lister, uint32_t offset, int depth) {
 void dump_tables(const Model *model, Buffer *out) {
   const Lister lister = {model, out, NEW_ARRAY(model->arena, bool, model->program.tree.count)};
   for (uint32_t set = 0; set < model->program.sets.count; set++) {
-    const WeirRuleSet *rules = &model->program.sets.items[set];
-    for (uint32_t opcode = 0; opcode < rules->root_count; opcode++) {
-      uint32_t root = model->program.roots.items[rules->first_root + opcode];
+    for (uint32_t opcode = 0; opcode < model->signatures.count; opcode++) {
+      uint32_t root = tree_root(&model->target.program, set, opcode);
       if (!root) continue;
       weir_put_format(out, "%s %s: ", set == WEIR_SET_LEGALIZE ? "legalize" : rule_set_name(model, set),
                       model->signatures.items[opcode].record->name);

@@ -3,11 +3,6 @@
 // NOLINTBEGIN(misc-no-recursion): the depth is limited by enter().
 #include "compiler.h"
 
-enum {
-  FLOAT_FLAGS = WEIR_FLAG_NNAN | WEIR_FLAG_NINF | WEIR_FLAG_NSZ | WEIR_FLAG_ARCP | WEIR_FLAG_CONTRACT | WEIR_FLAG_AFN |
-                WEIR_FLAG_REASSOC | WEIR_FLAG_NOFPEXCEPT
-};
-
 typedef struct Argument {
   Item item;
   const DeclaredOperand *declared;  // NULL for an extra, implicit operand
@@ -150,8 +145,8 @@ static Item read_physical_register(Compiler *compiler, Item physical, Location l
       compiler, KIND_TYPE, weir_scalar(compiler->model->registers.items[physical.known->record->index].bits), location);
   Item zero = constant_item(compiler, KIND_INTEGER, 0, location), value = new_slot(compiler, KIND_VALUE, location);
   PUT(compiler, WEIR_OP_FRESH, value.source, type.source, zero.source);
-  PUT(compiler, WEIR_OP_EMIT, constant_item(compiler, KIND_INTEGER, COPY, location).source, zero.source, zero.source, 1,
-      2, value.source, physical.source);
+  PUT(compiler, WEIR_OP_EMIT, constant_item(compiler, KIND_INTEGER, COPY, location).source, 1, 2, value.source,
+      physical.source);
   return value;
 }
 
@@ -214,7 +209,7 @@ static Item fresh_result(Emission *emission, const DeclaredOperand *declared) {
   Location at = emission->dag->location;
   Item zero = constant_item(compiler, KIND_INTEGER, 0, at);
   if (declared->role == WEIR_ROLE_CLASS && is_instruction(emission->opcode.known) &&
-      emission->opcode.source >= WEIR_FROM_CONSTANT) {
+      emission->opcode.source >= FROM_CONSTANT) {
     Item result = new_slot(compiler, KIND_VALUE, at);
     PUT(compiler, WEIR_OP_FRESH_IN_CLASS, result.source, declared->detail,
         emission->type.kind && !emission->results.count ? emission->type.source : zero.source);
@@ -254,8 +249,16 @@ static Item flags_of(Emission *emission, bool defines_root) {
   Node *given = named_argument(emission, "flags");
   if (given) return compile_as(compiler, given, KIND_INTEGER);
   bool is_selected = defines_root && compiler->rule && compiler->rule->set == WEIR_SET_SELECT;
-  return constant_item(compiler, KIND_INTEGER, is_selected || emission->is_same ? FLOAT_FLAGS : 0,
+  return constant_item(compiler, KIND_INTEGER, is_selected || emission->is_same ? WEIR_FLOAT_FLAGS : 0,
                        emission->dag->location);
+}
+
+int32_t emit_options(const Compiler *compiler, uint16_t memory, uint16_t flags) {
+  if (!is_known_source(memory) || !is_known_source(flags)) return NOT_FOUND;
+  const uint64_t *constants = compiler->program->constants.items;
+  uint64_t access = constants[memory - FROM_CONSTANT], mask = constants[flags - FROM_CONSTANT];
+  if ((access && access != WEIR_ROOT_MEMORY) || (mask && mask != WEIR_FLOAT_FLAGS)) return NOT_FOUND;
+  return (access ? WEIR_EMIT_ROOT_MEMORY : 0) | (mask ? WEIR_EMIT_FLOAT_FLAGS : 0);
 }
 
 static void put_instruction(Emission *emission, bool defines_root) {
@@ -263,7 +266,8 @@ static void put_instruction(Emission *emission, bool defines_root) {
   Location at = emission->dag->location;
   Item memory = memory_of(emission), flags = flags_of(emission, defines_root);
   uint32_t results = emission->results.count, count = results + emission->inputs.count;
-  bool needs_list = count > WEIR_MAX_SOURCES;
+  int32_t options = emit_options(compiler, memory.source, flags.source);
+  bool needs_list = count > WEIR_MAX_SOURCES || options == NOT_FOUND;
   FOR_EACH_ITEM (const Argument, input, emission->inputs) needs_list |= input->item.kind == KIND_LIST;
   Item *operands = NEW_ARRAY(compiler->model->arena, Item, count);
   for (uint32_t index = 0; index < count; index++) {
@@ -274,7 +278,7 @@ static void put_instruction(Emission *emission, bool defines_root) {
     PUT(compiler, WEIR_OP_EMIT_LIST, emission->opcode.source, memory.source, flags.source, results, list.source);
     return;
   }
-  PUT(compiler, WEIR_OP_EMIT, emission->opcode.source, memory.source, flags.source, results, count);
+  PUT(compiler, WEIR_OP_EMIT, emission->opcode.source, results | (uint32_t)options, count);
   for (uint32_t index = 0; index < count; index++) PUT(compiler, operands[index].source);
 }
 
@@ -285,8 +289,8 @@ Items compile_dag(Compiler *compiler, const Node *dag, const Items *destinations
   read_inputs(&emission);
   FOR_EACH_ITEM (Argument, input, emission.inputs) check_input(&emission, input);
   const Signature *signature = emission.signature;
-  bool is_qualified = (emission.type.kind || emission.bank.kind) && destinations->count &&
-                      destinations->items[0].source >= WEIR_FROM_RESULT;
+  bool is_qualified =
+      (emission.type.kind || emission.bank.kind) && destinations->count && destinations->items[0].source >= FROM_RESULT;
   if (!is_qualified) emission.results = *destinations;
   emission.results.count = smaller(emission.results.count, signature->result_count);
   bool defines_root = emission.results.count != 0;

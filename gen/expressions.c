@@ -35,8 +35,8 @@ static Item integer(Compiler *compiler, int64_t number, Location location) {
 // ---- Conversions
 
 static bool is_known_number(const Compiler *compiler, Item item, int64_t *number) {
-  if ((item.source & ~WEIR_SOURCE_INDEX) != WEIR_FROM_CONSTANT) return false;
-  *number = (int64_t)compiler->program->constants.items[item.source & WEIR_SOURCE_INDEX];
+  if (!is_known_source(item.source)) return false;
+  *number = (int64_t)compiler->program->constants.items[item.source & SOURCE_INDEX];
   return true;
 }
 
@@ -68,7 +68,7 @@ static bool can_coerce(Kind from, Kind to) {
 Item coerce(Compiler *compiler, Item item, Kind kind, Location location) {
   if (!can_coerce(item.kind, kind))
     fail(compiler->generator, location, "expected %s, found %s", kind_name(kind), kind_name(item.kind));
-  if (item.is_root && kind == KIND_INSTRUCTION) return fetch(compiler, WEIR_OP_ROOT, kind, location);
+  if (item.is_root && kind == KIND_INSTRUCTION) return (Item){.kind = kind, .source = FROM_SPECIAL | WEIR_SLOT_ROOT};
   if (item.kind == kind) return item;
   if (item.kind == KIND_INTEGER) return immediate(compiler, item, location);
   if (item.kind == KIND_INSTRUCTION) return coerce(compiler, first_result(compiler, item, location), kind, location);
@@ -140,7 +140,7 @@ static Item compile_variable(Compiler *compiler, const Node *node) {
   }
   if (!strcmp(node->text, "$root")) return (Item){.kind = KIND_INSTRUCTION, .is_root = true};
   if (!strcmp(node->text, "$to") && compiler->rule && compiler->rule->set >= WEIR_BUILT_IN_SET_COUNT) {
-    return fetch(compiler, WEIR_OP_ARGUMENT, KIND_TYPE, node->location);
+    return (Item){.kind = KIND_TYPE, .source = FROM_SPECIAL | WEIR_SLOT_ARGUMENT};
   }
   for (const Variable *variable = compiler->variables; variable; variable = variable->outer)
     weir_consider(&suggestion, variable->name);
@@ -388,8 +388,6 @@ static bool compile_operation(Compiler *compiler, const Node *node, const Item *
     *result = coerce(compiler, arguments[0], KIND_TYPE, at);
   if (!strcmp(node->text, "bits") && is_in_function)
     *result = apply(compiler, WEIR_OP_BITS_OF, KIND_INTEGER, coerce(compiler, arguments[0], KIND_VALUE, at), at);
-  if (!strcmp(node->text, "bits") && arguments[0].kind == KIND_TYPE)
-    *result = apply(compiler, WEIR_OP_BITS_OF_TYPE, KIND_INTEGER, arguments[0], at);
   if (!strcmp(node->text, "memory") && arguments[0].is_root)
     *result = fetch(compiler, WEIR_OP_ROOT_MEMORY, KIND_MEMORY, at);
   if (!strcmp(node->text, "integer"))
@@ -428,14 +426,11 @@ static Items compile_call(Compiler *compiler, const Node *node) {
     count++;
   }
   if (callee->has_effects) note_effect(compiler, node->location);
-  new_slot(compiler, KIND_INTEGER, node->location);  // for the place to return to
-  if (compiler->top + callee->slots >= WEIR_MAX_SLOTS)
-    fail(compiler->generator, node->location, "calls nest too deeply here");
-  compiler->slots = larger(compiler->slots, compiler->top + callee->slots);
-  PUT(compiler, WEIR_OP_CALL, compiler->top, callee->index, count);
+  PUT(compiler, WEIR_OP_CALL, callee->index, count);
   put_words(compiler, sources, count);
+  PUT(compiler, compiler->top);
   Items results = {.count = callee->result_count};
-  for (uint32_t index = 0; index < results.count; index++)
+  for (uint32_t index = 0; index < larger(results.count, 1); index++)
     results.items[index] = new_slot(compiler, callee->results[index], node->location);
   return results;
 }

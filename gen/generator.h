@@ -260,7 +260,7 @@ void expand_library_file(Generator *generator, Node *include, const Scope *scope
 enum { FIRST_EFFECT_BUILTIN = 0 WEIR_PURE_BUILTINS(COUNT_BUILTIN) WEIR_QUERY_BUILTINS(COUNT_BUILTIN) };
 
 typedef struct BuiltinInfo {
-  const char *identifier, *name, *kinds;
+  const char *name, *kinds;
 } BuiltinInfo;
 
 extern const BuiltinInfo builtin_table[WEIR_BUILTIN_COUNT];

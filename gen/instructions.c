@@ -1,7 +1,7 @@
 // Instructions and their operands. Generic opcodes are numbered first, so that the rule sets' root tables stay short.
 #include "compiler.h"
 
-enum { MAX_INSTRUCTIONS = 0xfffe };
+enum { MAX_INSTRUCTIONS = 0xfffe, NAME_BITS = 0xffffff };
 
 const Signature *signature_of(Model *model, const Node *node) {
   if (!is_instruction(node)) record_from(model->generator, node, RECORD_INSTRUCTION);
@@ -29,6 +29,7 @@ static WeirAlternative read_alternative(Model *model, Node *node) {
     alternative.register_class = node->record->index;
   } else if (is_record(node, RECORD_FUNCTION)) {
     alternative.function = 1 + compile_hook(model, &model->program, node, 1);
+    alternative.is_pure = model->program.subroutines.items[alternative.function - 1]->is_pure;
   } else if (!is_named(node, NODE_WORD, "imm")) {
     fail(model->generator, node->location, "an alternative is a class, a function that tests a constant, or imm");
   }
@@ -149,29 +150,53 @@ static void add_placement(Model *model, const Record *record) {
                       number_field(model, record, "section", 0, WEIR_MAX_SECTION)};
 }
 
+static uint8_t add_extras(Model *model, const Record *record) {
+  uint32_t index = model->extras.count;
+  WeirExtras extras = {number_field(model, record, "flags", 0, UINT32_MAX),
+                       limit_bytes(model, flattened(model->generator, field_of(record, "reserves")), 0)};
+  PUSH(model->arena, model->extras, extras);
+  SHARE_TAIL(model->arena, &model->extra_spans, model->extras, index, index);
+  if (index > UINT8_MAX)
+    fail(model->generator, record->location, "instructions have at most %d combinations of 'flags' and 'reserves'",
+         UINT8_MAX + 1);
+  return (uint8_t)index;
+}
+
+// Returns where they start.
+static uint32_t add_operands(Model *model, const Signature *signature) {
+  uint32_t first = model->operands.count;
+  FOR_EACH_ITEM (const DeclaredOperand, operand, signature->operands) {
+    // No message names a register that a layout packs away, and without names many layouts have the same operands.
+    bool is_named = signature->record->kind != RECORD_LAYOUT || operand->role == WEIR_ROLE_IMMEDIATE;
+    uint32_t name = add_string(model, is_named ? operand->name + 1 : "");
+    PUSH(model->arena, model->operands, (WeirOperandInfo){(uint8_t)operand->role, name & NAME_BITS, operand->detail});
+  }
+  SHARE_TAIL(model->arena, &model->operand_spans, model->operands, first, first);
+  return first;
+}
+
 static void describe_instruction(Model *model, Record *record) {
   const Signature *signature = &model->signatures.items[record->index];
   WeirInstructionInfo *info = &model->instructions.items[record->index];
   *info = (WeirInstructionInfo){.name = add_string(model, record->name), .properties = signature->properties};
   add_placement(model, record);
-  info->flags = number_field(model, record, "flags", 0, UINT32_MAX);
-  info->reserves = limit_bytes(model, flattened(model->generator, field_of(record, "reserves")), 0);
-  info->result_count = signature->result_count;
-  info->operand_count = signature->operands.count;
-  info->first_operand = model->operands.count;
-  FOR_EACH_ITEM (const DeclaredOperand, operand, signature->operands) {
-    // No message names a register that a layout packs away, and without names many layouts have the same operands.
-    bool is_named = record->kind != RECORD_LAYOUT || operand->role == WEIR_ROLE_IMMEDIATE;
-    PUSH(model->arena, model->operands,
-         (WeirOperandInfo){operand->role, operand->detail, add_string(model, is_named ? operand->name + 1 : "")});
-  }
-  SHARE_TAIL(model->arena, &model->operand_spans, model->operands, info->first_operand, info->first_operand);
-  info->first_implicit = model->numbers.count;
+  info->extras = add_extras(model, record);
+  info->result_count = (uint8_t)signature->result_count;
+  info->operand_count = (uint8_t)signature->operands.count;
+  uint32_t first_operand = add_operands(model, signature), first_implicit = model->numbers.count;
   add_implicits(model, record, "defines", WEIR_IMPLICIT_DEFINED);
   add_implicits(model, record, "clobbers", WEIR_IMPLICIT_DEFINED | WEIR_IMPLICIT_DEAD);
   add_implicits(model, record, "uses", 0);
-  info->implicit_count = model->numbers.count - info->first_implicit;
-  SHARE_TAIL(model->arena, &model->number_spans, model->numbers, info->first_implicit, info->first_implicit);
+  uint32_t implicit_count = model->numbers.count - first_implicit;
+  SHARE_TAIL(model->arena, &model->number_spans, model->numbers, first_implicit, first_implicit);
+  if (larger(signature->operands.count, implicit_count) > WEIR_MAX_OPERANDS)
+    fail(model->generator, record->location, "an instruction declares at most %d operands, and as many implicit ones",
+         WEIR_MAX_OPERANDS);
+  if (larger(first_operand, first_implicit) > UINT16_MAX || model->strings.length > NAME_BITS)
+    fail(model->generator, record->location, "the instructions have too many different operands");
+  info->first_operand = (uint16_t)first_operand;
+  info->first_implicit = (uint16_t)first_implicit;
+  info->implicit_count = (uint8_t)implicit_count;
 }
 
 static void number_instruction(Model *model, Record *record) {

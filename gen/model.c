@@ -253,9 +253,10 @@ static Numbers sort_by_name(Model *model, const void *table, size_t size, uint32
 }
 
 static WeirProgram finished_program(const ProgramBuilder *program) {
-  return (WeirProgram){program->sets.items,      program->roots.items,   program->tree.items,      program->rules.items,
-                       program->functions.items, program->code.items,    program->constants.items, program->sets.count,
-                       program->rules.count,     program->slot_count + 1};
+  return (WeirProgram){program->sets.items,  program->pages.items,     program->roots.items,
+                       program->tree.items,  program->rules.items,     program->functions.items,
+                       program->code.items,  program->constants.items, program->sets.count,
+                       program->rules.count, program->constants.count};
 }
 
 static void finish(Model *model) {
@@ -263,8 +264,8 @@ static void finish(Model *model) {
   Numbers instructions =
       sort_by_name(model, model->instructions.items, sizeof(WeirInstructionInfo), COPY, model->instructions.count);
   Numbers registers = sort_by_name(model, model->registers.items, sizeof(WeirRegisterInfo), 1, model->registers.count);
-  FOR_EACH_ITEM (uint32_t, index, instructions) PUSH(model->arena, model->instructions_by_name, *index);
-  FOR_EACH_ITEM (uint32_t, index, registers) PUSH(model->arena, model->registers_by_name, *index);
+  FOR_EACH_ITEM (uint32_t, index, instructions) PUSH(model->arena, model->instructions_by_name, (uint16_t)*index);
+  FOR_EACH_ITEM (uint32_t, index, registers) PUSH(model->arena, model->registers_by_name, (uint16_t)*index);
 #define FINISH_TABLE(Record, name)        \
   model->target.name = model->name.items; \
   model->target.count.name = model->name.count;
@@ -300,12 +301,15 @@ static void build_all_trees(Model *model) {
   build_trees(model, &model->meaning_program);
 }
 
+static void *allocate_in(void *arena, size_t size) { return arena_allocate(arena, size); }
+
 // Each step relies on the tables of those before it, so the first with errors is the last to run.
 Model *build_model(Generator *generator, const Source *root) {
   static void (*const steps[])(Model *) = {build_settings, build_registers, build_instructions, build_layouts,
                                            build_rules,    build_hooks,     build_all_trees,    finish};
   Model *model = NEW(&generator->arena, Model);
   *model = (Model){.generator = generator, .arena = &generator->arena, .strings.arena = &generator->arena};
+  model->scratch = (Arena){.allocator = {allocate_in, NULL, model->arena}, .escape = model->arena->escape};
   if (!generator->errors.count && !generator->records[RECORD_TARGET].count) {
     report(generator, (Location){root, 0, 1}, "the description has no 'target' declaration");
   }

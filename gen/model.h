@@ -34,8 +34,9 @@ enum { MAX_RESULTS = 8 };
 
 typedef struct Subroutine {
   const Record *instance;
-  uint32_t index, slots;  // the slots include those of its callees
+  uint32_t index, end;  // the end of its slots
   bool has_effects, has_returned;
+  bool is_pure;  // its results follow from the numbers that it is given, and from features
   uint32_t result_count;
   Kind results[MAX_RESULTS];
 } Subroutine;
@@ -59,8 +60,9 @@ typedef struct Rule {
   const Clause *clause;
   Location location;
   uint32_t set, opcode, sequence;
-  uint32_t index;  // in the program
-  int64_t answer;  // negative unless the rule is its tests and an answer, with no code
+  uint32_t index;    // in the program
+  uint32_t leaf[4];  // its TRY node, with nothing to go on with
+  int64_t answer;    // negative unless the rule is its tests and an answer, with no code
   bool may_reject;
   bool may_give_up;                    // it may reject although all its tests and conditions hold
   bool is_reached;                     // it is in the decision tree
@@ -83,16 +85,28 @@ typedef struct SpanSet {
   uint32_t count, capacity;
 } SpanSet;
 
+// A rule's or a function's code.
+typedef struct Piece {
+  Location location;  // with the piece's start as the offset
+  bool is_function;
+} Piece;
+
+// Rules share an entry in the program if they are alike in all this.
+typedef struct RuleKey {
+  WeirRule entry;
+  uint32_t code, parameter;
+} RuleKey;
+
 typedef struct ProgramBuilder {
   ARRAY(WeirRuleSet) sets;
-  Numbers roots, tree, functions;
+  Numbers pages, roots, tree, functions;
   ARRAY(WeirRule) rules;
   ARRAY(uint16_t) code;
   ARRAY(uint64_t) constants;
   ARRAY(Subroutine *) subroutines;
-  ARRAY(Location) code_origins;  // of each piece of code, with the piece's start as the offset
-  SpanSet code_spans, tree_spans, rule_spans, constant_spans;
-  uint32_t slot_count;
+  ARRAY(Piece) pieces;
+  ARRAY(RuleKey) rule_keys;
+  SpanSet page_spans, code_spans, tree_spans, rule_spans, constant_spans;
   Rules candidates;  // by set, opcode and precedence, once the trees are built
 } ProgramBuilder;
 
@@ -101,6 +115,7 @@ typedef struct ProgramBuilder {
 typedef struct Model {
   Generator *generator;
   Arena *arena;
+  Arena scratch;   // for one piece of code at a time; its memory comes from the other
   Record *record;  // the `target` declaration
   Buffer strings;
   WEIR_TABLES(DECLARE_GROWING_TABLE)
@@ -108,7 +123,7 @@ typedef struct Model {
   ARRAY(WeirSpaceInfo) spaces;
   ProgramBuilder program, meaning_program;
   ARRAY(Numbers) class_members;
-  SpanSet operand_spans, number_spans, entry_spans, mapping_spans;
+  SpanSet extra_spans, file_spans, operand_spans, number_spans, entry_spans, mapping_spans;
   WeirTarget target;  // complete once build_model succeeds
   WeirMeanings meanings;
 } Model;

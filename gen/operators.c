@@ -4,7 +4,7 @@
 #include "core/rewriter.h"
 #include "generator.h"
 
-#define LIST_BUILTIN_INFO(identifier, name, kinds) {#identifier, name, kinds},
+#define LIST_BUILTIN_INFO(identifier, name, kinds) {name, kinds},
 const BuiltinInfo builtin_table[WEIR_BUILTIN_COUNT] = {WEIR_BUILTINS(LIST_BUILTIN_INFO)};
 
 #define LIST_PURE_BUILTIN(identifier, name, kinds) weir_builtin_##identifier,

@@ -17,9 +17,8 @@ static void match(Compiler *compiler, Subject subject, Node *pattern);
 
 Item root_operand(const Compiler *compiler, uint32_t operand) {
   uint32_t results = compiler->root->result_count;
-  return (Item){
-      .kind = KIND_VALUE,
-      .source = (uint16_t)(operand < results ? WEIR_FROM_RESULT | operand : WEIR_FROM_INPUT | (operand - results))};
+  return (Item){.kind = KIND_VALUE,
+                .source = (uint16_t)(operand < results ? FROM_RESULT | operand : FROM_INPUT | (operand - results))};
 }
 
 static int32_t tree_place(const Compiler *compiler, uint32_t operand) {
@@ -259,6 +258,9 @@ static Subject input_subject(Compiler *compiler, const Subject *outer, Item inst
   } else if (instruction.is_root) {
     subject.item = root_operand(compiler, signature->result_count + index);
     subject.place = tree_place(compiler, signature->result_count + index);
+  } else if (instruction.has_operands && signature->result_count + index - 1 < WEIR_LEAST_ROOM - 1) {
+    subject.item =
+        (Item){.kind = KIND_VALUE, .source = (uint16_t)(instruction.source + signature->result_count + index)};
   } else {
     subject.item = new_slot(compiler, KIND_VALUE, at);
     PUT(compiler, WEIR_OP_INPUT, subject.item.source, instruction.source, index);
@@ -301,6 +303,8 @@ static void match_inputs(Compiler *compiler, const Subject *subject, Item instru
     fail(compiler->generator, dag->location, "%s has %u input%s, and the pattern has %u", signature->record->name,
          declared, declared == 1 ? "" : "s", given);
   }
+  if (signature->result_count + given > WEIR_MAX_OPERANDS)
+    fail(compiler->generator, dag->location, "a pattern names at most %d operands", WEIR_MAX_OPERANDS);
   if (is_variadic && (!rest || given >= declared))
     match_input_count(compiler, subject, instruction, given, !rest, dag->location);
   for (uint32_t index = 0; index < given; index++) {
@@ -328,16 +332,28 @@ static void match_qualifiers(Compiler *compiler, Subject subject, const Node *qu
   }
 }
 
+// Whether its inputs have fixed places, and are never replaced after a walk has passed them, as a phi's may be.
+static bool has_steady_operands(const Signature *signature) {
+  return !(signature->properties & WEIR_IS_VARIADIC_RESULTS) && signature->opcode != G_PHI && signature->opcode != PHI;
+}
+
 // Leaves the definition in a slot.
 static Item match_opcodes(Compiler *compiler, const Subject *subject, const Node *opcodes, Location at) {
   Item value = coerce(compiler, subject->item, KIND_VALUE, at), definition = new_slot(compiler, KIND_INSTRUCTION, at);
   uint64_t *numbers = NEW_ARRAY(compiler->model->arena, uint64_t, opcodes->children.count);
   Label found = {0};
+  for (uint32_t index = 1; index < WEIR_LEAST_ROOM; index++) new_slot(compiler, KIND_VALUE, at);
+  definition.has_operands = true;
   for (uint32_t index = 0; index < opcodes->children.count; index++) {
     Label next = {0};
     bool is_last = index + 1 == opcodes->children.count;
     require_same_form(compiler, child_at(opcodes, 0), child_at(opcodes, index));
     numbers[index] = child_at(opcodes, index)->record->index;
+    definition.has_operands &= has_steady_operands(signature_of(compiler->model, child_at(opcodes, index)));
+    if (is_last && subject->place != NOT_IN_TREE) {  // The tree leaves no other choice.
+      PUT(compiler, WEIR_OP_DEFINITION, definition.source, value.source);
+      break;
+    }
     PUT(compiler, WEIR_OP_MATCH_DEFINITION, definition.source, value.source, (uint32_t)numbers[index]);
     put_jump(compiler, is_last ? subject->mismatch : &next);
     if (!is_last) PUT(compiler, WEIR_OP_JUMP);

@@ -52,15 +52,28 @@ const char *short_path(const Source *source) {
   return slash ? slash + (*slash == '/') : source->path;
 }
 
+static WeirRule place_of_rule(Model *model, Location location) {
+  uint32_t file = model->files.count;
+  PUSH(model->arena, model->files, add_string(model, short_path(location.source)));
+  SHARE_TAIL(model->arena, &model->file_spans, model->files, file, file);
+  if (file >= WEIR_MAX_FILES || location.line > WEIR_MAX_LINE)
+    fail(model->generator, location, "rules lie in at most %d files, of at most %d lines", WEIR_MAX_FILES,
+         WEIR_MAX_LINE);
+  return (WeirRule){file & WEIR_MAX_FILES, location.line & WEIR_MAX_LINE};
+}
+
 static void finish_rule(Compiler *compiler) {
   Model *model = compiler->model;
   ProgramBuilder *program = compiler->program;
   Rule *rule = compiler->rule;
   compile_rejections(compiler);
-  WeirRule entry = {rule->answer < 0 ? finish_code(compiler, rule->location) : 0,
-                    add_string(model, short_path(rule->location.source)), rule->location.line};
-  PUSH(model->arena, program->rules, entry);
-  SHARE_TAIL(model->arena, &program->rule_spans, program->rules, program->rules.count - 1, rule->index);
+  rule->leaf[0] = WEIR_NODE_TRY;
+  rule->leaf[3] = rule->answer < 0 ? finish_code(compiler, rule->location) : 0;
+  WeirRule entry = place_of_rule(model, rule->location);
+  PUSH(model->arena, program->rule_keys, (RuleKey){entry, rule->leaf[3], rule->leaf[0]});
+  SHARE_TAIL(model->arena, &program->rule_spans, program->rule_keys, program->rules.count, rule->index);
+  if (rule->index == program->rules.count) PUSH(model->arena, program->rules, entry);
+  rule->leaf[1] = rule->index;
   PUSH(model->arena, program->candidates, rule);
 }
 

@@ -10,7 +10,7 @@ static bool compile_statement(Compiler *compiler, Node *node);
 // A temporary of this statement becomes the variable's slot; anything else is copied.
 static void bind_variable(Compiler *compiler, const Node *name, Item item, uint32_t first_temporary) {
   if (item.is_root) item = coerce(compiler, item, KIND_INSTRUCTION, name->location);
-  if (item.source < first_temporary || item.source >= WEIR_FROM_CONSTANT) {
+  if (item.source < first_temporary || item.source >= FROM_CONSTANT) {
     Item slot = new_slot(compiler, item.kind, name->location);
     PUT(compiler, WEIR_OP_MOVE, slot.source, item.source);
     item.source = slot.source;
@@ -244,7 +244,7 @@ static void compile_return(Compiler *compiler, const Node *node) {
   }
   subroutine->has_returned = true;
   subroutine->result_count = count;
-  PUT(compiler, WEIR_OP_RETURN, count);
+  PUT(compiler, WEIR_OP_RETURN, FROM_SPECIAL, count);  // The linker knows the slot for the call.
   put_words(compiler, sources, count);
 }
 
@@ -281,7 +281,7 @@ void compile_rule_body(Compiler *compiler, Node *body) {
   Node *only = body->children.count == 1 ? child_at(body, 0) : NULL;
   if (gives_answer(compiler) && !compiler->rejection.count && only && only->kind == NODE_YIELD) {
     Item answer = compile_answer(compiler, only);
-    compiler->rule->answer = (int64_t)compiler->program->constants.items[answer.source & WEIR_SOURCE_INDEX];
+    compiler->rule->answer = (int64_t)compiler->program->constants.items[answer.source & SOURCE_INDEX];
     return;
   }
   if (compile_statement(compiler, body)) return;
@@ -339,7 +339,6 @@ const Subroutine *compile_subroutine(Model *model, ProgramBuilder *program, cons
   Subroutine *subroutine = compiler.subroutine;
   subroutine->instance = instance;
   subroutine->index = program->functions.count;
-  subroutine->slots = larger(compiler.slots, subroutine->result_count);
   subroutine->has_effects = compiler.has_effects;
   PUSH(model->arena, program->functions, finish_code(&compiler, instance->location));
   PUSH(model->arena, program->subroutines, subroutine);

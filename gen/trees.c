@@ -20,6 +20,7 @@ typedef struct TreeBuilder {
   ProgramBuilder *program;
   Rule **rules;
   uint32_t count;
+  uint32_t *roots;  // of the set, by opcode
 } TreeBuilder;
 
 // ---- Precedence
@@ -129,6 +130,14 @@ static Numbers keys_asked(const TreeBuilder *builder, Candidates candidates, con
   return all.keys;
 }
 
+// The top byte of a switch.
+static uint32_t fixed_operand(const TreeBuilder *builder, const Test *test) {
+  const Signature *root = &builder->model->signatures.items[builder->rules[0]->opcode];
+  uint32_t operand = (test->place >> 1) + (test->place & 1 ? root->result_count : 0);
+  bool moves = test->place && root->properties & WEIR_IS_VARIADIC_RESULTS;
+  return test->node == WEIR_NODE_FEATURE || moves || operand >= WEIR_LEAST_ROOM ? 0 : 1 + operand;
+}
+
 static uint32_t build_node(const TreeBuilder *builder, Candidates candidates);
 
 static bool are_equal(Candidates a, Candidates b) {
@@ -154,7 +163,7 @@ static uint32_t build_switch(const TreeBuilder *builder, Candidates candidates, 
     PUSH(arena, words, target);
     count++;
   }
-  words.items[0] = asked->node | asked->place << 8;
+  words.items[0] = asked->node | asked->place << 8 | fixed_operand(builder, asked) << 24;
   words.items[1] = count;
   return count ? add_node(builder, words.items, words.count) : otherwise;
 }
@@ -176,7 +185,7 @@ static uint32_t build_node(const TreeBuilder *builder, Candidates candidates) {
   } else {
     uint32_t next =
         rule->may_reject ? build_node(builder, (Candidates){candidates.items + 1, candidates.count - 1, 0}) : 0;
-    node = add_node(builder, (uint32_t[]){WEIR_NODE_TRY, rule->index, next}, 3);
+    node = add_node(builder, (uint32_t[]){rule->leaf[0], rule->index, next, rule->leaf[3]}, 4);
   }
   leave(generator);
   return node;
@@ -184,7 +193,6 @@ static uint32_t build_node(const TreeBuilder *builder, Candidates candidates) {
 
 static void build_root(void *argument) {
   const TreeBuilder *builder = argument;
-  ProgramBuilder *program = builder->program;
   Candidates candidates = {0};
   order_rules(builder);
   for (uint32_t index = 0; index < builder->count; index++) {
@@ -193,12 +201,30 @@ static void build_root(void *argument) {
       fail(builder->model->generator, rule->location, "a rule makes at most %d tests", MAX_TESTS);
     PUSH(builder->model->arena, candidates, (Candidate){rule, low_mask(rule->tests.count)});
   }
-  uint32_t root = build_node(builder, candidates);
-  WeirRuleSet *set = &program->sets.items[builder->rules[0]->set];
-  if (!set->root_count) set->first_root = program->roots.count;
-  for (; set->root_count <= builder->rules[0]->opcode; set->root_count++)
-    PUSH(builder->model->arena, program->roots, 0);
-  program->roots.items[program->roots.count - 1] = root;
+  builder->roots[builder->rules[0]->opcode] = build_node(builder, candidates);
+}
+
+static void add_pages(Model *model, ProgramBuilder *program, WeirRuleSet *set, const uint32_t *roots, uint32_t count) {
+  set->first_page = program->pages.count;
+  set->page_count = count / WEIR_PAGE_SIZE;
+  for (uint32_t opcode = 0; opcode < count;) {
+    uint32_t start = program->roots.count;
+    for (uint32_t index = 0; index < WEIR_PAGE_SIZE; index++, opcode++)
+      PUSH(model->arena, program->roots, roots[opcode]);
+    SHARE_TAIL(model->arena, &program->page_spans, program->roots, start, start);
+    PUSH(model->arena, program->pages, start);
+  }
+}
+
+// The rules are those of one set, by opcode.
+static void build_set(Model *model, ProgramBuilder *program, Rule **rules, uint32_t total) {
+  uint32_t count = (rules[total - 1]->opcode / WEIR_PAGE_SIZE + 1) * WEIR_PAGE_SIZE;
+  uint32_t *roots = NEW_ARRAY(model->arena, uint32_t, count);
+  for (uint32_t start = 0, end = 0; start < total; start = end) {
+    while (end < total && rules[end]->opcode == rules[start]->opcode) end++;
+    attempt(model->generator, build_root, &(TreeBuilder){model, program, rules + start, end - start, roots});
+  }
+  add_pages(model, program, &program->sets.items[rules[0]->set], roots, count);
 }
 
 static int compare_rules(const void *first, const void *second) {
@@ -214,7 +240,7 @@ void build_trees(Model *model, ProgramBuilder *program) {
   PUSH(model->arena, program->tree, 0);
   if (total) qsort(rules, total, sizeof(Rule *), compare_rules);
   for (uint32_t start = 0, end = 0; start < total; start = end) {
-    while (end < total && rules[end]->set == rules[start]->set && rules[end]->opcode == rules[start]->opcode) end++;
-    attempt(model->generator, build_root, &(TreeBuilder){model, program, rules + start, end - start});
+    while (end < total && rules[end]->set == rules[start]->set) end++;
+    build_set(model, program, rules + start, end - start);
   }
 }

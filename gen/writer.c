@@ -1,6 +1,6 @@
 // Writes the tables as C. Operations, opcodes and built-ins appear by name, and each piece of code under its source
 // line.
-#include "model.h"
+#include "code.h"
 
 enum { WORDS_PER_LINE = 12 };
 
@@ -39,19 +39,44 @@ static void write_strings(const Writer *writer) {
   put(writer->out, "};\n\n");
 }
 
-// A table of records that are made of 32-bit words. C allows no empty array, so there is always one record.
+static uint32_t word_at(const void *table, size_t size, size_t index) {
+  return size == sizeof(uint16_t) ? ((const uint16_t *)table)[index] : ((const uint32_t *)table)[index];
+}
+
+static void write_instruction(Buffer *out, const WeirInstructionInfo *info) {
+  weir_put_format(out, "%u, %u, %u, %u, %u, %u, %u, %u", info->name, info->properties, info->first_operand,
+                  info->first_implicit, info->result_count, info->implicit_count, info->operand_count, info->extras);
+}
+
+// Any record but these is made of 32-bit words.
+static void write_fields(Buffer *out, const char *type, const void *record, size_t size) {
+  if (!strcmp(type, "WeirInstructionInfo")) {
+    write_instruction(out, record);
+  } else if (!strcmp(type, "WeirOperandInfo")) {
+    const WeirOperandInfo *info = record;
+    weir_put_format(out, "%u, %u, %u", (unsigned)info->role, (unsigned)info->name, info->detail);
+  } else if (!strcmp(type, "WeirRule")) {
+    const WeirRule *rule = record;
+    weir_put_format(out, "%u, %u", (unsigned)rule->file, (unsigned)rule->line);
+  } else {
+    for (size_t index = 0; index * sizeof(uint32_t) < size; index++)
+      weir_put_format(out, "%s%u", index ? ", " : "", word_at(record, size, index));
+  }
+}
+
+// C allows no empty array, so there is always one record.
 static void write_table(const Writer *writer, const char *type, const char *name, const void *table, uint32_t count,
                         size_t size) {
-  const uint32_t *words = table, width = (uint32_t)(size / sizeof(uint32_t));
+  bool is_record = strncmp(type, "uint", 4) != 0;
   bool has_names =
       weir_is_one_of(weir_text(name), "instructions banks registers classes subregisters features processors facts");
-  weir_put_format(writer->out, "static const %s %s[] = {%s", type, name, count ? "" : width > 1 ? "{0}" : "0");
+  weir_put_format(writer->out, "static const %s %s[] = {%s", type, name, count ? "" : is_record ? "{0}" : "0");
   for (uint32_t index = 0; index < count; index++) {
-    put(writer->out, width > 1 ? "\n  {" : index % WORDS_PER_LINE ? " " : "\n  ");
-    for (uint32_t word = 0; word < width; word++)
-      weir_put_format(writer->out, "%s%u", word ? ", " : "", words[index * width + word]);
-    put(writer->out, width > 1 ? "}," : ",");
-    if (has_names) put_comment(writer->out, string_at(writer, words[(size_t)index * width]));
+    const void *record = (const char *)table + index * size;
+    put(writer->out, is_record ? "\n  {" : index % WORDS_PER_LINE ? " " : "\n  ");
+    write_fields(writer->out, type, record, size);
+    put(writer->out, is_record ? "}," : ",");
+    if (has_names) put_comment(writer->out, string_at(writer, word_at(record, size, 0)));
   }
   put(writer->out, "\n};\n\n");
 }
@@ -67,11 +92,17 @@ static void write_common_classes(const Writer *writer) {
 
 // ---- Programs
 
-static void write_source(const Writer *writer, uint32_t source) {
-  static const char *const spaces[] = {"", "CONSTANT", "RESULT", "INPUT"};
-  if (source < WEIR_FROM_CONSTANT) weir_put_format(writer->out, " %u,", source);
-  if (source >= WEIR_FROM_CONSTANT)
-    weir_put_format(writer->out, " %s(%u),", spaces[source >> 14], source & WEIR_SOURCE_INDEX);
+static void write_slot(const Writer *writer, uint32_t slot) {
+  static const char *const special[] = {"ROOT", "OPCODE", "ARGUMENT", "PARAMETER"};
+  if (slot < WEIR_SLOT_OPERANDS) {
+    weir_put_format(writer->out, " WEIR_SLOT_%s,", special[slot]);
+  } else if (slot < WEIR_PURE_SLOTS) {
+    weir_put_format(writer->out, " OPERAND(%u),", slot - WEIR_SLOT_OPERANDS);
+  } else if (slot < WEIR_CONSTANT_SLOTS) {
+    weir_put_format(writer->out, " %u,", slot);
+  } else {
+    weir_put_format(writer->out, " CONSTANT(%u),", slot - WEIR_CONSTANT_SLOTS);
+  }
 }
 
 static const char *opcode_name(const Writer *writer, uint64_t opcode) {
@@ -80,51 +111,56 @@ static const char *opcode_name(const Writer *writer, uint64_t opcode) {
 
 // Returns the next operation.
 static const uint16_t *write_operation(const Writer *writer, const ProgramBuilder *program, const uint16_t *at) {
-#define LIST_OPERATION(name, format) {#name, format},
-  static const struct { const char *name, *format; } operations[] = {WEIR_OPERATIONS(LIST_OPERATION)};
+#define LIST_NAME(name, ...) #name,
+  static const char *const names[] = {WEIR_OPERATIONS(LIST_NAME) WEIR_BUILTINS(LIST_NAME) WEIR_RUNS(LIST_NAME)};
   const uint16_t *start = at++;
-  weir_put_format(writer->out, "  WEIR_OP_%s,", operations[*start].name);
-  for (const char *letter = operations[*start].format; *letter; letter++, at++) {
-    if (*letter == 's') write_source(writer, *at);
-    if (*letter == 'b') weir_put_format(writer->out, " WEIR_BUILTIN_%s,", builtin_table[*at].identifier);
-    if (*letter != 's' && *letter != 'b') weir_put_format(writer->out, " %u,", *at);
+  uint32_t operation = first_operation(*start);
+  weir_put_format(writer->out, "  WEIR_OP_%s,", names[*start]);
+  for (const char *letter = operation_format(operation); *letter; letter++, at++) {
+    if (*letter == 's') write_slot(writer, *at);
+    if (*letter != 's') weir_put_format(writer->out, " %u,", *at);
     if (*letter == 'o') put_comment(writer->out, opcode_name(writer, *at));
-    for (uint32_t count = *letter == '*' ? *at : 0; count; count--) write_source(writer, *++at);
+    for (uint32_t count = *letter == '*' ? *at : 0; count; count--) write_slot(writer, *++at);
   }
-  bool emits = *start == WEIR_OP_EMIT || *start == WEIR_OP_EMIT_LIST;
-  if (emits && (start[1] & ~WEIR_SOURCE_INDEX) == WEIR_FROM_CONSTANT) {
-    put_comment(writer->out, opcode_name(writer, program->constants.items[start[1] & WEIR_SOURCE_INDEX]));
-  }
+  if (operation >= WEIR_OP_EMIT && operation <= WEIR_OP_RENAME_ROOT && start[1] >= WEIR_CONSTANT_SLOTS)
+    put_comment(writer->out, opcode_name(writer, program->constants.items[start[1] - WEIR_CONSTANT_SLOTS]));
   put(writer->out, "\n");
   return at;
 }
 
 static void write_code(const Writer *writer, const ProgramBuilder *program, const char *prefix) {
   weir_put_format(writer->out, "static const uint16_t %scode[] = {\n", prefix);
-  for (uint32_t piece = 0; piece < program->code_origins.count; piece++) {
-    const Location *origin = &program->code_origins.items[piece];
-    uint32_t end = piece + 1 < program->code_origins.count ? origin[1].offset : program->code.count;
-    weir_put_format(writer->out, "  /* %u: ", origin->offset);
-    put_escaped(writer->out, short_path(origin->source));
-    weir_put_format(writer->out, ":%u */\n", origin->line);
-    for (const uint16_t *at = program->code.items + origin->offset; at < program->code.items + end;)
-      at = write_operation(writer, program, at);
+  FOR_EACH_ITEM (const Piece, piece, program->pieces) {
+    bool is_last = piece + 1 == program->pieces.items + program->pieces.count;
+    const uint16_t *at = program->code.items + piece->location.offset,
+                   *end = program->code.items + (is_last ? program->code.count : piece[1].location.offset);
+    weir_put_format(writer->out, "  /* %u: ", piece->location.offset);
+    put_escaped(writer->out, short_path(piece->location.source));
+    weir_put_format(writer->out, ":%u */\n", piece->location.line);
+    if (piece->is_function) weir_put_format(writer->out, "  %u,\n", *at++);
+    while (at < end) at = write_operation(writer, program, at);
   }
   put(writer->out, "  0,\n};\n\n");
+}
+
+static uint32_t node_length(const uint32_t *node) {
+  if (weir_node_kind(node) == WEIR_NODE_DEFINITION) return 3 + 2 * node[1];
+  return weir_node_kind(node) == WEIR_NODE_ANSWER ? 3 : weir_node_kind(node) == WEIR_NODE_TRY ? 4 : 4 + node[1];
 }
 
 static void write_tree(const Writer *writer, const ProgramBuilder *program, const char *prefix) {
 #define LIST_NODE(name) #name,
   static const char *const kinds[] = {WEIR_NODES(LIST_NODE)};
   weir_put_format(writer->out, "static const uint32_t %stree[] = {\n  0,\n", prefix);
-  for (uint32_t offset = 1; offset < program->tree.count;) {
+  for (uint32_t offset = 1; offset < program->tree.count; offset += node_length(&program->tree.items[offset])) {
     const uint32_t *node = &program->tree.items[offset];
-    uint32_t kind = node[0] & 0xff, length = kind == WEIR_NODE_DEFINITION ? 3 + 2 * node[1] : 4 + node[1];
-    if (kind >= WEIR_NODE_TRY) length = 3;
-    weir_put_format(writer->out, "  /* %u */ WEIR_NODE_%s | %u << 8,", offset, kinds[kind], node[0] >> 8);
-    for (uint32_t index = 1; index < length; index++) weir_put_format(writer->out, " %u,", node[index]);
+    uint32_t kind = weir_node_kind(node), place = weir_node_place(node);
+    weir_put_format(writer->out, "  /* %u */ WEIR_NODE_%s | %u << 8", offset, kinds[kind], place);
+    if (node[0] >> 24) weir_put_format(writer->out, " | %u << 24", node[0] >> 24);
+    for (uint32_t index = 1; index < node_length(node); index++) weir_put_format(writer->out, ", %u", node[index]);
+    put(writer->out, ",");
+    if (kind == WEIR_NODE_TRY && place) put_comment(writer->out, opcode_name(writer, place));
     put(writer->out, "\n");
-    offset += length;
   }
   put(writer->out, "};\n\n");
 }
@@ -135,6 +171,7 @@ static void write_program(const Writer *writer, const ProgramBuilder *program, c
   write_table(writer, #Record, format_text(generator, "%s" #name, prefix), program->name.items, program->name.count, \
               sizeof(Record))
   WRITE_PROGRAM_TABLE(WeirRuleSet, sets);
+  WRITE_PROGRAM_TABLE(uint32_t, pages);
   WRITE_PROGRAM_TABLE(uint32_t, roots);
   WRITE_PROGRAM_TABLE(WeirRule, rules);
   WRITE_PROGRAM_TABLE(uint32_t, functions);
@@ -149,11 +186,11 @@ static void write_program(const Writer *writer, const ProgramBuilder *program, c
 }
 
 static void write_program_field(const Writer *writer, const WeirProgram *program, const char *prefix) {
-  static const char *const tables[] = {"sets", "roots", "tree", "rules", "functions", "code", "constants"};
+  static const char *const tables[] = {"sets", "pages", "roots", "tree", "rules", "functions", "code", "constants"};
   put(writer->out, "  .program = {");
   for (size_t index = 0; index < COUNT_OF(tables); index++)
     weir_put_format(writer->out, "%s%s, ", prefix, tables[index]);
-  weir_put_format(writer->out, "%u, %u, %u},\n};\n", program->set_count, program->rule_count, program->slot_count);
+  weir_put_format(writer->out, "%u, %u, %u},\n};\n", program->set_count, program->rule_count, program->constant_count);
 }
 
 // ---- The whole file
@@ -198,9 +235,8 @@ void write_tables(const Model *model, Buffer *out) {
                   "_Static_assert(WEIR_TABLE_FORMAT == %d, \"these tables are from another version of weir-gen; "
                   "generate them again\");\n\n",
                   WEIR_TABLE_FORMAT);
-  put(out,
-      "#define CONSTANT(index) (WEIR_FROM_CONSTANT | (index))\n#define RESULT(index) (WEIR_FROM_RESULT | (index))\n");
-  put(out, "#define INPUT(index) (WEIR_FROM_INPUT | (index))\n\n");
+  put(out, "#define CONSTANT(index) (WEIR_CONSTANT_SLOTS + (index))\n");
+  put(out, "#define OPERAND(index) (WEIR_SLOT_OPERANDS + (index))\n\n");
   write_strings(writer);
 #define WRITE_TABLE(Record, name) \
   write_table(writer, #Record, #name, model->name.items, model->name.count, sizeof(Record));

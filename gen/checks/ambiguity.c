@@ -107,9 +107,8 @@ static void report_hidden(Auditor *auditor, Rule *const *first, Rule *const *rul
   }
 }
 
-static bool do_the_same(const Model *model, const Rule *a, const Rule *b) {
-  const WeirRule *entries = model->program.rules.items;
-  return a->answer == b->answer && entries[a->index].code == entries[b->index].code;
+static bool do_the_same(const Rule *a, const Rule *b) {
+  return a->answer == b->answer && a->leaf[0] == b->leaf[0] && a->leaf[3] == b->leaf[3];
 }
 
 static void check_crossings(Auditor *auditor, Rule *const *first, Rule *const *rule) {
@@ -117,7 +116,7 @@ static void check_crossings(Auditor *auditor, Rule *const *first, Rule *const *r
   for (Rule *const *earlier = first; earlier < rule; earlier++) {
     if (precedes(*earlier, *rule) || hides(*earlier, *rule) || !may_overlap(model, *earlier, *rule)) continue;
     if (is_in_library(model, (*earlier)->location) != is_in_library(model, (*rule)->location) ||
-        do_the_same(model, *earlier, *rule))
+        do_the_same(*earlier, *rule))
       continue;
     report_pair(auditor, *rule,
                 "this rule crosses another, and neither is narrower; state their order with 'ordered' or 'priority'",

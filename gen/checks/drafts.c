@@ -60,8 +60,7 @@ static uint32_t add_access(Function *draft, const Case *chosen, WeirType type, W
   Memory memory = {.type = type, .flags = flags, .space = weir_space(address) < 0 ? 0 : (uint32_t)weir_space(address)};
   memory.base_align_log2 = (uint8_t)(chosen->align ? trailing_zeros(chosen->align) : natural);
   memory.ordering = (uint8_t)chosen->ordering;
-  PUSH(draft->arena, draft->memories, memory);
-  return draft->memories.count - 1;
+  return weir_memory_new(draft, memory);
 }
 
 static WeirType type_of_named(const Signature *signature, const Case *chosen, const char *name) {

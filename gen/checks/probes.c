@@ -96,8 +96,8 @@ static Instruction *copy_with_inputs(Copier *copier, const Instruction *original
   weir_insert(&builder, copy);
   for (uint32_t memory = original->memory; memory;
        memory = copier->from->memories.items[memory].has_next ? memory + 1 : 0) {
-    PUSH(to->arena, to->memories, copier->from->memories.items[memory]);
-    if (memory == original->memory) weir_set_memory(to, copy, to->memories.count - 1);
+    uint32_t added = weir_memory_new(to, copier->from->memories.items[memory]);
+    if (memory == original->memory) weir_set_memory(to, copy, added);
   }
   return copy;
 }

@@ -89,11 +89,10 @@ static bool apply_once(Function *function, const Application *application, Instr
   if (!setjmp(escape)) {
     Rewriter rewriter = weir_rewriter(function, &function->target->program);
     rewriter.root = root;
-    rewriter.argument = application->argument;
+    rewriter.slots[WEIR_SLOT_ARGUMENT] = application->argument;
     rewriter.folds_anywhere = true;
-    is_applied = passes_tests(application->rule, &rewriter) &&
-                 weir_apply_leaf(&rewriter, application->rule->set,
-                                 (uint32_t[]){WEIR_NODE_TRY, application->rule->index, 0}) == REWRITTEN;
+    is_applied =
+        passes_tests(application->rule, &rewriter) && weir_try_rule(&rewriter, application->rule->leaf) == REWRITTEN;
   }
   function->arena->escape = outer;
   return is_applied;

@@ -163,7 +163,7 @@ static uint64_t kind_of_use(Prover *prover, const Rule *rule, const Rewriter *re
   const Function *function = rewriter->function;
   uint64_t key = hash_more(hash_more((uintptr_t)rule, function->subtarget->lanes),
                            function->subtarget->features & interest_of(prover->survey, rule)->features);
-  if (rule->set >= WEIR_BUILT_IN_SET_COUNT) key = hash_more(key, rewriter->argument);
+  if (rule->set >= WEIR_BUILT_IN_SET_COUNT) key = hash_more(key, rewriter->slots[WEIR_SLOT_ARGUMENT]);
   for (uint32_t index = 0; index < rewriter->root->operand_count; index++) {
     Operand operand = rewriter->root->operands[index];
     bool has_bank = rule->set == WEIR_SET_SELECT || rule->set == WEIR_SET_ADAPT;
@@ -192,8 +192,8 @@ static void on_rule_tried(void *user, const Rewriter *rewriter, uint32_t set, ui
   if (*count > (has_variety(rule, interest) ? SHAPED_QUOTA : PLAIN_QUOTA + 1U * interest->opcodes[G_CONSTANT])) return;
   Function *draft = new_probe(survey, &prover->holding);
   Reach reach = {DEEPEST_FOLD, interest->opcodes, set == WEIR_SET_SELECT || set == WEIR_SET_ADAPT};
-  prover->pending = (Application){rule, rewriter->argument, draft,
-                                  copy_instruction(draft, rewriter->function, rewriter->root, reach)};
+  prover->pending = (Application){rule, rule->set >= WEIR_BUILT_IN_SET_COUNT ? rewriter->slots[WEIR_SLOT_ARGUMENT] : 0,
+                                  draft, copy_instruction(draft, rewriter->function, rewriter->root, reach)};
   prover->pending_root = rewriter->root;
   prover->pending_key = key;
 }

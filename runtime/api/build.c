@@ -190,7 +190,7 @@ static const char *operand_problem(const Function *function, const Operand *oper
 static Operand fitted_number(Function *function, Operand number, uint32_t bits) {
   uint64_t words[MOST_WORDS];
   uint32_t count = (bits + 63) / 64;
-  if (!bits || count > MOST_WORDS ||
+  if (!count || count > MOST_WORDS ||
       (operand_kind(number) != OPERAND_IMMEDIATE && operand_kind(number) != OPERAND_WIDE))
     return number;
   for (uint32_t index = 0; index < count; index++)
@@ -250,8 +250,8 @@ static void set_accesses(WeirContext *context, Instruction *instruction, const W
         .type = access->type, .space = access->space, .flags = access->flags, .has_next = index + 1 < count};
     memory.base_align_log2 = (uint8_t)trailing_zeros(access->align);
     memory.ordering = (uint8_t)access->ordering;
-    PUSH(function->arena, function->memories, memory);
-    if (!index) weir_set_memory(function, instruction, function->memories.count - 1);
+    uint32_t added = weir_memory_new(function, memory);
+    if (!index) weir_set_memory(function, instruction, added);
   }
 }
 

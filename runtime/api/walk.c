@@ -98,7 +98,8 @@ WeirOperandView weir_view_operand(const WeirContext *context, const WeirInstruct
                                           [OPERAND_OPCODE] = WEIR_TEXT,
                                           [OPERAND_SHUFFLE] = WEIR_SHUFFLE,
                                           [OPERAND_TEXT] = WEIR_TEXT,
-                                          [OPERAND_FOREIGN] = WEIR_TEXT};
+                                          [OPERAND_FOREIGN] = WEIR_TEXT,
+                                          [OPERAND_VALUE] = 0};
   const Function *function = context->function;
   const WeirTarget *target = function->target;
   const Instruction *seen = (const Instruction *)instruction;

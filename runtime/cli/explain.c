@@ -52,7 +52,7 @@ static void put_use(Buffer *out, const WeirTarget *target, const RuleUse *use) {
                   target_string(target, target->instructions[use->opcode].name));
   if (use->type) weir_mir_print_type(use->type, out);
   weir_put_format(out, "%*s  %s:%u\n", out->length - start < 64 ? (int)(64 - (out->length - start)) : 0, "",
-                  target_string(target, rule->file), rule->line);
+                  rule_file(target, rule), (unsigned)rule->line);
 }
 
 void put_explanation(Buffer *out, const Listener *listener) {
@@ -123,7 +123,7 @@ static void add_lines(Arena *arena, LineCounts *lines, const WeirTarget *target,
   const char *path = NULL;
   for (uint32_t index = 0, known = lines->count; index < target->program.rule_count; index++) {
     if (!index || rules[index].file != rules[index - 1].file)
-      path = full_path(lines->items, known, target_string(target, rules[index].file));
+      path = full_path(lines->items, known, rule_file(target, &rules[index]));
     PUSH(arena, *lines, (LineCount){path, rules[index].line, counts[index]});
   }
   merge_lines(lines);

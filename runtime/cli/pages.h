@@ -1,10 +1,18 @@
-// An allocator for arenas that maps each chunk in one step. A page fault costs as much as selecting a few instructions,
-// and a small file would otherwise take one for every page that it touches.
+// Memory for an arena, straight from the system. A page fault costs as much as selecting a dozen instructions, so this
+// asks for huge pages, and otherwise for many pages at once.
 #ifndef WEIR_CLI_PAGES_H
 #define WEIR_CLI_PAGES_H
 
 #include "core/arena.h"
 
-Allocator page_allocator(void);
+// Starts as all zeros.
+typedef struct Pages {
+  struct Region *last;
+  char *next, *end;
+} Pages;
+
+// What it gives out is only taken back by free_pages.
+Allocator page_allocator(Pages *pages);
+void free_pages(Pages *pages);
 
 #endif

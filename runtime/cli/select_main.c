@@ -125,6 +125,7 @@ static int select_main(Tool *tool, char **arguments) {
   if (status == GO_ON) status = select_file(&team) ? EXIT_OK : EXIT_BAD_INPUT;
   for (uint32_t index = 0; index < team.count; index++) {
     weir_arena_free(&team.workers[index].context.arena);
+    free_pages(&team.workers[index].pages);
     weir_arena_free(&team.workers[index].arena);
   }
   if (team.job.module) weir_arena_free(&team.job.module->context.arena);

@@ -4,8 +4,8 @@
 
 #include "cli/dot.h"
 #include "cli/explain.h"
-#include "cli/pages.h"
 #include "core/passes.h"
+#include "core/shortcuts.h"
 
 static double now(void) {
   struct timespec time;
@@ -113,6 +113,7 @@ static bool select_function(Worker *worker, uint32_t index) {
 static void take_functions(Worker *worker) {
   Job *job = worker->job;
   for (Stream stream = 0; stream < STREAM_COUNT; stream++) worker->streams[stream].arena = &worker->arena;
+  weir_reserve_shortcuts(&worker->context, job->target.target);
   weir_buffer_grow(&worker->streams[STREAM_OUTPUT],
                    4 * job->file.source->text.length);  // Pages that stay untouched cost nothing.
   if (job->options.shows_statistics || job->options.coverage)
@@ -131,7 +132,7 @@ void *run_worker(void *worker) {
   Worker *self = worker;
   jmp_buf escape;
   self->arena.escape = &escape;
-  self->context.arena = (Arena){.allocator = page_allocator(), .escape = &escape};
+  self->context.arena = (Arena){.allocator = page_allocator(&self->pages), .escape = &escape};
   if (setjmp(escape)) {
     self->is_out_of_memory = true;
   } else {

@@ -5,6 +5,7 @@
 #include <stdatomic.h>
 
 #include "cli/options.h"
+#include "cli/pages.h"
 #include "spirv/spirv.h"
 
 typedef enum Stream { STREAM_OUTPUT, STREAM_MESSAGES, STREAM_GRAPH, STREAM_COUNT } Stream;
@@ -32,6 +33,7 @@ typedef struct Job {
 struct Worker {
   Job *job;
   Arena arena;
+  Pages pages;  // the context's
   Context context;
   Buffer streams[STREAM_COUNT];
   uint64_t *counts;  // by rule, or NULL

@@ -58,18 +58,35 @@ void weir_arena_reset(Arena *arena) {
   arena->size = 0;
 }
 
+static void release_chunk(const Arena *arena, Chunk *chunk) {
+  ASAN_UNPOISON_MEMORY_REGION(chunk + 1, chunk->size);
+  if (arena->allocator.allocate) {
+    arena->allocator.release(arena->allocator.user, chunk);
+  } else {
+    free(chunk);
+  }
+}
+
+static void release_kept(Arena *arena) {
+  if (arena->kept) release_chunk(arena, arena->kept);
+  arena->kept = NULL;
+}
+
 void weir_arena_free(Arena *arena) {
   weir_arena_reset(arena);
+  release_kept(arena);
   while (arena->spare) {
     Chunk *chunk = arena->spare;
     arena->spare = chunk->next;
-    ASAN_UNPOISON_MEMORY_REGION(chunk + 1, chunk->size);
-    if (arena->allocator.allocate) {
-      arena->allocator.release(arena->allocator.user, chunk);
-    } else {
-      free(chunk);
-    }
+    release_chunk(arena, chunk);
   }
+}
+
+void *weir_arena_kept(Arena *arena, size_t size) {
+  if (arena->kept && arena->kept->size >= size) return arena->kept + 1;
+  release_kept(arena);
+  arena->kept = new_chunk(arena, size);
+  return memset(arena->kept + 1, 0, size);
 }
 
 void *weir_arena_zeroed(Arena *arena, size_t size) { return memset(arena_allocate(arena, size), 0, size); }

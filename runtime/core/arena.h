@@ -37,7 +37,7 @@ typedef struct Chunk Chunk;
 
 typedef struct Arena {
   char *next, *end;
-  Chunk *used, *spare;
+  Chunk *used, *spare, *kept;
   Allocator allocator;
   jmp_buf *escape;
   size_t size, limit;  // the bytes in use, and those past which it acts as if memory had run out; a limit of 0 is none
@@ -47,6 +47,8 @@ void *weir_arena_refill(Arena *arena, size_t size);
 // Forgets everything allocated, and keeps the memory for reuse.
 void weir_arena_reset(Arena *arena);
 void weir_arena_free(Arena *arena);
+// One block that outlasts resets. It is all zeros at first, and again whenever a larger size is asked for.
+void *weir_arena_kept(Arena *arena, size_t size);
 void *weir_arena_zeroed(Arena *arena, size_t size);
 char *weir_arena_string(Arena *arena, const char *start, size_t length);
 void *weir_array_grow(Arena *arena, void *items, uint32_t count, uint32_t *capacity, uint32_t needed, size_t size);

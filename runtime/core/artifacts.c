@@ -31,7 +31,7 @@ static bool has_pieces(uint32_t opcode) { return is_join(opcode) || opcode == G_
 static bool is_cast(uint32_t opcode) { return opcode >= G_BITCAST && opcode <= G_PTRTOINT; }
 
 // Extensions and truncations of vectors work on each element, and a pointer cast may change the width.
-static bool only_moves_bits(const Function *function, const Instruction *instruction) {
+static inline bool only_moves_bits(const Function *function, const Instruction *instruction) {
   uint32_t opcode = instruction->opcode;
   if (opcode == G_ANYEXT || opcode == G_TRUNC) return !weir_is_vector(type_of(function, instruction->operands[0]));
   if (is_cast(opcode))
@@ -59,8 +59,10 @@ static Place piece_at(const Function *function, const Instruction *join, uint32_
     return (Place){resolve(function, pieces[0]), offset * weir_element_bits(mask), offset < weir_length(mask)};
   }
   if (join->opcode != G_JOIN) {
-    index = offset / bits_of(function, pieces[0]);
-    offset %= bits_of(function, pieces[0]);
+    uint32_t bits = bits_of(function, pieces[0]);
+    index = offset / bits;
+    if (index < input_count(join))
+      return (Place){resolve(function, pieces[index]), offset % bits, bits - offset % bits};
   }
   while (index < input_count(join) && offset >= bits_of(function, pieces[index])) {
     offset -= bits_of(function, pieces[index++]);
@@ -95,13 +97,22 @@ static bool descend(const Function *function, uint32_t block, Place *place) {
   return true;
 }
 
+static inline bool is_from_artifact(const Function *function, Operand value) {
+  const Instruction *definition = definition_of(function, value);
+  return definition && (is_artifact_opcode(definition->opcode) || definition->opcode == G_FROM_MASK);
+}
+
+// A value that waits has no index for its type, even if the type has one.
+static inline bool can_serve(const Function *function, Operand value, WeirType wanted) {
+  return type_of(function, value) == wanted &&
+         (value_of(function, value)->type_index || !named_type_index(function->target, wanted));
+}
+
 // Follows the place as far as it goes. Returns the deepest value on the way that is just what is wanted, or 0.
 static Operand trace(const Function *function, uint32_t block, Place *place, WeirType wanted) {
   Operand exact = 0;
-  while (descend(function, block, place)) {
-    bool is_whole = place->width && !place->offset && type_of(function, place->value) == wanted;
-    if (is_whole && value_of(function, place->value)->type_index == named_type_index(function->target, wanted))
-      exact = place->value;
+  while (is_from_artifact(function, place->value) && descend(function, block, place)) {
+    if (place->width && !place->offset && can_serve(function, place->value, wanted)) exact = place->value;
   }
   return exact;
 }
@@ -180,12 +191,34 @@ static Operand copy_subregister(const Builder *builder, Operand value, uint32_t 
   return part;
 }
 
+// The inputs of the value's join, if they have this type and may be used in the block; or else NULL.
+static const Operand *equal_pieces(const Function *function, uint32_t block, Operand value, WeirType type,
+                                   uint32_t count) {
+  const Instruction *join = definition_of(function, value);
+  if (!join || join->opcode < G_MERGE_VALUES || join->opcode >= G_JOIN || input_count(join) != count || count == 1)
+    return NULL;
+  if (function->has_temporal_divergence && join->block != block) return NULL;
+  return type_of(function, inputs_of(join)[0]) == type ? inputs_of(join) : NULL;
+}
+
+// The same as ready_slice, from one of those on.
+static inline Operand ready_piece(const Builder *builder, Operand piece, WeirType type) {
+  const Function *function = builder->function;
+  Place place = {as_use(resolve(function, piece)), 0, size_of(type)};
+  Operand whole = can_serve(function, place.value, type) ? place.value : 0;
+  Operand deeper = is_from_artifact(function, place.value) ? trace(function, builder->before->block, &place, type) : 0;
+  return deeper ? deeper : whole;
+}
+
 void weir_split(const Builder *builder, Operand value, WeirType type, Operand *parts, uint32_t count,
                 bool is_selecting) {
   const Instruction *unmerge = NULL;
+  const Operand *pieces = equal_pieces(builder->function, builder->before->block, value, type, count);
+  bool may_be_ready = count == 1 || is_from_artifact(builder->function, value);
   uint32_t bits = size_of(type);
   for (uint32_t index = 0; index < count; index++) {
-    parts[index] = ready_slice(builder, value, index * bits, type);
+    parts[index] = pieces ? ready_piece(builder, pieces[index], type) : 0;
+    if (!parts[index] && may_be_ready) parts[index] = ready_slice(builder, value, index * bits, type);
     if (!parts[index] && is_selecting && count > 1 && bits == builder->function->target->word_bits) {
       parts[index] = copy_subregister(builder, value, index * bits, type);
     }
@@ -437,7 +470,7 @@ static bool replace_if_redundant(const Resolver *resolver, const Instruction *ar
   if (artifact->opcode != G_UNMERGE_VALUES) return false;
   const Instruction *earlier = earlier_unmerge(function, artifact->block, inputs_of(artifact)[0], type);
   if (!earlier || earlier == artifact) {
-    value_of(function, inputs_of(artifact)[0])->derived = operand_index(artifact->operands[0]);
+    note_derived(function, inputs_of(artifact)[0], artifact->operands[0]);
     return false;
   }
   for (uint32_t index = 0; index < artifact->result_count; index++) {

@@ -93,8 +93,8 @@ BUILTIN(view) {
 }
 
 BUILTIN(replace) {
-  rewriter->is_out_of_order = true;
-  weir_replace(rewriter, require_value(rewriter, A), B);
+  rewriter->is_out_of_order |= value_of(FUNCTION, require_value(rewriter, A))->definition != rewriter->root;
+  weir_replace(rewriter, as_use(A), B);
   return 0;
 }
 
@@ -169,6 +169,7 @@ BUILTIN(live_in) {
     value = value_operand(weir_value_new(function, type, rewriter->may_coalesce ? bank_of(function, A) : 0));
     weir_emit(&at_entry, COPY, 1, (Operand[]){value, as_use(A)}, 2);
     live_in->entry_copy = operand_index(value);
+    function->has_usual_banks = false;  // The legalizer has passed the copy.
   }
   return value;
 }

@@ -11,10 +11,6 @@
 
 // ---- Values and instructions
 
-static const Value *value_or_none(const Function *function, Operand operand) {
-  return is_value(operand) ? value_of(function, operand) : &function->values.items[0];
-}
-
 static const Instruction *require_instruction(Rewriter *rewriter, uint64_t slot) {
   if (!slot) weir_fail(FUNCTION, rewriter->root, "a rule asks about the definition of something that has none");
   return slot_instruction(slot);
@@ -121,16 +117,14 @@ BUILTIN(memory_part) {
   part.type = weir_scalar((uint32_t)arguments[2] & WEIR_MAX_SCALAR_BITS);
   part.has_next = false;
   part.metadata = 0;
-  PUSH(FUNCTION->arena, FUNCTION->memories, part);
-  return FUNCTION->memories.count - 1;
+  return weir_memory_new(FUNCTION, part);
 }
 
 BUILTIN(new_memory) {
   Memory memory = {.flags = (uint32_t)A, .type = weir_scalar((uint32_t)B & WEIR_MAX_SCALAR_BITS)};
   memory.base_align_log2 = (uint8_t)(trailing_zeros(arguments[2]) % 64);
   memory.space = (uint32_t)arguments[3];
-  PUSH(FUNCTION->arena, FUNCTION->memories, memory);
-  return FUNCTION->memories.count - 1;
+  return weir_memory_new(FUNCTION, memory);
 }
 
 // ---- Symbols and facts

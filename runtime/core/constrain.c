@@ -2,15 +2,14 @@
 #include <stdio.h>
 
 #include "core/banks.h"
+#include "core/choices.h"
 #include "core/families.h"
 #include "core/passes.h"
 
 typedef struct Constrainer {
-  Rewriter *rewriter;
   Function *function;
   const WeirTarget *target;
   Instruction *instruction;
-  uint32_t budget;  // a byte for each limit
 } Constrainer;
 
 uint32_t weir_default_class(const Function *function, const Value *value) {
@@ -23,27 +22,38 @@ uint32_t weir_default_class(const Function *function, const Value *value) {
   return 0;
 }
 
-// Narrows the value's class to lie within the wanted one, if there is such a class.
-static bool narrow_class(const Constrainer *constrainer, Operand operand, uint32_t wanted) {
-  const WeirTarget *target = constrainer->target;
-  Value *value = value_of(constrainer->function, operand);
-  if (operand_detail(operand)) return false;
+static bool is_in_other_bank(const WeirTarget *target, const Value *value, uint32_t wanted) {
+  return value->bank && target->banks[value->bank].storage != target->classes[wanted].bank;
+}
+
+// A value that is smaller than its bank's registers takes the size of its default class.
+static bool has_other_size(const Function *function, const Value *value, uint32_t wanted) {
+  const WeirClassInfo *classes = function->target->classes;
+  if (!value->register_class && weir_bits(value->type) == classes[wanted].bits) return false;
+  uint32_t current = value->register_class ? value->register_class : weir_default_class(function, value);
+  return current && value->type && classes[current].bits != classes[wanted].bits;
+}
+
+bool weir_has_narrowed(const Function *function, Value *value, uint32_t wanted) {
+  const WeirTarget *target = function->target;
   if (value->register_class == wanted) return true;
-  if (value->bank && target->banks[value->bank].storage != target->classes[wanted].bank) return false;
-  if (!value->register_class && weir_bits(value->type) == target->classes[wanted].bits) {
-    value->register_class = (uint8_t)wanted;
-    return true;
-  }
-  uint32_t current = value->register_class ? value->register_class : weir_default_class(constrainer->function, value);
-  if (current && value->type && target->classes[current].bits != target->classes[wanted].bits) {
-    if (value->definition != constrainer->instruction)
-      constrainer->function->context->failure.other = value->definition;
-    weir_fail(constrainer->function, constrainer->instruction, "a value of %u bits cannot be in class %s",
-              weir_bits(value->type), target_string(target, target->classes[wanted].name));
-  }
-  uint32_t common = value->register_class ? target->common_classes[current * target->count.classes + wanted] : wanted;
+  if (is_in_other_bank(target, value, wanted) || has_other_size(function, value, wanted)) return false;
+  uint32_t common =
+      value->register_class ? target->common_classes[value->register_class * target->count.classes + wanted] : wanted;
   if (common) value->register_class = (uint8_t)common;
   return common != 0;
+}
+
+// Returns false if it takes a copy. No copy changes a size.
+static bool narrow_class(const Constrainer *constrainer, Operand operand, uint32_t wanted) {
+  Function *function = constrainer->function;
+  Value *value = value_of(function, operand);
+  if (operand_detail(operand)) return false;
+  if (weir_has_narrowed(function, value, wanted)) return true;
+  if (is_in_other_bank(function->target, value, wanted) || !has_other_size(function, value, wanted)) return false;
+  if (value->definition != constrainer->instruction) function->context->failure.other = value->definition;
+  weir_fail(function, constrainer->instruction, "a value of %u bits cannot be in class %s", weir_bits(value->type),
+            target_string(function->target, function->target->classes[wanted].name));
 }
 
 static Operand value_in_class(const Constrainer *constrainer, uint32_t register_class) {
@@ -99,77 +109,6 @@ static void constrain_input(const Constrainer *constrainer, Operand *input, uint
     value = copy;
   }
   weir_set_use(function, input, value);
-}
-
-// ---- Operands with alternatives
-
-static bool can_afford(const Constrainer *constrainer, uint32_t needs) {
-  const uint32_t guards = 0x80808080;
-  return (((constrainer->budget | guards) - needs) & guards) == guards;
-}
-
-static bool is_number(const Constrainer *constrainer, Operand operand, int64_t *number) {
-  if (operand_kind(operand) == OPERAND_IMMEDIATE || operand_kind(operand) == OPERAND_WIDE) {
-    *number = integer_of(constrainer->function, operand);
-    return true;
-  }
-  if (operand_detail(operand) || !is_constant(constrainer->function, operand, number)) return false;
-  if (constrainer->target->banks[bank_of(constrainer->function, operand)].holds == WEIR_HOLDS_ZERO_OR_ONE) *number &= 1;
-  return true;
-}
-
-static bool try_immediate(Constrainer *constrainer, Operand *input, const WeirAlternative *alternative,
-                          int64_t number) {
-  for (;; alternative++) {
-    if (!alternative->register_class && can_afford(constrainer, alternative->needs) &&
-        (!alternative->function || weir_call(constrainer->rewriter, alternative->function - 1, (uint64_t)number))) {
-      constrainer->budget -= alternative->needs;
-      weir_set_use(constrainer->function, input, weir_immediate(constrainer->function, number));
-      return true;
-    }
-    if (alternative->is_last) return false;
-  }
-}
-
-// A register that the instruction reads twice is paid for once.
-static bool is_read_earlier(const Constrainer *constrainer, const Operand *input) {
-  for (const Operand *earlier = inputs_of(constrainer->instruction); earlier < input; earlier++) {
-    if (*earlier == *input) return true;
-  }
-  return false;
-}
-
-// The alternative for the bank that the operand is in, or failing that the first register that can be afforded. A
-// constant has no bank to keep, so it takes the last.
-static const WeirAlternative *choose_register(Constrainer *constrainer, const Operand *input,
-                                              const WeirAlternative *alternative) {
-  const WeirAlternative *fallback = NULL;
-  uint32_t bank = constrainer->target->banks[bank_of(constrainer->function, *input)].storage;
-  for (;; alternative++) {
-    bool is_home =
-        alternative->register_class && constrainer->target->classes[alternative->register_class].bank == bank;
-    if (is_home && alternative->needs && is_read_earlier(constrainer, input)) return alternative;
-    if (alternative->register_class && can_afford(constrainer, alternative->needs) && (is_home || !fallback || !bank)) {
-      fallback = alternative;
-      if (is_home) break;
-    }
-    if (alternative->is_last) break;
-  }
-  if (!fallback)
-    weir_fail(constrainer->function, constrainer->instruction, "the operands exceed a limit in every form");
-  constrainer->budget -= fallback->needs;
-  return fallback;
-}
-
-static void constrain_choice(Constrainer *constrainer, Operand *input, const WeirAlternative *alternatives) {
-  int64_t number = 0;
-  if (is_number(constrainer, *input, &number)) {
-    if (try_immediate(constrainer, input, alternatives, number)) return;
-  } else if (!is_any_register(*input)) {
-    return;
-  }
-  const WeirAlternative *chosen = choose_register(constrainer, input, alternatives);
-  constrain_input(constrainer, input, constrainer->function->subtarget->classes[chosen->register_class]);
 }
 
 // ---- Unbounded classes, between which nothing is ever copied
@@ -272,15 +211,17 @@ void weir_constrain(Rewriter *rewriter, Instruction *instruction) {
   Function *function = rewriter->function;
   const WeirTarget *target = function->target;
   const WeirInstructionInfo *info = info_of(function, instruction);
-  Constrainer constrainer = {rewriter, function, target, instruction, function->subtarget->limits - info->reserves};
+  Constrainer constrainer = {function, target, instruction};
+  Chooser chooser = start_choosing(rewriter, instruction, info);
   Declared all = declared_operands(function, instruction);
   const WeirOperandInfo *declared = all.operands;
-  rewriter->root = instruction;
+  set_root(rewriter, instruction);
   for (uint32_t index = 0, count = smaller(all.count, instruction->operand_count); index < count; index++) {
     Operand *operand = &instruction->operands[index];
     if (declared[index].role > WEIR_ROLE_CHOICE) continue;
     if (declared[index].role == WEIR_ROLE_CHOICE) {
-      constrain_choice(&constrainer, operand, &target->alternatives[declared[index].detail]);
+      uint32_t wanted = weir_choose(&chooser, &declared[index], operand);
+      if (wanted) constrain_input(&constrainer, operand, wanted);
     } else if (declared[index].role == WEIR_ROLE_CLASS && index < info->result_count) {
       constrain_result(&constrainer, operand, function->subtarget->classes[declared[index].detail]);
     } else if (declared[index].role == WEIR_ROLE_CLASS) {

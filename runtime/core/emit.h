@@ -2,6 +2,8 @@
 #ifndef WEIR_CORE_EMIT_H
 #define WEIR_CORE_EMIT_H
 
+#include <string.h>
+
 #include "core/ir.h"
 
 // Every instruction has room for a few operands, so that most can be selected in place.
@@ -9,21 +11,26 @@ static inline uint32_t room_for(uint32_t operand_count) { return larger(operand_
 
 ALWAYS_INLINE Instruction *allocate_instruction(Function *function, uint32_t operand_count) {
   size_t room = room_for(operand_count);
-  if (LIKELY(room < SPARE_SIZES && function->spare[room])) {
-    Instruction *spare = function->spare[room];
-    function->spare[room] = spare->next;
-    return spare;
+  Instruction *instruction = LIKELY(room < SPARE_SIZES) ? function->spare[room] : NULL;
+  if (instruction) {
+    function->spare[room] = instruction->next;
+  } else {
+    if (room > MAX_OPERANDS) weir_fail(function, NULL, "an instruction has over %d operands", MAX_OPERANDS);
+    instruction = arena_allocate(function->arena, sizeof(Instruction) + room * sizeof(Operand));
   }
-  if (room > MAX_OPERANDS) weir_fail(function, NULL, "an instruction has over %d operands", MAX_OPERANDS);
-  return arena_allocate(function->arena, sizeof(Instruction) + room * sizeof(Operand));
+  memset(instruction->operands, 0, WEIR_LEAST_ROOM * sizeof(Operand));
+  return instruction;
 }
 
 // Lets a later instruction have the memory of an erased one, which nothing may refer to any more.
 ALWAYS_INLINE void recycle_instruction(Function *function, Instruction *instruction) {
-  size_t room = room_for(instruction->operand_count);
-  if (room >= SPARE_SIZES) return;
-  instruction->next = function->spare[room];
-  function->spare[room] = instruction;
+  Instruction **spare = &function->spare[WEIR_LEAST_ROOM];
+  if (UNLIKELY(instruction->operand_count > WEIR_LEAST_ROOM)) {
+    if (instruction->operand_count >= SPARE_SIZES) return;
+    spare = &function->spare[instruction->operand_count];
+  }
+  instruction->next = *spare;
+  *spare = instruction;
 }
 
 static inline uint8_t initial_state(const WeirInstructionInfo *info) {
@@ -59,23 +66,45 @@ ALWAYS_INLINE Instruction *start_instruction(const Builder *builder, uint32_t op
   instruction->operand_count = (uint16_t)total;
   instruction->result_count = (uint16_t)result_count;
   instruction->state = state | initial_state(info);
-  instruction->flags = info->flags;
+  instruction->flags = builder->function->target->extras[info->extras].flags;
   instruction->memory = 0;
   add_to_block(builder, instruction);
   return instruction;
 }
 
-// Puts the declared implicit operands at `next`.
-ALWAYS_INLINE void add_implicit_operands(const WeirTarget *target, const WeirInstructionInfo *info,
-                                         Instruction *instruction, Operand *next) {
+// Each of these two records an operand of the instruction, and gives it as the instruction is to hold it.
+ALWAYS_INLINE Operand as_result(Value *values, Instruction *instruction, Operand operand) {
+  if (LIKELY(is_value(operand))) {
+    values[operand_index(operand)].definition = instruction;
+  } else {
+    instruction->state |= STATE_PINNED;
+  }
+  return as_use(operand) | OPERAND_DEFINES;
+}
+
+ALWAYS_INLINE Operand as_input(Value *values, Operand operand) {
+  if (LIKELY((uint32_t)operand == OPERAND_VALUE)) {
+    values[operand_index(operand)].uses++;
+    return operand;
+  }
+  if (!is_any_register(operand)) return operand;
+  if (is_value_use(as_use(operand))) values[operand_index(operand)].uses++;
+  return as_use(operand);
+}
+
+// Puts the declared implicit operands at `next`. Returns STATE_PINNED if one defines a register that matters, or else
+// 0.
+ALWAYS_INLINE uint8_t write_implicits(const WeirTarget *target, const WeirInstructionInfo *info, Operand *next) {
+  uint8_t state = 0;
   static const uint8_t flags[] = {OPERAND_IMPLICIT, OPERAND_IMPLICIT | OPERAND_DEFINES, OPERAND_IMPLICIT | OPERAND_DEAD,
                                   OPERAND_IMPLICIT | OPERAND_DEFINES | OPERAND_DEAD};
   _Static_assert(WEIR_IMPLICIT_DEFINED >> 16 == 1 && WEIR_IMPLICIT_DEAD >> 16 == 2, "they index the flags");
   const uint32_t *entry = &target->numbers[info->first_implicit];
   for (const uint32_t *end = entry + info->implicit_count; entry < end; entry++) {
     *next++ = make_operand(OPERAND_REGISTER, *entry & 0xffff) | flags[*entry >> 16];
-    if (*entry >> 16 == WEIR_IMPLICIT_DEFINED >> 16) instruction->state |= STATE_PINNED;
+    if (*entry >> 16 == WEIR_IMPLICIT_DEFINED >> 16) state = STATE_PINNED;
   }
+  return state;
 }
 
 static inline void set_memory(const Function *function, Instruction *instruction, uint32_t memory) {
@@ -98,10 +127,9 @@ ALWAYS_INLINE void erase_declared(const Function *function, Instruction *instruc
   Value *values = function->values.items;
   unlink_instruction(instruction);
   instruction->state |= STATE_ERASED;
-  for (size_t index = instruction->result_count; index--;) {
-    Operand result = instruction->operands[index];
-    if (LIKELY(is_value(result) && values[operand_index(result)].definition == instruction))
-      values[operand_index(result)].definition = NULL;
+  for (const Operand *result = instruction->operands; result < inputs_of(instruction); result++) {
+    Value *value = value_among(values, *result);
+    value->definition = value->definition == instruction ? NULL : value->definition;
   }
   drop_uses(values, instruction);
 }

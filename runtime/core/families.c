@@ -45,7 +45,7 @@ static WeirOperandInfo with_class(const Function *function, WeirOperandInfo decl
   if (declared.role != WEIR_ROLE_TUPLE && declared.role != WEIR_ROLE_TUPLES) return declared;
   Value like = {.type = weir_scalar(tuple_bits(function, operand)), .bank = (uint8_t)declared.detail};
   uint32_t register_class = weir_default_class(function, &like);
-  return (WeirOperandInfo){register_class ? WEIR_ROLE_CLASS : WEIR_ROLE_OTHER, register_class, declared.name};
+  return (WeirOperandInfo){register_class ? WEIR_ROLE_CLASS : WEIR_ROLE_OTHER, declared.name, register_class};
 }
 
 Declared weir_family_operands(const Function *function, const Instruction *instruction) {

@@ -3,7 +3,7 @@
 #include "core/module.h"
 #include "core/passes.h"
 
-static bool has_rules(const Rewriter *rewriter, uint32_t set) { return rewriter->program->sets[set].root_count; }
+static bool has_rules(const Rewriter *rewriter, uint32_t set) { return rewriter->program->sets[set].page_count; }
 
 static bool is_replaced(const Function *function, const Instruction *instruction) {
   if (!instruction->result_count || !is_value(instruction->operands[0])) return false;
@@ -34,7 +34,7 @@ void weir_complete(Rewriter *rewriter) {
     return;
   }
   hoist_and_tidy(rewriter);
-  rewriter->folds_anywhere = true;
+  rewriter->folds_anywhere = rewriter->is_out_of_order = true;
   apply_everywhere(rewriter, WEIR_SET_INFER);
   hoist_and_tidy(rewriter);
   apply_everywhere(rewriter, WEIR_SET_REQUIRE);

@@ -24,7 +24,7 @@ Function *weir_function_new(Context *context, const Subtarget *subtarget) {
   Function *function = NEW(arena, Function);
   *function = (Function){.context = context, .arena = arena, .subtarget = subtarget, .target = target};
   function->last_in_layout = NO_BLOCK;
-  PUSH(arena, function->values, (Value){0});
+  PUSH(arena, function->values, (Value){.type_index = UINT8_MAX});
   PUSH(arena, function->memories, (Memory){0});
   PUSH(arena, function->texts, (Text){"", 0});
   function->facts = NEW_ARRAY(arena, Fact, target->count.facts);
@@ -38,7 +38,7 @@ Function *weir_function_new(Context *context, const Subtarget *subtarget) {
 
 uint32_t weir_block_new(Function *function, uint32_t previous) {
   uint32_t index = function->blocks.count;
-  Instruction *sentinel = NEW(function->arena, Instruction);
+  Instruction *sentinel = weir_arena_zeroed(function->arena, sizeof(Instruction) + WEIR_LEAST_ROOM * sizeof(Operand));
   sentinel->next = sentinel->previous = sentinel;
   sentinel->opcode = SENTINEL;
   sentinel->block = index;
@@ -131,7 +131,7 @@ Operand weir_immediate(Function *function, int64_t number) {
 }
 
 static uint64_t immediate_word(const Function *function, Operand operand, uint32_t index) {
-  if (operand_kind(operand) == OPERAND_IMMEDIATE) return (uint64_t)((int64_t)operand >> (index ? 63 : 4));
+  if (operand_kind(operand) == OPERAND_IMMEDIATE) return (uint64_t)(small_number(operand) >> (index ? 63 : 0));
   if (operand_kind(operand) != OPERAND_WIDE) return operand_index(operand);
   const uint64_t *words = &function->words.items[operand_index(operand)];
   return index < words[0] ? words[1 + index] : (uint64_t)((int64_t)words[words[0]] >> 63);
@@ -151,6 +151,13 @@ uint32_t weir_symbol_new(Function *function, Text name) {
 Operand weir_reference(Function *function, uint32_t symbol, int64_t offset) {
   PUSH(function->arena, function->references, (Reference){symbol, offset});
   return make_operand(OPERAND_SYMBOL, function->references.count - 1);
+}
+
+uint32_t weir_memory_new(Function *function, Memory memory) {
+  uint32_t properties = memory.flags << 8 | (uint32_t)memory.ordering << 5 | trailing_zeros(weir_memory_align(&memory));
+  memory.summary = (uint64_t)memory.type << 32 | 1U << 31 | properties << 16;
+  PUSH(function->arena, function->memories, memory);
+  return function->memories.count - 1;
 }
 
 uint32_t weir_memory_align(const Memory *memory) {
@@ -200,21 +207,12 @@ Instruction *weir_emit(const Builder *builder, uint32_t opcode, uint32_t result_
   Instruction *instruction = start_instruction(builder, opcode, info, result_count, operand_count, 0);
   Value *values = builder->function->values.items;
   size_t index = 0;
-  for (; index < result_count; index++) {
-    instruction->operands[index] = as_use(operands[index]) | OPERAND_DEFINES;
-    if (is_value(operands[index])) values[operand_index(operands[index])].definition = instruction;
-    if (!is_value(operands[index])) instruction->state |= STATE_PINNED;
-  }
+  for (; index < result_count; index++) instruction->operands[index] = as_result(values, instruction, operands[index]);
   for (; index < operand_count; index++) {
-    Operand input = operands[index];
-    if (is_any_register(input)) {
-      if (input & OPERAND_IMPLICIT) break;
-      input = as_use(input);
-      if (is_value_use(input)) values[operand_index(input)].uses++;
-    }
-    instruction->operands[index] = input;
+    if (operands[index] & OPERAND_IMPLICIT && is_any_register(operands[index])) break;
+    instruction->operands[index] = as_input(values, operands[index]);
   }
-  add_implicit_operands(builder->function->target, info, instruction, instruction->operands + index);
+  instruction->state |= write_implicits(builder->function->target, info, instruction->operands + index);
   for (; index < operand_count; index++)
     record_operand(values, instruction, instruction->operands[info->implicit_count + index] = operands[index]);
   return instruction;
@@ -222,9 +220,19 @@ Instruction *weir_emit(const Builder *builder, uint32_t opcode, uint32_t result_
 
 Operand weir_emit_value(const Builder *builder, uint32_t opcode, WeirType type, uint32_t bank, Operand first,
                         Operand second) {
-  Operand operands[] = {value_operand(weir_value_new(builder->function, type, bank)), first, second};
-  weir_emit(builder, opcode, 1, operands, 1U + (first != 0) + (second != 0));
-  return operands[0];
+  Function *function = builder->function;
+  const WeirInstructionInfo *info = &function->target->instructions[opcode];
+  Operand result = value_operand(new_value(function, type, bank));
+  uint32_t count = 1U + (first != 0) + (second != 0);
+  if (UNLIKELY(info->implicit_count)) {
+    weir_emit(builder, opcode, 1, (Operand[]){result, first, second}, count);
+    return result;
+  }
+  Instruction *instruction = start_instruction(builder, opcode, info, 1, count, 0);
+  instruction->operands[0] = as_result(function->values.items, instruction, result);
+  instruction->operands[1] = as_input(function->values.items, first);
+  instruction->operands[2] = as_input(function->values.items, second);
+  return result;
 }
 
 Operand weir_emit_constant(const Builder *builder, WeirType type, uint32_t bank, int64_t number) {
@@ -236,18 +244,21 @@ void weir_set_memory(Function *function, Instruction *instruction, uint32_t memo
   set_memory(function, instruction, memory);
 }
 
-static inline void drop_use(Function *function, Operand operand) {
-  operand = resolve(function, operand);
-  if (!--value_of(function, operand)->uses && function->notes_unused)
-    PUSH(function->arena, function->unused, operand_index(operand));
+static inline void drop_use(Function *function, Value *value) {
+  while (UNLIKELY(value->forward)) value = &function->values.items[value->forward];
+  if (!--value->uses && function->notes_unused)
+    PUSH(function->arena, function->unused, (uint32_t)(value - function->values.items));
 }
 
 void weir_erase(Function *function, Instruction *instruction) {
+  Value *values = function->values.items;
   for (const Operand *at = instruction->operands, *end = at + instruction->operand_count; at < end; at++) {
-    if (is_value_use(*at)) {
-      drop_use(function, *at);
-    } else if (is_value_definition(*at) && value_of(function, *at)->definition == instruction) {
-      value_of(function, *at)->definition = NULL;
+    if (!is_value(*at)) continue;
+    Value *value = &values[operand_index(*at)];
+    if (*at & OPERAND_DEFINES) {
+      if (value->definition == instruction) value->definition = NULL;
+    } else if (LIKELY(!(*at & OPERAND_DEBUG))) {
+      drop_use(function, value);
     }
   }
   unlink_instruction(instruction);
@@ -255,7 +266,7 @@ void weir_erase(Function *function, Instruction *instruction) {
 }
 
 void weir_set_use(Function *function, Operand *operand, Operand replacement) {
-  if (is_value_use(*operand)) drop_use(function, *operand);
+  if (is_value_use(*operand)) drop_use(function, value_of(function, *operand));
   if (is_value_use(replacement)) value_of(function, replacement)->uses++;
   *operand = replacement;
 }

@@ -5,6 +5,8 @@
 #ifndef WEIR_CORE_IR_H
 #define WEIR_CORE_IR_H
 
+#include <string.h>
+
 #include "core/arena.h"
 #include "core/numbers.h"
 #include "core/operand.h"
@@ -35,15 +37,25 @@ enum {
   STATE_SETTLED = 1 << 7,  // selected, and its operands have their classes and need no localizing
 };
 
+// `depth` is how many rewrites lie between the input and the instruction.
+#define INSTRUCTION_HEAD                          \
+  struct {                                        \
+    uint16_t opcode, operand_count, result_count; \
+    uint8_t state, depth;                         \
+  }
+
+typedef INSTRUCTION_HEAD InstructionHead;
+
 typedef struct Instruction {
   struct Instruction *next, *previous;  // a ring through the block's sentinel
-  uint16_t opcode, operand_count, result_count;
-  uint8_t state;
-  uint8_t depth;  // how many rewrites lie between the input and this
+  union {
+    INSTRUCTION_HEAD;
+    InstructionHead head;  // all at once
+  };
   uint32_t flags, block;
   uint32_t memory;     // 0 for none
   uint32_t origin;     // the builder's mark, which is handed down to whatever replaces the instruction
-  Operand operands[];  // results first
+  Operand operands[];  // results first; there is room for at least four, and what is not used of that is 0
 } Instruction;
 
 enum {
@@ -100,6 +112,7 @@ typedef struct Memory {
   bool has_next;  // the instruction also makes the next access in the table
   int64_t offset;
   uint32_t qualifiers, base, metadata;  // texts
+  uint64_t summary;  // of the type, flags, ordering and alignment; its low 16 bits are 0. weir_memory_new sets it.
 } Memory;
 
 typedef struct Symbol {
@@ -152,31 +165,11 @@ typedef struct Failure {
   Cause cause;
 } Failure;
 
-// See shortcuts.h. The tables outlast a function.
-enum { SHORTCUT_BITS = 9 };
-
-typedef struct Shortcut {
-  uint64_t shape;
-  uint32_t tag, answer;
-} Shortcut;
-
-typedef struct Shortcuts {
-  const WeirTarget *target;
-  uint64_t features;
-  bool is_observed;
-  Shortcut of_stage[STAGE_SELECTED][1 << SHORTCUT_BITS];
-  // For each leaf's opcode and type: whether it is legal as it is, and the bank that it gets if it is uniform.
-  struct Leaf {
-    uint8_t is_legal, bank;
-  } leaves[2][WEIR_MAX_NAMED_TYPES + 1];
-} Shortcuts;
-
 // All mutable state. One thread uses a context at a time, for one function at a time.
 typedef struct Context {
   Arena arena;
   Observer observer;
   Failure failure;
-  Shortcuts shortcuts;
 } Context;
 
 struct Function {
@@ -186,7 +179,7 @@ struct Function {
   const WeirTarget *target;
   Text name;
   Stage stage;
-  ARRAY(Value) values;  // value 0 is none
+  ARRAY(Value) values;  // value 0 is none, and has a shape that no other has
   ARRAY(Block) blocks;  // block 0 is the entry
   ARRAY(Memory) memories;
   ARRAY(Symbol) symbols;
@@ -200,7 +193,9 @@ struct Function {
   Fact *facts;
   Instruction *spare[SPARE_SIZES];  // lists of erased ones, by their number of operands
   uint32_t last_in_layout, next_block_number, stack_object_count, pooled_count;
-  bool has_forwards;  // some operand may name a value that has been replaced
+  bool has_forwards;     // some operand may name a value that has been replaced
+  bool has_usual_banks;  // as far as the legalizer has seen; see usual_banks.h
+  bool has_notes;        // some value's `derived` is set
   bool notes_unused;
   bool is_irreducible;
   bool has_temporal_divergence;  // some uniform value differs between lanes once they have left its loop
@@ -247,6 +242,7 @@ Operand weir_wide(Function *function, OperandKind kind, const uint64_t *words, u
 uint64_t weir_immediate_bits(const Function *function, Operand operand, uint32_t offset);
 uint32_t weir_symbol_new(Function *function, Text name);
 Operand weir_reference(Function *function, uint32_t symbol, int64_t offset);
+uint32_t weir_memory_new(Function *function, Memory memory);
 uint32_t weir_memory_align(const Memory *memory);
 
 // An instruction that is in no block yet, and whose operands the caller sets before weir_insert.
@@ -271,6 +267,27 @@ static inline Value *value_of(const Function *function, Operand operand) {
   return &function->values.items[operand_index(operand)];
 }
 
+// Value 0 for an operand that is no value. A product takes no branch, which the processor would often guess wrong.
+static inline Value *value_among(Value *values, Operand operand) {
+  _Static_assert(sizeof(Value) % OPERAND_VALUE == 0, "the bit scales the index");
+  return (Value *)((char *)values +
+                   (operand & OPERAND_VALUE) * operand_index(operand) * (sizeof(Value) / OPERAND_VALUE));
+}
+
+// The same for one of an instruction's first operands, whose halves are cheaper to read than to take apart.
+static inline Value *value_at(Value *values, const Instruction *instruction, size_t index) {
+  const bool is_little = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__;
+  uint32_t halves[2];
+  memcpy(&halves[0], (const char *)&instruction->operands[index], sizeof *halves);
+  memcpy(&halves[1], (const char *)&instruction->operands[index] + sizeof *halves, sizeof *halves);
+  return (Value *)((char *)values +
+                   (size_t)(halves[!is_little] & OPERAND_VALUE) * halves[is_little] * (sizeof(Value) / OPERAND_VALUE));
+}
+
+static inline Value *value_or_none(const Function *function, Operand operand) {
+  return value_among(function->values.items, operand);
+}
+
 static inline Block *block_at(const Function *function, uint32_t block) { return &function->blocks.items[block]; }
 
 static inline const WeirInstructionInfo *info_of(const Function *function, const Instruction *instruction) {
@@ -291,11 +308,6 @@ static inline uint32_t input_count(const Instruction *instruction) {
 
 static inline bool is_phi(const Instruction *instruction) {
   return instruction->opcode == G_PHI || instruction->opcode == PHI;
-}
-
-// The commonest instructions, which have one result and read no value.
-static inline bool is_leaf(const Instruction *instruction) {
-  return instruction->opcode == G_CONSTANT || instruction->opcode == G_FRAME_INDEX;
 }
 
 static inline Builder builder_before(Function *function, Instruction *place, const Instruction *cause) {
@@ -322,7 +334,7 @@ static inline void resolve_operands(const Function *function, Instruction *instr
 }
 
 static inline WeirType type_of(const Function *function, Operand operand) {
-  return is_value(operand) ? value_of(function, operand)->type : WEIR_NO_TYPE;
+  return value_or_none(function, operand)->type;
 }
 
 static inline uint32_t bank_of(const Function *function, Operand operand) {
@@ -330,14 +342,23 @@ static inline uint32_t bank_of(const Function *function, Operand operand) {
   return is_physical(operand) ? function->target->registers[operand_index(operand)].bank : 0;
 }
 
+static inline void note_derived(Function *function, Operand value, Operand derived) {
+  value_of(function, value)->derived = operand_index(derived);
+  function->has_notes = true;
+}
+
 // Whether the value's type is one that registers hold as it is.
 static inline bool is_in_register(const Function *function, Operand value) {
   return value_of(function, value)->type_index - 1U < function->target->register_type_count;
 }
 
+// False for nearly every instruction that is alive, with one branch. `first` is its first operand's.
+static inline bool may_be_dead(const Instruction *instruction, const Value *first) {
+  return !(first->uses * instruction->result_count | (instruction->state & STATE_PINNED));
+}
+
 static inline bool is_dead(const Function *function, const Instruction *instruction) {
   if (instruction->state & STATE_PINNED) return false;
-  if (LIKELY(instruction->result_count == 1)) return !value_of(function, instruction->operands[0])->uses;
   for (uint32_t index = 0; index < instruction->result_count; index++) {
     if (value_of(function, instruction->operands[index])->uses) return false;
   }
@@ -345,7 +366,7 @@ static inline bool is_dead(const Function *function, const Instruction *instruct
 }
 
 static inline int64_t integer_of(const Function *function, Operand operand) {
-  if (operand_kind(operand) == OPERAND_IMMEDIATE) return (int64_t)operand >> 4;
+  if (operand_kind(operand) == OPERAND_IMMEDIATE) return small_number(operand);
   return (int64_t)weir_immediate_bits(function, operand, 0);
 }
 
@@ -355,7 +376,7 @@ static inline bool is_constant(const Function *function, Operand operand, int64_
   if (!definition || definition->opcode != G_CONSTANT) return false;
   Operand immediate = definition->operands[1];
   if (LIKELY(operand_kind(immediate) == OPERAND_IMMEDIATE)) {
-    *number = (int64_t)immediate >> 4;
+    *number = small_number(immediate);
     return true;
   }
   if (operand_kind(immediate) == OPERAND_WIDE && function->words.items[operand_index(immediate)] > 1) return false;

@@ -3,6 +3,7 @@
 #include "core/emit.h"
 #include "core/passes.h"
 #include "core/shortcuts.h"
+#include "core/usual_banks.h"
 
 // The smallest register type that holds all of a type's bits.
 static WeirType container_type(Function *function, const Instruction *copy, WeirType type) {
@@ -68,38 +69,65 @@ static bool is_plain_copy(const Function *function, const Instruction *copy) {
 
 // ---- One instruction
 
-// A shortcut's answer has these bits, and above them the node to go on from: in the legalization tree if the
-// instruction may be illegal, or else in the tree of combines.
-enum { MAY_RESOLVE = 1, MAY_COMBINE = 2, MAY_BE_ILLEGAL = 4, LEGALIZE_NODE_SHIFT = 3 };
+// A shortcut's answer has these bits, and above them the node to go on from in the legalization tree.
+enum {
+  MAY_RESOLVE = 1,
+  MAY_COMBINE = 2,
+  MAY_BE_ILLEGAL = 4,
+  MAY_BE_UNUSUAL = 8,
+  IS_UNUSUAL = 16,
+  LEGALIZE_NODE_SHIFT = 5
+};
 
 static bool is_short_constant(const Function *function, const Instruction *instruction) {
   return instruction->opcode == G_CONSTANT && is_in_register(function, instruction->operands[0]) &&
          weir_bits(type_of(function, instruction->operands[0])) <= 64;
 }
 
-OUT_OF_LINE uint32_t find_legalizing_shortcut(Rewriter *rewriter, Instruction *instruction) {
-  const Function *function = rewriter->function;
-  if (!has_property(function, instruction, WEIR_IS_GENERIC))
-    return instruction->opcode == COPY && !is_plain_copy(function, instruction) ? MAY_RESOLVE : 0;
-  bool may_resolve = is_artifact_opcode(instruction->opcode) && !is_short_constant(function, instruction);
-  uint32_t combining = weir_skip_by_shape(rewriter, WEIR_SET_COMBINE, instruction, SHAPE_OPERANDS);
+static uint32_t generic_answer(Rewriter *rewriter, Instruction *instruction, LegalizingShortcut *shortcut) {
+  bool may_resolve = is_artifact_opcode(instruction->opcode) && !is_short_constant(rewriter->function, instruction);
   uint32_t node = weir_skip_by_shape(rewriter, WEIR_SET_LEGALIZE, instruction, SHAPE_OPERANDS);
-  bool is_legal = weir_answers_by_shape(rewriter, WEIR_SET_LEGALIZE, instruction, &node);
-  uint32_t answer = (may_resolve ? MAY_RESOLVE : 0) | (combining ? MAY_COMBINE : 0) | (is_legal ? 0 : MAY_BE_ILLEGAL) |
-                    (is_legal ? combining : node) << LEGALIZE_NODE_SHIFT;
-  const Value *result = is_leaf(instruction) ? value_of(function, instruction->operands[0]) : NULL;
-  if (result && !result->bank) leaf_shortcut(rewriter, instruction, result)->is_legal = !answer;
-  return answer;
+  bool is_legal = weir_answers_by_shape(rewriter, instruction, &node);
+  shortcut->combining = weir_skip_by_shape(rewriter, WEIR_SET_COMBINE, instruction, SHAPE_OPERANDS);
+  shortcut->combining_filter = weir_definition_filter(rewriter, shortcut->combining, instruction);
+  return (may_resolve ? MAY_RESOLVE : 0) | (shortcut->combining ? MAY_COMBINE : 0) |
+         (is_legal ? 0 : MAY_BE_ILLEGAL | node << LEGALIZE_NODE_SHIFT);
 }
 
-ALWAYS_INLINE uint32_t legalizing_shortcut(Rewriter *rewriter, Instruction *instruction) {
-  uint64_t shape = shape_of(rewriter->function, instruction, true);
-  uint32_t tag = instruction->opcode;
-  if (instruction->memory) add_memory_to_shape(rewriter->function, instruction, &shape, &tag);
-  Shortcut *shortcut = shortcut_for(rewriter, STAGE_LEGALIZED, shape, tag);
-  if (!is_for(shortcut, shape, tag))
-    *shortcut = (Shortcut){shape, tag, find_legalizing_shortcut(rewriter, instruction)};
-  return shortcut->answer;
+static LegalizingShortcut find_shortcut(Rewriter *rewriter, Instruction *instruction, uint64_t shape, uint64_t tag) {
+  static const uint32_t bits[] = {[USUAL_NEVER] = IS_UNUSUAL, [USUAL_DEPENDS] = MAY_BE_UNUSUAL};
+  LegalizingShortcut shortcut = {shape, tag, .answer = bits[weir_shape_is_usual(rewriter, instruction)]};
+  if (has_property(rewriter->function, instruction, WEIR_IS_GENERIC)) {
+    shortcut.answer |= generic_answer(rewriter, instruction, &shortcut);
+  } else if (instruction->opcode == COPY && !is_plain_copy(rewriter->function, instruction)) {
+    shortcut.answer |= MAY_RESOLVE;
+  }
+  return shortcut;
+}
+
+OUT_OF_LINE const LegalizingShortcut *add_shortcut(Rewriter *rewriter, Instruction *instruction, uint64_t shape,
+                                                   uint64_t tag) {
+  LegalizingShortcut *table = rewriter->shortcuts->legalizing;
+  size_t index = shortcut_index(shape, tag);
+  index ^= table[index].shape != 0 || table[index].tag != 0;
+  if (table[index].shape != shape || table[index].tag != tag)
+    table[index] = find_shortcut(rewriter, instruction, shape, tag);
+  return &table[index];
+}
+
+ALWAYS_INLINE const LegalizingShortcut *shortcut_for(Rewriter *rewriter, Instruction *instruction, Firsts firsts) {
+  uint64_t shape = shape_of(firsts),
+           tag = instruction->opcode | rewriter->function->memories.items[instruction->memory].summary;
+  LegalizingShortcut *shortcut = &rewriter->shortcuts->legalizing[shortcut_index(shape, tag)];
+  return LIKELY(shortcut->shape == shape && shortcut->tag == tag) ? shortcut
+                                                                  : add_shortcut(rewriter, instruction, shape, tag);
+}
+
+ALWAYS_INLINE void mark_legal(Rewriter *rewriter, Instruction *instruction, uint32_t answer) {
+  Function *function = rewriter->function;
+  instruction->state |= STATE_LEGAL;
+  if (function->has_usual_banks && UNLIKELY(answer & (IS_UNUSUAL | MAY_BE_UNUSUAL)))
+    function->has_usual_banks = !(answer & IS_UNUSUAL) && is_usual(rewriter, instruction);
 }
 
 // Gives ARTIFACT_STAYS if the rules are to go on with it.
@@ -110,7 +138,8 @@ OUT_OF_LINE Resolution resolve_bits(Function *function, Instruction *instruction
 }
 
 // Each of these returns whether something else now stands in the instruction's place.
-OUT_OF_LINE bool resolve_and_rewrite(Rewriter *rewriter, Instruction *instruction, uint32_t answer) {
+OUT_OF_LINE bool resolve_and_rewrite(Rewriter *rewriter, Instruction *instruction, uint32_t answer,
+                                     uint32_t combining) {
   Function *function = rewriter->function;
   if (answer & MAY_RESOLVE) {
     if (instruction->opcode == G_FCONSTANT && !is_left_to_rules(function, instruction)) {
@@ -120,34 +149,35 @@ OUT_OF_LINE bool resolve_and_rewrite(Rewriter *rewriter, Instruction *instructio
     Resolution resolution = resolve_bits(function, instruction);
     if (resolution != ARTIFACT_STAYS) return resolution == ARTIFACT_REPLACED;
   }
-  if (answer & MAY_COMBINE && apply_rules(rewriter, WEIR_SET_COMBINE, instruction) == REWRITTEN) return true;
+  if (answer & MAY_COMBINE && apply_tree(rewriter, WEIR_SET_COMBINE, combining, instruction) == REWRITTEN) return true;
   if (answer & MAY_BE_ILLEGAL) {
     int64_t outcome = weir_apply_tree(rewriter, WEIR_SET_LEGALIZE, answer >> LEGALIZE_NODE_SHIFT, instruction);
     if (outcome == REWRITTEN) return true;
     if (outcome == NO_RULE) weir_fail_no_rule(function, instruction, WEIR_SET_LEGALIZE);
   }
-  instruction->state |= STATE_LEGAL;
+  mark_legal(rewriter, instruction, answer);
   return false;
 }
 
-ALWAYS_INLINE bool is_legal_leaf(const Rewriter *rewriter, const Instruction *instruction) {
-  if (!is_leaf(instruction)) return false;
-  const Value *result = value_of(rewriter->function, instruction->operands[0]);
-  return LIKELY(result->uses && !result->bank && leaf_shortcut(rewriter, instruction, result)->is_legal);
-}
-
 ALWAYS_INLINE bool rewrite(Rewriter *rewriter, Instruction *instruction) {
-  if (!is_legal_leaf(rewriter, instruction)) {
-    if (UNLIKELY(is_dead(rewriter->function, instruction))) {
-      weir_erase(rewriter->function, instruction);
-      return true;
-    }
-    uint32_t answer = legalizing_shortcut(rewriter, instruction);
-    if (answer & (MAY_RESOLVE | MAY_BE_ILLEGAL)) return resolve_and_rewrite(rewriter, instruction, answer);
-    if (answer && apply_tree(rewriter, WEIR_SET_COMBINE, answer >> LEGALIZE_NODE_SHIFT, instruction) == REWRITTEN)
-      return true;
+  Function *function = rewriter->function;
+  Firsts firsts = first_values(function->values.items, instruction);
+  if (UNLIKELY(may_be_dead(instruction, firsts.values[0])) && is_dead(function, instruction)) {
+    weir_erase(function, instruction);
+    return true;
   }
-  instruction->state |= STATE_LEGAL;
+  if (function->has_forwards && may_be_stale(instruction, firsts)) {
+    resolve_operands(function, instruction);
+    firsts = first_values(function->values.items, instruction);
+  }
+  const LegalizingShortcut *shortcut = shortcut_for(rewriter, instruction, firsts);
+  uint32_t answer = shortcut->answer;
+  if (UNLIKELY(answer & (MAY_RESOLVE | MAY_COMBINE | MAY_BE_ILLEGAL))) {
+    if (!(definition_bits(instruction, firsts) & shortcut->combining_filter)) answer &= ~(uint32_t)MAY_COMBINE;
+    if (answer & (MAY_RESOLVE | MAY_COMBINE | MAY_BE_ILLEGAL))
+      return resolve_and_rewrite(rewriter, instruction, answer, shortcut->combining);
+  }
+  mark_legal(rewriter, instruction, answer);
   return false;
 }
 
@@ -162,7 +192,7 @@ ALWAYS_INLINE void legalize_block(Rewriter *rewriter, Block *block) {
   block->needs_revisit = false;
   for (Instruction *at = block->sentinel->next; at->opcode != SENTINEL;) {
     Instruction *anchor = at->previous;
-    if (at->state & STATE_LEGAL || LIKELY(!rewrite(rewriter, at))) {
+    if (UNLIKELY(at->state & STATE_LEGAL) || LIKELY(!rewrite(rewriter, at))) {
       at = at->next;
       continue;
     }
@@ -180,9 +210,9 @@ OUT_OF_LINE void legalize_blocks(Rewriter *rewriter, bool takes_all) {
 }
 
 static void forget_notes(Function *function) {
-  for (Value *value = function->values.items, *end = value + function->values.count; value < end; value++)
-    value->derived = 0;
-  function->has_forwards = false;
+  for (uint32_t index = 0; function->has_notes && index < function->values.count; index++)
+    function->values.items[index].derived = 0;
+  function->has_forwards = function->has_notes = false;
 }
 
 void weir_tidy(Function *function) {
@@ -215,13 +245,13 @@ static void tidy_phis_and_unused(Function *function) {
 void weir_legalize(Rewriter *rewriter) {
   Function *function = rewriter->function;
   function->notes_unused = true;
+  function->has_usual_banks = function->subtarget->lanes == 1;
   legalize_blocks(rewriter, true);
   while (rewriter->wants_revisit) {
     rewriter->wants_revisit = false;
     legalize_blocks(rewriter, false);
   }
-  bool is_regular = !rewriter->is_out_of_order && !function->target->is_typed && !function->target->count.placements &&
-                    block_at(function, function->order.items[function->order.count - 1])->is_reachable;
-  (is_regular ? tidy_phis_and_unused : weir_tidy)(function);
+  function->has_usual_banks &= !rewriter->is_out_of_order;
+  (rewriter->is_out_of_order ? weir_tidy : tidy_phis_and_unused)(function);
   function->notes_unused = false;
 }

@@ -22,4 +22,9 @@ static inline void localize_inputs(Function *function, Instruction *user) {
   }
 }
 
+static inline void localize_copy(Function *function, Instruction *copy) {
+  if (copy->operand_count > 2 || is_far_from(function, value_at(function->values.items, copy, 1), copy->block))
+    localize_inputs(function, copy);
+}
+
 #endif

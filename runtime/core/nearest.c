@@ -31,34 +31,12 @@ __attribute__((format(printf, 2, 3))) static void add_words(NearRule *rule, cons
 
 // ---- Switches
 
-static uint32_t node_kind(const uint32_t *node) { return node[0] & 0xff; }
-static bool is_sparse(const uint32_t *node) { return node_kind(node) == WEIR_NODE_DEFINITION; }
+static bool is_sparse(const uint32_t *node) { return weir_node_kind(node) == WEIR_NODE_DEFINITION; }
 static uint32_t branch_key(const uint32_t *node, uint32_t index) {
   return is_sparse(node) ? node[3 + 2 * index] : node[3] + index;
 }
 static uint32_t branch_target(const uint32_t *node, uint32_t index) {
   return node[4 + (is_sparse(node) ? 2 * index : index)];
-}
-
-uint64_t weir_tested_key(const Rewriter *rewriter, uint32_t kind, uint32_t place) {
-  const Function *function = rewriter->function;
-  Operand operand = tested_operand(rewriter->root, place);
-  const Instruction *definition = kind == WEIR_NODE_DEFINITION ? foldable_definition(rewriter, operand) : NULL;
-  switch (kind) {
-    case WEIR_NODE_TYPE: return is_value(operand) ? value_of(function, operand)->type_index : 0;
-    case WEIR_NODE_BANK: return bank_of(function, operand);
-    case WEIR_NODE_FEATURE: return function->subtarget->features >> place & 1;
-    case WEIR_NODE_DEFINITION: return definition ? definition->opcode : UINT64_MAX;
-    default: return (uint64_t)integer_of(function, operand);
-  }
-}
-
-static uint32_t right_turn(const Search *search, const uint32_t *node) {
-  uint64_t key = weir_tested_key(&search->rewriter, node_kind(node), node[0] >> 8);
-  for (uint32_t index = 0; index < node[1]; index++) {
-    if (branch_key(node, index) == key) return branch_target(node, index);
-  }
-  return node[2];
 }
 
 // ---- Saying what has failed
@@ -83,7 +61,7 @@ static void describe_turn(NearRule *rule, const Rewriter *rewriter, Detour detou
                                       [WEIR_NODE_BANK] = "be in bank",
                                       [WEIR_NODE_IMMEDIATE] = "be",
                                       [WEIR_NODE_DEFINITION] = "come from"};
-  const uint32_t *node = detour.node, kind = node_kind(node), place = node[0] >> 8;
+  const uint32_t *node = detour.node, kind = weir_node_kind(node), place = weir_node_place(node);
   if (kind == WEIR_NODE_FEATURE) {
     add_words(rule, "needs feature %s to be %s",
               target_string(function->target, function->target->features[place].name),
@@ -102,10 +80,10 @@ static void describe_turn(NearRule *rule, const Rewriter *rewriter, Detour detou
 }
 
 // A rule that has rejected once does so again, and before it changes anything.
-static void describe_rejection(NearRule *rule, Search *search, uint32_t index) {
+static void describe_rejection(NearRule *rule, Search *search, const uint32_t *leaf) {
   Rewriter *rewriter = &search->rewriter;
   rewriter->rejection = 0;
-  weir_apply_leaf(rewriter, search->set, (uint32_t[]){WEIR_NODE_TRY, index, 0});
+  if (weir_node_kind(leaf) == WEIR_NODE_TRY) weir_try_rule(rewriter, leaf);
   if (rewriter->rejection)
     add_words(rule, "fails on: %s", target_string(rewriter->function->target, rewriter->rejection));
   if (!rewriter->rejection) add_words(rule, "has an action with no rule for this");
@@ -113,16 +91,16 @@ static void describe_rejection(NearRule *rule, Search *search, uint32_t index) {
 
 // ---- The search
 
-static void add_rule(Search *search, uint32_t index, Detour detour) {
+static void add_rule(Search *search, const uint32_t *leaf, Detour detour) {
   const Function *function = search->rewriter.function;
-  const WeirRule *found = &function->target->program.rules[index];
+  const WeirRule *found = &function->target->program.rules[leaf[1]];
   NearRules *nearest = search->nearest;
-  NearRule rule = {target_string(function->target, found->file), found->line, ""};
+  NearRule rule = {rule_file(function->target, found), found->line, ""};
   for (uint32_t earlier = 0; earlier < nearest->count; earlier++) {
     if (nearest->items[earlier].file == rule.file && nearest->items[earlier].line == rule.line) return;
   }
   if (detour.misses) describe_turn(&rule, &search->rewriter, detour);
-  if (!detour.misses) describe_rejection(&rule, search, index);
+  if (!detour.misses) describe_rejection(&rule, search, leaf);
   nearest->items[nearest->count++] = rule;
 }
 
@@ -130,12 +108,12 @@ static void add_rule(Search *search, uint32_t index, Detour detour) {
 static void explore(Search *search, uint32_t offset, Detour detour) {
   if (!offset || search->nearest->count == MAX_NEAR_RULES) return;
   const uint32_t *node = search->rewriter.program->tree + offset;
-  if (node_kind(node) >= WEIR_NODE_TRY) {
-    if (detour.misses == search->allowed_misses) add_rule(search, node[1], detour);
-    if (node_kind(node) == WEIR_NODE_TRY) explore(search, node[2], detour);
+  if (weir_node_kind(node) >= WEIR_NODE_TRY) {
+    if (detour.misses == search->allowed_misses) add_rule(search, node, detour);
+    if (weir_node_kind(node) == WEIR_NODE_TRY) explore(search, node[2], detour);
     return;
   }
-  uint32_t right = right_turn(search, node);
+  uint32_t right = weir_switch_target(&search->rewriter, node);
   explore(search, right, detour);
   for (uint32_t index = 0; index < node[1] && detour.misses < search->allowed_misses; index++) {
     uint32_t wrong = branch_target(node, index);

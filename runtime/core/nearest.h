@@ -20,7 +20,5 @@ typedef struct NearRules {
 // For the failure in the function's context: the rules that fail the fewest tests. There are none unless the failure
 // is that no rule fits.
 void weir_nearest_rules(Function *function, NearRules *nearest);
-// What a tree's node of this kind finds at a place of the rewriter's root.
-uint64_t weir_tested_key(const Rewriter *rewriter, uint32_t kind, uint32_t place);
 
 #endif

@@ -39,6 +39,8 @@ void weir_select(Rewriter *rewriter);
 void weir_constrain(Rewriter *rewriter, Instruction *instruction);
 // The same for every target instruction. In a typed target that needs no copies, so it can be done at any stage.
 void weir_constrain_function(Rewriter *rewriter);
+// Narrows the value's class to lie within the wanted one, if there is such a class of the value's bank and size.
+bool weir_has_narrowed(const Function *function, Value *value, uint32_t wanted);
 // The class for a value that no instruction constrains, or 0.
 uint32_t weir_default_class(const Function *function, const Value *value);
 

@@ -4,12 +4,13 @@
 #include "core/cfg.h"
 #include "core/module.h"
 #include "core/passes.h"
+#include "core/usual_banks.h"
 
 // Lets the description refuse a function as a whole.
 static void check_function(Rewriter *rewriter) {
   const Function *function = rewriter->function;
   if (!function->target->check_function) return;
-  rewriter->root = block_at(function, 0)->sentinel;
+  set_root(rewriter, block_at(function, 0)->sentinel);
   weir_call(rewriter, function->target->check_function - 1, 0);
 }
 
@@ -17,12 +18,16 @@ static void run_passes(Function *function, Stage stage) {
   if (!function->blocks.count) return;
   if (!function->order.count) weir_order_blocks(function);
   Rewriter rewriter = weir_rewriter(function, &function->target->program);
+  rewriter.is_out_of_order = !block_at(function, function->order.items[function->order.count - 1])->is_reachable ||
+                             function->target->is_typed || function->target->count.placements;
   rewriter.folds_anywhere = stage == STAGE_LEGALIZED;
   if (stage == STAGE_LEGALIZED) {
     check_function(&rewriter);
     if (function->target->is_typed) weir_constrain_function(&rewriter);
     weir_legalize(&rewriter);
     if (function->target->is_typed) weir_constrain_function(&rewriter);
+  } else if (stage == STAGE_BANKED && function->has_usual_banks && !rewriter.is_observed) {
+    weir_give_usual_banks(&rewriter);
   } else if (stage == STAGE_BANKED) {
     if (function->subtarget->lanes > 1) weir_analyse_uniformity(&rewriter);
     weir_assign_banks(&rewriter);

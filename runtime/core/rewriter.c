@@ -4,21 +4,67 @@
 #include "core/passes.h"
 #include "core/shortcuts.h"
 
-#include <string.h>
-
 Rewriter weir_rewriter(Function *function, const WeirProgram *program) {
   Rewriter rewriter = {.builder.function = function, .function = function, .program = program};
-  rewriter.slots = arena_allocate(function->arena, (1 + program->slot_count) * sizeof(uint64_t));
-  *rewriter.slots++ = 0;  // the place to return to, from the outermost code
   rewriter.code = program->code;
-  rewriter.rules = program->rules;
   rewriter.tree = program->tree;
-  set_space(&rewriter, WEIR_FROM_CONSTANT, program->constants);
   rewriter.is_observed = function->context->observer.rule_applied != NULL;
+  rewriter.is_out_of_order = true;
   RESERVE(function->arena, rewriter.lists, 64);
-  weir_open_shortcuts(&rewriter);
+  if (program == &function->target->program) {
+    rewriter.shortcuts = weir_open_shortcuts(function->context, function->subtarget);
+    rewriter.slots = rewriter.shortcuts->slots;
+  } else {
+    rewriter.slots = arena_allocate(function->arena, slots_size(program));
+    load_constants(rewriter.slots, program);
+  }
   return rewriter;
 }
+
+// ---- Trees
+
+inline uint64_t weir_tested_key(const Rewriter *rewriter, uint32_t kind, uint32_t place) {
+  const Function *function = rewriter->function;
+  if (kind == WEIR_NODE_FEATURE) return function->subtarget->features >> place & 1;
+  Operand operand = tested_operand(rewriter->root, place);
+  if (kind == WEIR_NODE_BANK) return bank_of(function, operand);
+  if (kind == WEIR_NODE_IMMEDIATE) return (uint64_t)integer_of(function, operand);
+  if (kind == WEIR_NODE_TYPE) return is_value(operand) ? value_of(function, operand)->type_index : 0;
+  const Instruction *definition = foldable_definition(rewriter, operand);
+  return definition ? definition->opcode : UINT64_MAX;
+}
+
+uint32_t weir_switch_target(const Rewriter *rewriter, const uint32_t *node) {
+  if (weir_node_kind(node) == WEIR_NODE_DEFINITION) {
+    Operand operand = tested_operand(rewriter->root, weir_node_place(node));
+    return definition_target(rewriter, node, value_or_none(rewriter->function, operand)->definition, &operand);
+  }
+  return dense_target(node, weir_tested_key(rewriter, weir_node_kind(node), weir_node_place(node)));
+}
+
+int64_t weir_apply_tree(Rewriter *rewriter, uint32_t set, uint32_t offset, Instruction *root) {
+  return apply_tree(rewriter, set, offset, root);
+}
+
+int64_t weir_try_rule(Rewriter *rewriter, const uint32_t *leaf) {
+  return weir_try_rules(rewriter, (uint32_t[]){leaf[0], leaf[1], 0, leaf[3]});
+}
+
+int64_t weir_try_observed(Rewriter *rewriter, uint32_t set, const uint32_t *leaf) {
+  const Observer *observer = &rewriter->function->context->observer;
+  const Instruction *root = rewriter->root;
+  for (; leaf; leaf = find_leaf(rewriter, leaf[2])) {
+    bool has_code = weir_node_kind(leaf) == WEIR_NODE_TRY;
+    if (has_code && observer->rule_tried) observer->rule_tried(observer->user, rewriter, set, leaf[1]);
+    int64_t outcome = has_code ? weir_try_rule(rewriter, leaf) : leaf[2];
+    if (outcome == NO_RULE) continue;
+    observer->rule_applied(observer->user, rewriter->function, set, leaf[1], root);
+    return outcome;
+  }
+  return NO_RULE;
+}
+
+// ---- For running rules
 
 _Noreturn void weir_fail_no_rule(Function *function, const Instruction *instruction, uint32_t set) {
   function->context->failure.rule_set = (int32_t)set;
@@ -33,7 +79,7 @@ _Noreturn void weir_fail_endless(Function *function, const Instruction *instruct
 uint64_t weir_list_new(Rewriter *rewriter, const Operand *items, uint32_t count) {
   uint64_t start = rewriter->lists.count;
   RESERVE(rewriter->function->arena, rewriter->lists, count);
-  if (items && count) memcpy(rewriter->lists.items + start, items, count * sizeof(Operand));
+  for (size_t index = 0; items && index < count; index++) rewriter->lists.items[start + index] = items[index];
   rewriter->lists.count += count;
   return start << 32 | count;
 }

@@ -20,29 +20,21 @@ typedef struct Rewriter {
   bool has_no_banks;   // what rules build gets no bank unless they name one
   bool settles;        // target instructions get their classes as they are built, where that is plain
   bool changes_roots;  // a root may become the target instruction that replaces it, instead of being erased
+  bool localizes;      // as the target says
   bool is_observed;
   bool folds_anywhere;   // patterns may look into other blocks
   bool wants_revisit;    // a rule added instructions to a block that the walk may have left
-  bool is_out_of_order;  // a rule has built, or replaced a value, where the walk may have been
+  bool is_out_of_order;  // any instruction may name a replaced value; a walk clears this while it knows better
   uint32_t first_fresh;  // the first value that the running rule made
-  uint32_t fuel;         // loop iterations left to the running rule
   uint32_t rejection;    // the string that says which test the last rule to reject has failed
-  uint64_t argument;     // of the running action
   ARRAY(Operand) lists;  // a list is its start here in the high half of a slot, and its size in the low half
   uint64_t *slots;
   struct ModuleSet *module_set;  // the module-level instructions that !unique knows, or NULL
   // The program's tables, to be found at once:
   const uint16_t *code;
-  const WeirRule *rules;
   const uint32_t *tree;
-  Shortcuts *shortcuts;  // the context's
-  // For each space of sources, its address less that of its first source, so that a source is an index as it stands.
-  uintptr_t spaces[4];
+  struct Shortcuts *shortcuts;  // the context's; NULL for any program but the target's own
 } Rewriter;
-
-static inline void set_space(Rewriter *rewriter, uint32_t first_source, const uint64_t *start) {
-  rewriter->spaces[first_source >> 14] = (uintptr_t)start - first_source * sizeof(uint64_t);
-}
 
 typedef uint64_t Builtin(Rewriter *rewriter, const uint64_t *arguments);
 #define DECLARE_BUILTIN(identifier, name, kinds) Builtin weir_builtin_##identifier;
@@ -52,9 +44,13 @@ WEIR_BUILTINS(DECLARE_BUILTIN)
                                      const uint64_t *arguments __attribute__((unused)))
 
 Rewriter weir_rewriter(Function *function, const WeirProgram *program);
-// Tries the rules from a leaf of a tree on, until one fits the root.
-int64_t weir_apply_leaf(Rewriter *rewriter, uint32_t set, const uint32_t *leaf);
-// Runs a function of the description that takes one integer and gives one.
+// Tries the rules from a TRY node on, until one fits the root.
+int64_t weir_try_rules(Rewriter *rewriter, const uint32_t *leaf);
+// The same from any leaf, and one at a time, so that the observer hears of each.
+int64_t weir_try_observed(Rewriter *rewriter, uint32_t set, const uint32_t *leaf);
+// Tries only the rule of a TRY node, unobserved.
+int64_t weir_try_rule(Rewriter *rewriter, const uint32_t *leaf);
+// Runs a function of the description that takes at most one integer, and gives at most one.
 uint64_t weir_call(Rewriter *rewriter, uint32_t function_index, uint64_t argument);
 // Makes `replacement` stand for `old`, whose definition is going away.
 void weir_replace(Rewriter *rewriter, Operand old, Operand replacement);
@@ -75,9 +71,17 @@ static inline Instruction *slot_instruction(uint64_t slot) {
   return (Instruction *)(uintptr_t)slot;  // NOLINT(performance-no-int-to-ptr)
 }
 
+// For weir_call. Applying rules does this by itself.
+static inline void set_root(Rewriter *rewriter, Instruction *root) {
+  rewriter->root = root;
+  rewriter->slots[WEIR_SLOT_ROOT] = (uintptr_t)root;
+  rewriter->slots[WEIR_SLOT_OPCODE] = root->opcode;
+}
+
 static inline uint32_t tree_root(const WeirProgram *program, uint32_t set, uint32_t opcode) {
   const WeirRuleSet *rules = &program->sets[set];
-  return opcode < rules->root_count ? program->roots[rules->first_root + opcode] : 0;
+  if (opcode / WEIR_PAGE_SIZE >= rules->page_count) return 0;
+  return program->roots[program->pages[rules->first_page + opcode / WEIR_PAGE_SIZE] + opcode % WEIR_PAGE_SIZE];
 }
 
 // ---- Trees, walked inline since most instructions need no more than an answer
@@ -112,38 +116,47 @@ static inline uint32_t dense_target(const uint32_t *node, uint64_t key) {
 }
 
 // Whether a pattern may take the definition in is asked only if some pattern would.
-ALWAYS_INLINE uint32_t definition_target(const Rewriter *rewriter, const uint32_t *node, Operand operand) {
-  const Instruction *definition = is_value(operand) ? value_of(rewriter->function, operand)->definition : NULL;
-  if (!definition) return node[2];
-  for (const uint32_t *pair = node + 3, *end = pair + 2 * node[1]; pair < end; pair += 2) {
-    if (pair[0] == definition->opcode) return can_fold(rewriter, operand, definition) ? pair[1] : node[2];
-  }
+ALWAYS_INLINE uint32_t definition_target(const Rewriter *rewriter, const uint32_t *node, const Instruction *definition,
+                                         const Operand *operand) {
+  if (UNLIKELY(!definition)) return node[2];
+  const uint32_t *pair = node + 3, *end = pair + 2 * (size_t)node[1];
+  do {
+    if (pair[0] == definition->opcode) return can_fold(rewriter, *operand, definition) ? pair[1] : node[2];
+  } while ((pair += 2) < end);
   return node[2];
 }
 
+// What a switch of this kind finds at a place; UINT64_MAX for a definition that cannot be folded.
+uint64_t weir_tested_key(const Rewriter *rewriter, uint32_t kind, uint32_t place);
+// Where any switch leads.
+uint32_t weir_switch_target(const Rewriter *rewriter, const uint32_t *node);
+
 // The TRY or ANSWER node that the root leads to from `offset`, or NULL.
-ALWAYS_INLINE const uint32_t *find_leaf(const Rewriter *rewriter, uint32_t offset) {
-  const Function *function = rewriter->function;
+ALWAYS_INLINE const uint32_t *find_leaf(const Rewriter *rewriter, size_t offset) {
   const Instruction *root = rewriter->root;
-  while (offset) {
+  for (Value *values = rewriter->function->values.items;;) {
     const uint32_t *node = rewriter->tree + offset;
-    uint8_t kind = (uint8_t)node[0];
+    size_t kind = weir_node_kind(node), fixed = node[0] >> 24;
     if (kind >= WEIR_NODE_TRY) return node;
-    if (kind == WEIR_NODE_FEATURE) {
-      offset = dense_target(node, function->subtarget->features >> (node[0] >> 8) & 1);
+    if (UNLIKELY(!fixed)) {
+      if (!offset) return NULL;
+      offset = weir_switch_target(rewriter, node);
       continue;
     }
-    Operand operand = tested_operand(root, node[0] >> 8);
-    if (kind == WEIR_NODE_TYPE) {
-      offset = dense_target(node, LIKELY(is_value(operand)) ? value_of(function, operand)->type_index : 0);
-    } else if (kind == WEIR_NODE_DEFINITION) {
-      offset = definition_target(rewriter, node, operand);
+    const Value *value = value_at(values, root, fixed - 1);
+    if (LIKELY(kind == WEIR_NODE_DEFINITION)) {
+      offset = definition_target(rewriter, node, value->definition, &root->operands[fixed - 1]);
+    } else if (kind != WEIR_NODE_IMMEDIATE && LIKELY(value != values)) {
+      offset = dense_target(node, kind == WEIR_NODE_TYPE ? value->type_index : value->bank);
     } else {
-      offset = dense_target(
-          node, kind == WEIR_NODE_BANK ? bank_of(function, operand) : (uint64_t)integer_of(function, operand));
+      offset = weir_switch_target(rewriter, node);
     }
   }
-  return NULL;
+}
+
+ALWAYS_INLINE int64_t apply_leaf(Rewriter *rewriter, uint32_t set, const uint32_t *leaf) {
+  if (UNLIKELY(rewriter->is_observed)) return weir_try_observed(rewriter, set, leaf);
+  return weir_node_kind(leaf) == WEIR_NODE_ANSWER ? leaf[2] : weir_try_rules(rewriter, leaf);
 }
 
 // Goes on from a node of the set's tree. REWRITTEN means that the root is erased, and its replacement stands in its
@@ -151,8 +164,7 @@ ALWAYS_INLINE const uint32_t *find_leaf(const Rewriter *rewriter, uint32_t offse
 ALWAYS_INLINE int64_t apply_tree(Rewriter *rewriter, uint32_t set, uint32_t offset, Instruction *root) {
   rewriter->root = root;
   const uint32_t *leaf = find_leaf(rewriter, offset);
-  if (!leaf) return NO_RULE;
-  return leaf[0] == WEIR_NODE_ANSWER && !rewriter->is_observed ? leaf[2] : weir_apply_leaf(rewriter, set, leaf);
+  return leaf ? apply_leaf(rewriter, set, leaf) : NO_RULE;
 }
 
 int64_t weir_apply_tree(Rewriter *rewriter, uint32_t set, uint32_t offset, Instruction *root);

@@ -4,57 +4,138 @@
 #ifndef WEIR_CORE_SHORTCUTS_H
 #define WEIR_CORE_SHORTCUTS_H
 
+#include <string.h>
+
 #include "core/rewriter.h"
 
-enum { SHAPE_OPERANDS = 4 };
+enum { SHAPE_OPERANDS = WEIR_LEAST_ROOM, FORM_OPERANDS = 11, FORM_IMPLICITS = 3 };
+// A module has a few hundred shapes. The tables are large enough that two common ones seldom want the same place.
+enum { SHORTCUT_BITS = 12, SELECTION_BITS = 11, FIT_BITS = 9, VERDICT_BITS = 8, FORM_COUNT = 512, FLOW_COUNT = 256 };
 
-// Sixteen bits for each operand, which are 0 only if it is no value. Follows forwarding addresses, if asked to.
-ALWAYS_INLINE uint64_t shape_of(const Function *function, Instruction *instruction, bool resolves) {
-  const Value *values = function->values.items;
-  uint64_t shape = 0;
-  for (size_t index = instruction->operand_count; index--;) {
-    Operand *operand = &instruction->operands[index];
-    shape <<= 16;
-    if (!is_value(*operand)) continue;
-    const Value *value = &values[operand_index(*operand)];
-    if (resolves && UNLIKELY(value->forward)) value = value_of(function, *operand = resolve(function, *operand));
-    shape += value->shape + 1U;
-  }
-  return shape;
+typedef struct LegalizingShortcut {
+  uint64_t shape, tag;
+  uint32_t answer;
+  uint32_t combining;         // the node to go on from in the tree of combines
+  uint64_t combining_filter;  // see weir_definition_filter
+} LegalizingShortcut;
+
+typedef struct AssigningShortcut {
+  uint64_t shape;
+  uint32_t answer;
+  uint16_t opcode;
+  uint16_t first_shape;  // what the first operand's becomes
+} AssigningShortcut;
+
+// What a target instruction's declaration comes to on this subtarget.
+typedef struct Form {
+  InstructionHead head;
+  uint32_t flags, budget;
+  uint32_t in_place;  // if it fits in any instruction's room: the opcode, and above it the declared count
+  uint16_t first_operand;
+  uint16_t registers;               // a bit for each input that may be one
+  uint16_t choices;                 // and for each that has alternatives
+  uint8_t declared_count;           // more than any if the instruction does not have just the operands that it declares
+  uint8_t classes[FORM_OPERANDS];   // that each operand needs, or can take without using up a limit; or 0
+  uint16_t accepts[FORM_OPERANDS];  // a bit for each kind of operand that needs nothing done
+  Operand implicits[FORM_IMPLICITS];
+} Form;
+
+// The class that a value gets if it has the key's shape and class, and is wanted in the key's other class.
+typedef struct Fit {
+  uint32_t key;
+  uint8_t register_class;
+} Fit;
+
+// What an operand's alternative has said to a constant.
+typedef struct Verdict {
+  int64_t number;
+  uint32_t function;
+  bool accepts;
+} Verdict;
+
+// These outlast a function.
+typedef struct Shortcuts {
+  const WeirTarget *target;
+  uint64_t features;
+  bool is_observed;
+  LegalizingShortcut legalizing[1 << SHORTCUT_BITS];
+  AssigningShortcut assigning[1 << SHORTCUT_BITS];
+  struct SelectionShortcut {
+    uint32_t key, node;
+  } selection[1 << SELECTION_BITS];
+  uint8_t usual_banks[WEIR_MAX_NAMED_TYPES + 1];  // by type; see usual_banks.h
+  Form forms[FORM_COUNT];
+  Fit fits[1 << FIT_BITS];
+  Verdict verdicts[1 << VERDICT_BITS];
+  struct Flow {
+    uint16_t opcode, operand_count;  // the count is 0 unless its one result is divergent just if an input is
+  } flows[FLOW_COUNT];
+  uint64_t slots[];  // for the target's program, so that its constants are copied only once
+} Shortcuts;
+
+static inline size_t slots_size(const WeirProgram *program) {
+  return (WEIR_CONSTANT_SLOTS + program->constant_count) * sizeof(uint64_t);
 }
 
-// A load or store has room in its shape and its tag for all that a rule can ask of its access, but the address space.
-static inline bool has_room_for_memory(const Instruction *instruction) { return instruction->operand_count <= 2; }
-
-ALWAYS_INLINE void add_memory_to_shape(const Function *function, const Instruction *instruction, uint64_t *shape,
-                                       uint32_t *tag) {
-  const Memory *memory = &function->memories.items[instruction->memory];
-  uint64_t low_bits = (uint64_t)memory->offset | UINT64_C(1) << (memory->base_align_log2 & 63) | UINT64_C(1) << 31;
-  if (LIKELY(has_room_for_memory(instruction))) *shape |= (uint64_t)memory->type << 32;
-  *tag |= (1U << 15 | memory->flags << 8 | (uint32_t)memory->ordering << 5 | (uint32_t)__builtin_ctzll(low_bits)) << 16;
+static inline void load_constants(uint64_t *slots, const WeirProgram *program) {
+  if (program->constant_count)
+    memcpy(slots + WEIR_CONSTANT_SLOTS, program->constants, program->constant_count * sizeof(uint64_t));
 }
 
-// The one place that a shape can have in a stage's table. The tag is the opcode, and whatever else the stage needs.
-ALWAYS_INLINE Shortcut *shortcut_for(const Rewriter *rewriter, Stage stage, uint64_t shape, uint32_t tag) {
-  uint64_t hash = (shape + tag * UINT64_C(0x2f0a4d1)) * UINT64_C(0x9e3779b97f4a7c15);
-  return &rewriter->shortcuts->of_stage[stage - 1][hash >> (64 - SHORTCUT_BITS)];
+// The values of the first operands. Every instruction takes the same steps here, since a wrong guess at a branch costs
+// more than a look at an operand that is not there.
+typedef struct Firsts {
+  Value *values[SHAPE_OPERANDS];
+} Firsts;
+
+ALWAYS_INLINE Firsts first_values(Value *values, const Instruction *instruction) {
+  return (Firsts){{value_at(values, instruction, 0), value_at(values, instruction, 1), value_at(values, instruction, 2),
+                   value_at(values, instruction, 3)}};
 }
 
-static inline bool is_for(const Shortcut *shortcut, uint64_t shape, uint32_t tag) {
-  return LIKELY(shortcut->shape == shape && shortcut->tag == tag);
+ALWAYS_INLINE uint64_t shape_of(Firsts firsts) {
+  return firsts.values[0]->shape | (uint64_t)firsts.values[1]->shape << 16 | (uint64_t)firsts.values[2]->shape << 32 |
+         (uint64_t)firsts.values[3]->shape << 48;
 }
 
-// A leaf's result must have no bank yet.
-static inline struct Leaf *leaf_shortcut(const Rewriter *rewriter, const Instruction *leaf, const Value *result) {
-  return &rewriter->shortcuts->leaves[leaf->opcode == G_CONSTANT][result->type_index];
+// Whether an operand may have a forwarding address to follow.
+ALWAYS_INLINE bool may_be_stale(const Instruction *instruction, Firsts firsts) {
+  return UNLIKELY(firsts.values[0]->forward | firsts.values[1]->forward | firsts.values[2]->forward |
+                  firsts.values[3]->forward) ||
+         UNLIKELY(instruction->operand_count > SHAPE_OPERANDS);
 }
 
-// Empties the context's tables if they are for another subtarget.
-void weir_open_shortcuts(Rewriter *rewriter);
+static inline uint64_t definition_bit(uint32_t operand, uint32_t opcode) {
+  return UINT64_C(1) << (opcode + 21 * operand) % 64;
+}
+
+// An operand with no definition counts as the instruction's own, which takes no branch and can only add a bit.
+ALWAYS_INLINE uint64_t definition_bits(const Instruction *instruction, Firsts firsts) {
+  const Instruction *first = firsts.values[1]->definition, *second = firsts.values[2]->definition,
+                    *third = firsts.values[3]->definition;
+  return definition_bit(1, (first ? first : instruction)->opcode) |
+         definition_bit(2, (second ? second : instruction)->opcode) |
+         definition_bit(3, (third ? third : instruction)->opcode);
+}
+
+// A shape has one of two places in a stage's table: this, or the other of the pair. The tag is the opcode, and whatever
+// else the stage needs.
+static inline size_t shortcut_index(uint64_t shape, uint64_t tag) {
+  return (shape ^ tag * 0x2f0a4d1) * UINT64_C(0x9e3779b97f4a7c15) >> (64 - SHORTCUT_BITS);
+}
+
+// Gives the context the memory for its tables, if it has none yet.
+Shortcuts *weir_reserve_shortcuts(Context *context, const WeirTarget *target);
+// The context's tables, emptied if they were for another subtarget.
+Shortcuts *weir_open_shortcuts(Context *context, const Subtarget *subtarget);
 // The first node of the set's tree that features and the shape of so many operands do not decide; 0 if no rule fits.
 uint32_t weir_skip_by_shape(const Rewriter *rewriter, uint32_t set, const Instruction *root, uint32_t operand_count);
+// The same for all the operands of a shape, without their banks.
+uint32_t weir_skip_by_types(const Rewriter *rewriter, uint32_t set, const Instruction *root);
+// A bit for each definition of an operand with which the tree may lead from this node to a rule, for this shape.
+uint64_t weir_definition_filter(const Rewriter *rewriter, uint32_t offset, const Instruction *root);
 // Goes on from such a node, past the rules that the whole shape and the memory access decide as well. Returns whether
 // one of those answers; if not, `*offset` is the node to go on from.
-bool weir_answers_by_shape(Rewriter *rewriter, uint32_t set, Instruction *root, uint32_t *offset);
+bool weir_answers_by_shape(Rewriter *rewriter, Instruction *root, uint32_t *offset);
 
 #endif

@@ -33,7 +33,7 @@ int32_t weir_find_record(const WeirTarget *target, const void *table, size_t cou
   return NOT_FOUND;
 }
 
-static int32_t find_sorted(const WeirTarget *target, const void *table, size_t size, const uint32_t *sorted,
+static int32_t find_sorted(const WeirTarget *target, const void *table, size_t size, const uint16_t *sorted,
                            uint32_t count, Text name) {
   for (uint32_t low = 0, high = count; low < high;) {
     uint32_t middle = (low + high) / 2;

@@ -60,6 +60,15 @@ static inline bool is_register_type(const WeirTarget *target, WeirType type) {
   return named_type_index(target, type) - 1 < target->register_type_count;
 }
 
+// What the instruction's operands may use of the limits: a byte for each.
+static inline uint32_t budget_of(const Subtarget *subtarget, const WeirInstructionInfo *info) {
+  return subtarget->limits - subtarget->target->extras[info->extras].reserves;
+}
+
+static inline const char *rule_file(const WeirTarget *target, const WeirRule *rule) {
+  return target_string(target, target->files[rule->file]);
+}
+
 static inline const WeirCrossing *crossing_between(const WeirTarget *target, uint32_t from, uint32_t to) {
   return &target->crossings[from * target->count.banks + to];
 }

@@ -5,6 +5,7 @@
 // until nothing changes, which takes about as many as loops are deep.
 #include "core/cfg.h"
 #include "core/passes.h"
+#include "core/shortcuts.h"
 
 typedef struct BlockState {
   uint32_t label, label_stamp;  // which of a branch's paths reaches the block
@@ -283,30 +284,33 @@ static bool is_open(const Analysis *analysis, const Instruction *instruction) {
          !is_settled(analysis->function, instruction);
 }
 
-// Most instructions are generic, have no rule, and are divergent just if an operand is. Returns whether this is one, in
-// which case it has been dealt with.
-static inline bool follow_operands(Analysis *analysis, const Rewriter *rewriter, Instruction *instruction) {
-  const Function *function = analysis->function;
-  Value *values = function->values.items;
-  const Operand *results = instruction->operands, *inputs = results + instruction->result_count;
-  if (instruction->opcode == G_BR) return true;
-  if (instruction->opcode == G_CONSTANT && !values[operand_index(*results)].bank)
-    return values[operand_index(*results)].flags |= VALUE_ANALYSED;
-  if ((info_of(function, instruction)->properties & (WEIR_IS_GENERIC | WEIR_IS_TERMINATOR)) != WEIR_IS_GENERIC ||
-      instruction->opcode == G_PHI || tree_root(rewriter->program, WEIR_SET_UNIFORMITY, instruction->opcode))
-    return false;
-  uint8_t flags = 0;
-  for (const Operand *at = inputs, *end = results + instruction->operand_count; at < end; at++) {
-    if (is_physical(*at)) return false;
-    if (is_value(*at)) flags |= values[operand_index(*at)].flags;
+// The operands of an opcode that is generic, has no rule, and has one result and a few inputs that are values or
+// numbers; or 0.
+OUT_OF_LINE uint16_t plain_operand_count(const Rewriter *rewriter, const Instruction *instruction) {
+  const WeirInstructionInfo *info = info_of(rewriter->function, instruction);
+  const uint32_t others = WEIR_IS_TERMINATOR | WEIR_IS_VARIADIC | WEIR_IS_VARIADIC_RESULTS;
+  if ((info->properties & (WEIR_IS_GENERIC | others)) != WEIR_IS_GENERIC || info->result_count != 1 ||
+      info->operand_count > SHAPE_OPERANDS || tree_root(rewriter->program, WEIR_SET_UNIFORMITY, instruction->opcode))
+    return 0;
+  for (uint32_t index = 0; index < info->operand_count; index++) {
+    if (rewriter->function->target->operands[info->first_operand + index].role == WEIR_ROLE_OTHER) return 0;
   }
-  for (const Operand *at = results; at < inputs; at++) {
-    if (!is_value(*at) || values[operand_index(*at)].bank) return false;
-  }
-  for (; results < inputs; results++)
-    values[operand_index(*results)].flags |= VALUE_ANALYSED | (flags & VALUE_DIVERGENT);
+  return info->operand_count;
+}
+
+// Most instructions are such, and are divergent just if an operand is. Returns whether this is one, in which case it
+// has been dealt with.
+ALWAYS_INLINE bool follow_operands(Analysis *analysis, const Rewriter *rewriter, Instruction *instruction) {
+  struct Flow *flow = &rewriter->shortcuts->flows[instruction->opcode % FLOW_COUNT];
+  if (UNLIKELY(flow->opcode != instruction->opcode))
+    *flow = (struct Flow){instruction->opcode, plain_operand_count(rewriter, instruction)};
+  Firsts firsts = first_values(analysis->function->values.items, instruction);
+  if (!flow->operand_count || flow->operand_count != instruction->operand_count || firsts.values[0]->bank)
+    return instruction->opcode == G_BR;
+  uint8_t flags = firsts.values[1]->flags | firsts.values[2]->flags | firsts.values[3]->flags;
+  firsts.values[0]->flags |= VALUE_ANALYSED | (flags & VALUE_DIVERGENT);
   bool may_change = analysis->has_loops && flags && !(flags & VALUE_DIVERGENT);
-  if (may_change) PUSH(function->arena, analysis->open, instruction);
+  if (may_change) PUSH(analysis->function->arena, analysis->open, instruction);
   return true;
 }
 

@@ -71,7 +71,7 @@ static void adopt_markers(Loop *loop, Instruction *instruction) {
 static void note_results(const Loop *loop, const Instruction *instruction) {
   for (uint32_t index = 0; index < instruction->result_count; index++) {
     if (is_value(instruction->operands[index]))
-      value_of(loop->function, instruction->operands[index])->derived = loop->stamp;
+      note_derived(loop->function, instruction->operands[index], value_operand(loop->stamp));
   }
 }
 

@@ -123,7 +123,7 @@ uint32_t weir_read_memories(Reader *reader, Text text) {
     read_base(reader, &inside, &memory);
     read_attributes(reader, inside, &memory);
     has_next = memory.has_next = weir_take(&text, ",");
-    PUSH(reader->arena, reader->function->memories, memory);
+    weir_memory_new(reader->function, memory);
   }
   if (text.length) weir_reject(reader, text, "expected ',' or the end of the line");
   return first;

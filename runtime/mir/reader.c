@@ -246,7 +246,7 @@ static void create_values(Reader *reader) {
   uint64_t count = count_registers(document);
   if (count > document.length && count > SMALL_REGISTER_NUMBER) count = SMALL_REGISTER_NUMBER;
   RESERVE(reader->arena, reader->function->values, 3 * (uint32_t)count + 16);
-  memset(reader->function->values.items, 0, (count + 1) * sizeof(Value));
+  memset(reader->function->values.items + 1, 0, count * sizeof(Value));
   reader->function->values.count += (uint32_t)count;
 }
 

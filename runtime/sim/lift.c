@@ -307,7 +307,7 @@ static void add_start(Lifter *lifter, const WeirMeanings *meanings) {
   uint32_t block = weir_block_new(function, NO_BLOCK);
   weir_add_successor(function, block, 0, UNKNOWN_PROBABILITY);
   Builder builder = {function, block_at(function, block)->sentinel, 0, 1};
-  lifter->rewriter.root = weir_emit(&builder, G_BR, 0, (Operand[]){make_operand(OPERAND_BLOCK, 0)}, 1);
+  set_root(&lifter->rewriter, weir_emit(&builder, G_BR, 0, (Operand[]){make_operand(OPERAND_BLOCK, 0)}, 1));
   builder.before = lifter->rewriter.root;
   lifter->rewriter.builder = builder;
   if (meanings->start_function) weir_call(&lifter->rewriter, meanings->start_function - 1, 0);

@@ -7,6 +7,8 @@
 
 #include <stdint.h>
 
+#include "weir/flags.h"
+
 // The rule sets that passes consult, with the keyword that starts a rule. A description's own actions follow them.
 #define WEIR_RULE_SETS(X)     \
   X(LEGALIZE, "expand")       \
@@ -22,60 +24,93 @@
 #define WEIR_DECLARE_RULE_SET(name, keyword) WEIR_SET_##name,
 enum { WEIR_RULE_SETS(WEIR_DECLARE_RULE_SET) WEIR_BUILT_IN_SET_COUNT };
 
-// Tree nodes, in 32-bit words. Offset 0 means that no rule fits. The first word is the kind, with the operand or the
-// feature that is tested above its low byte; an operand is 2 * index for a result, and 2 * index + 1 for an input.
-//   TYPE, BANK, IMMEDIATE, FEATURE:  kind, count, otherwise, lowest key, count targets
-//   DEFINITION:                      kind, count, otherwise, count pairs of opcode and target
-//   TRY:                             kind, rule, the node to go on with if the rule's code rejects
+// Tree nodes, in 32-bit words. Offset 0 means that no rule fits. The low byte of the first word is the kind.
+//   TYPE, BANK, IMMEDIATE, FEATURE:  kind and place, count, otherwise, lowest key, count targets
+//   DEFINITION:                      kind and place, count, otherwise, count pairs of opcode and target
+//   TRY:                             kind and parameter, rule, the node to go on with if the code rejects, code
 //   ANSWER:                          kind, rule, answer
+// A place is a feature, or 2 * index for a result, or 2 * index + 1 for an input. Above it, the top byte is 1 + the
+// number of that operand, if it is among the first WEIR_LEAST_ROOM of every instruction that comes to the node.
 #define WEIR_NODES(X) X(TYPE) X(BANK) X(IMMEDIATE) X(FEATURE) X(DEFINITION) X(TRY) X(ANSWER)
 
 #define WEIR_DECLARE_NODE(name) WEIR_NODE_##name,
 enum { WEIR_NODES(WEIR_DECLARE_NODE) };
 
-// Code is in 16-bit words. A source names one of four spaces in its top two bits, and an index in the rest.
-enum { WEIR_FROM_SLOT = 0, WEIR_FROM_CONSTANT = 0x4000, WEIR_FROM_RESULT = 0x8000, WEIR_FROM_INPUT = 0xc000 };
-enum { WEIR_SOURCE_INDEX = 0x3fff, WEIR_MAX_SLOTS = 1024, WEIR_MAX_SOURCES = 32 };
-enum { WEIR_LEAST_ROOM = 4 };        // for operands, in every instruction
-enum { WEIR_RENAME_LENGTH = 18 };    // from a RENAME to its EMIT_LIST
-#define WEIR_ROOT_MEMORY UINT64_MAX  // as the memory of an EMIT
+static inline uint32_t weir_node_kind(const uint32_t *node) { return node[0] & 0xff; }
+static inline uint32_t weir_node_place(const uint32_t *node) { return node[0] >> 8 & 0xffff; }
 
-// Each operation with the words that follow it: d a destination slot, s a source, j a signed distance from that word,
-// n a plain number, o an opcode, b a built-in, * a count and that many sources.
+enum { WEIR_LEAST_ROOM = 4 };  // for operands, in every instruction
+enum { WEIR_MAX_SLOTS = 1024, WEIR_MAX_SOURCES = 32, WEIR_MAX_OPERANDS = 255 };
+
+// Code is in 16-bit words, and all that it reads or writes is in one array of slots. No function calls itself, so each
+// has its own, above those of its callees. Code with effects keeps clear of code without, which the runtime may call
+// while it builds an instruction.
+enum {
+  WEIR_SLOT_ROOT,
+  WEIR_SLOT_OPCODE,     // the root's
+  WEIR_SLOT_ARGUMENT,   // of the running action
+  WEIR_SLOT_PARAMETER,  // of the TRY node: the opcode that the rule builds last, so that more rules have equal code
+  WEIR_SLOT_OPERANDS,   // the root's first WEIR_LEAST_ROOM, or those that OPERANDS asks for
+  WEIR_PURE_SLOTS = WEIR_SLOT_OPERANDS + WEIR_MAX_OPERANDS + 1,
+  WEIR_EFFECT_SLOTS = WEIR_PURE_SLOTS + WEIR_MAX_SLOTS,
+  WEIR_CONSTANT_SLOTS = WEIR_EFFECT_SLOTS + WEIR_MAX_SLOTS,
+};
+
+// The options of an EMIT: the number of its results, and what it takes from the root.
+enum { WEIR_EMIT_RESULTS = 0xff, WEIR_EMIT_ROOT_MEMORY = 0x100, WEIR_EMIT_FLOAT_FLAGS = 0x200 };
+enum {
+  WEIR_FLOAT_FLAGS = WEIR_FLAG_NNAN | WEIR_FLAG_NINF | WEIR_FLAG_NSZ | WEIR_FLAG_ARCP | WEIR_FLAG_CONTRACT |
+                     WEIR_FLAG_AFN | WEIR_FLAG_REASSOC | WEIR_FLAG_NOFPEXCEPT
+};
+#define WEIR_ROOT_MEMORY UINT64_MAX  // as the memory of an EMIT_LIST
+
+// Each operation with the words that follow it: d a slot to write, s one to read, * a count and that many to read,
+// c how many of the next matter, the rest being 0, j a signed distance from that word, n a plain number, o an opcode.
+// The built-ins follow as operations of their own.
 // clang-format off
 #define WEIR_OPERATIONS(X)                                                                                             \
   X(MOVE, "ds") X(ADD, "dss") X(SUBTRACT, "dss") X(AND, "dss") X(OR, "dss")                                            \
+  X(TYPE_OF, "ds") X(BITS_OF, "ds") X(TO_INTEGER, "ds") X(TO_IMMEDIATE, "ds") X(FEATURE, "dn") X(ROOT_MEMORY, "d")     \
+  X(PICK, "ds*")              /* the source with this index, or the last */                                            \
+  X(INPUT, "dsn") X(LIST, "d*")                                                                                        \
   X(JUMP, "j") X(REPEAT, "j") X(JUMP_IF_EQUAL, "ssj") X(JUMP_UNLESS_EQUAL, "ssj") X(JUMP_IF_LESS, "ssj")               \
-  X(JUMP_UNLESS_LESS, "ssj")                                                                                           \
-  X(MATCH_DEFINITION, "dsoj") /* the instruction that defines a value, if it has this opcode and may be folded */      \
+  X(JUMP_UNLESS_LESS, "ssj") X(JUMP_UNLESS_OVERLAP, "ssj") X(JUMP_IF_OVERLAP, "ssj") X(MOVE_AND_JUMP, "dsj")           \
+  X(DEFINITION, "ds")         /* the instruction that defines a value, and then its operands 1 to 3 */                 \
+  X(MATCH_DEFINITION, "dsoj") /* the same, if it has this opcode and may be folded */                                  \
   X(MATCH_CONSTANT, "dsj")    /* the number that a value is known to be */                                             \
-  X(INPUT, "dsn") X(TYPE_OF, "ds") X(BITS_OF, "ds") X(TO_INTEGER, "ds") X(TO_IMMEDIATE, "ds") X(ROOT, "d")             \
-  X(ROOT_MEMORY, "d") X(BITS_OF_TYPE, "ds") X(ARGUMENT, "d") X(FEATURE, "dn")                                          \
-  X(LIST, "d*") X(BUILTIN, "db*")                                                                                      \
-  X(CALL, "dn*")              /* a function, whose slots start at d: its arguments, and then its results */            \
-  X(RETURN, "*")                                                                                                       \
+  X(CALL, "n*d")              /* a function, whose code starts with the slot to return by; the arguments follow it */  \
+  X(SHORT_CALL, "nsssd")      /* the same with up to three */                                                          \
+  X(RETURN, "s*") X(RETURN_ONE, "ss")                                                                                  \
   X(FRESH, "dss")             /* a new value of a type and a bank */                                                   \
   X(FRESH_IN_CLASS, "dns")    /* a new value of a class, and of a type or else the class's size */                     \
-  X(EMIT, "sssn*")            /* opcode, memory, mask of the root's flags to keep, number of results, operands */      \
-  X(EMIT_LIST, "sssns")       /* the same with the operands in a list */                                               \
+  X(EMIT, "sn*")              /* opcode, options, operands */                                                          \
+  X(EMIT_LIST, "sssns")       /* opcode, memory, mask of the root's flags to keep, number of results, operands */      \
+  X(REPLACE_ROOT, "sncssss")  /* an EMIT that gives the root's results, and a DONE */                                  \
+  X(RENAME_ROOT, "sn")        /* opcode, options: does at once what the code after it does, where it can */            \
   X(YIELD, "ns") X(YIELD_LIST, "s")                                                                                    \
+  X(APPLY, "ns")              /* hand the root to an action, with an argument */                                       \
   X(REJECT, "s")              /* with the string that names the test which has failed */                               \
   X(DONE, "") X(ANSWER, "s")                                                                                           \
-  X(APPLY, "ns")              /* hand the root to an action, with an argument */                                       \
-  X(PICK, "ds*")              /* the source with this index, or the last */                                            \
-  X(BY_SHAPE, "")             /* starts a rule that asks only about the root's types and its memory access */          \
-  /* Faster variants: the four comparisons for a slot and a constant, and operations that go on to do the next. */     \
-  X(IF_SLOT_EQUAL, "ssj") X(UNLESS_SLOT_EQUAL, "ssj") X(IF_SLOT_LESS, "ssj") X(UNLESS_SLOT_LESS, "ssj")                \
-  X(MOVE_AND_JUMP, "ds")                                                                                               \
-  X(MATCH_NUMBER, "dsj")      /* a MATCH_CONSTANT before an UNLESS_SLOT_EQUAL on its number */                         \
-  X(DONE_IN_PLACE, "")        /* follows an EMIT whose instruction can be made of the root itself */                   \
-  X(RENAME, "d")              /* the ROOT that starts a rule which only gives the root another opcode */               \
-  X(AND_TEST, "dss")          /* an AND of a slot and a constant, before an UNLESS_SLOT_EQUAL on its result */         \
-  X(MATCHED_INPUT, "dsn")     /* an INPUT that the MATCH_DEFINITION before it does itself */
-// clang-format on
+  X(OPERANDS, "n")            /* fetches as many of the root's results as the low byte says, and then inputs */        \
+  X(BY_SHAPE, "")             /* starts a rule that asks only about the root's types and its memory access */
 
-#define WEIR_DECLARE_OPERATION(name, format) WEIR_OP_##name,
-enum { WEIR_OPERATIONS(WEIR_DECLARE_OPERATION) };
+// Common runs of operations: a name, the first operation, and the operation or run that follows it. A run stands in
+// place of its first operation, and goes on to the rest without looking.
+#define WEIR_RUNS(X)                                                                                                   \
+  X(NUMBER_IN_ROOT, TO_IMMEDIATE, REPLACE_ROOT) X(SCALED_IN_ROOT, shift_right, NUMBER_IN_ROOT)                         \
+  X(SMALL_IN_ROOT, JUMP_IF_OVERLAP, NUMBER_IN_ROOT) X(MOVED_IN_ROOT, MOVE, REPLACE_ROOT)                               \
+  X(MOVED_AND_SCALED, MOVE, SCALED_IN_ROOT) X(FOLDED_IN_ROOT, DEFINITION, REPLACE_ROOT)                                \
+  X(MATCH_NUMBER, MATCH_CONSTANT, JUMP_UNLESS_EQUAL) X(MATCH_SMALL, MATCH_CONSTANT, JUMP_IF_OVERLAP)                   \
+  X(MATCH_SMALL_IN_ROOT, MATCH_CONSTANT, SMALL_IN_ROOT) X(FOLD_NUMBER, DEFINITION, MATCH_NUMBER)                       \
+  X(FOLD_SMALL, DEFINITION, MATCH_SMALL) X(FOLD_TWICE, DEFINITION, MATCH_DEFINITION)                                   \
+  X(MOVE_AND_MATCH, MOVE, MATCH_DEFINITION) X(READ_AND_MATCH, TO_INTEGER, MATCH_CONSTANT)                              \
+  X(EMIT_AND_RETURN, EMIT, RETURN_ONE) X(EMIT_LAST, EMIT, DONE) X(YIELD_LAST, YIELD, DONE)                             \
+  X(EMIT_FRESH, FRESH, EMIT) X(EMIT_IN_CLASS, FRESH_IN_CLASS, EMIT) X(EMIT_ALIKE, TYPE_OF, EMIT_FRESH)                 \
+  X(EMIT_NUMBER, TO_IMMEDIATE, EMIT) X(TEST_NEXT, is_next, JUMP_IF_EQUAL) X(TEST_BITS, BITS_OF, JUMP_UNLESS_EQUAL)     \
+  X(TEST_USES, uses, JUMP_UNLESS_EQUAL) X(TEST_VECTOR, is_vector, JUMP_IF_EQUAL) X(TEST_TYPE, TYPE_OF, TEST_VECTOR)    \
+  X(ROOT_MEMORY_BITS, ROOT_MEMORY, memory_bits) X(COUNT_ON, ADD, REPEAT) X(APPEND_AND_COUNT, append, COUNT_ON)         \
+  X(TWO_ITEMS, list_item, list_item)
+// clang-format on
 
 // Built-ins: identifier, name in descriptions, and the kinds of the result and the arguments.
 // Kinds: i integer, t type, v value or other operand, n instruction, l list of operands, m memory access, s string,
@@ -126,26 +161,39 @@ enum { WEIR_OPERATIONS(WEIR_DECLARE_OPERATION) };
 #define WEIR_DECLARE_BUILTIN(identifier, name, kinds) WEIR_BUILTIN_##identifier,
 enum { WEIR_BUILTINS(WEIR_DECLARE_BUILTIN) WEIR_BUILTIN_COUNT };
 
+#define WEIR_DECLARE_OPERATION(name, format) WEIR_OP_##name,
+#define WEIR_DECLARE_BUILTIN_OPERATION(identifier, name, kinds) WEIR_OP_##identifier,
+enum { WEIR_OPERATIONS(WEIR_DECLARE_OPERATION) WEIR_BUILTINS(WEIR_DECLARE_BUILTIN_OPERATION) WEIR_OPERATION_COUNT };
+#define WEIR_DECLARE_RUN(name, first, rest) WEIR_OP_##name,
+enum { WEIR_BEFORE_RUNS = WEIR_OPERATION_COUNT - 1, WEIR_RUNS(WEIR_DECLARE_RUN) WEIR_END_OF_RUNS };
+enum { WEIR_FIRST_BUILTIN = WEIR_OPERATION_COUNT - WEIR_BUILTIN_COUNT };
+
 // What a uniformity rule answers: two bits for each result, of which 0 means "as the operands are".
 enum { WEIR_DIVERGENT = 1, WEIR_UNIFORM = 2, WEIR_WHOLE_WAVE = 3 };
 
+// The roots of a set's trees are indexed by opcode, in pages, of which equal ones are stored once.
+enum { WEIR_PAGE_SIZE = 8 };
+
 typedef struct WeirRuleSet {
-  uint32_t name, first_root, root_count;  // the roots are indexed by opcode
+  uint32_t name, first_page, page_count;
 } WeirRuleSet;
 
+enum { WEIR_MAX_FILES = 0xfff, WEIR_MAX_LINE = 0xfffff };
+
 typedef struct WeirRule {
-  uint32_t code, file, line;
+  uint32_t file : 12, line : 20;  // the file is one of the target's
 } WeirRule;
 
 typedef struct WeirProgram {
   const WeirRuleSet *sets;
+  const uint32_t *pages;  // where each starts among the roots
   const uint32_t *roots;
   const uint32_t *tree;
   const WeirRule *rules;
   const uint32_t *functions;  // where each starts in the code
   const uint16_t *code;
   const uint64_t *constants;
-  uint32_t set_count, rule_count, slot_count;
+  uint32_t set_count, rule_count, constant_count;
 } WeirProgram;
 
 #endif

@@ -1,7 +1,7 @@
 // The form of a compiled target description, which weir-gen writes and the runtime reads. Not for use by hand.
 //
-// Every record is made of 32-bit words. Names are offsets into one string table, and lists are ranges of other tables,
-// so that a target needs almost no relocation when it is loaded.
+// Names are offsets into one string table, and lists are ranges of other tables, so that a target needs almost no
+// relocation when it is loaded.
 #ifndef WEIR_TABLES_H
 #define WEIR_TABLES_H
 
@@ -41,13 +41,14 @@ typedef enum WeirOperandRole {
 } WeirOperandRole;
 
 typedef struct WeirOperandInfo {
-  uint32_t role, detail, name;
+  uint32_t role : 8, name : 24, detail;
 } WeirOperandInfo;
 
 // One way to supply an operand: a register of a class, or a constant that a function accepts.
 typedef struct WeirAlternative {
   uint32_t register_class;  // 0 for a constant
   uint32_t function;        // for a constant: 1 + the function that tests it, or 0 to take any
+  uint32_t is_pure;         // the function asks about nothing else but features
   uint32_t needs;           // a byte for each limit
   uint32_t is_last;
 } WeirAlternative;
@@ -55,11 +56,19 @@ typedef struct WeirAlternative {
 // An implicit operand is a register number with these flags.
 enum { WEIR_IMPLICIT_DEFINED = 1 << 16, WEIR_IMPLICIT_DEAD = 1 << 17 };
 
+// What few instructions have, and many share.
+typedef struct WeirExtras {
+  uint32_t flags;
+  uint32_t reserves;  // a byte for each limit
+} WeirExtras;
+
 typedef struct WeirInstructionInfo {
-  uint32_t name, properties, flags;
-  uint32_t first_operand, result_count, operand_count;  // the count includes the results
-  uint32_t first_implicit, implicit_count;              // in `numbers`
-  uint32_t reserves;                                    // a byte for each limit
+  uint32_t name, properties;
+  uint16_t first_operand;
+  uint16_t first_implicit;  // in `numbers`
+  uint8_t result_count, implicit_count;
+  uint8_t operand_count;  // with the results
+  uint8_t extras;
 } WeirInstructionInfo;
 
 // An instruction's number in a binary format, and its section of the module, or 0. The table is indexed by opcode, and
@@ -153,7 +162,8 @@ static inline uint32_t weir_type_slot(WeirType type) { return type * 0x9e3779b1U
   X(WeirRegisterInfo, registers) X(WeirClassInfo, classes) X(WeirSubregisterInfo, subregisters)                        \
   X(WeirFeatureSet, features) X(WeirFeatureSet, processors) X(WeirSetting, limits) X(WeirFactInfo, facts)              \
   X(WeirTypeSlot, type_slots) X(uint32_t, types) X(uint32_t, modifiers) X(uint32_t, numbers)                           \
-  X(uint32_t, instructions_by_name) X(uint32_t, registers_by_name) X(WeirFamily, families) X(WeirPlacement, placements)
+  X(uint16_t, instructions_by_name) X(uint16_t, registers_by_name) X(WeirFamily, families)                             \
+  X(WeirPlacement, placements) X(WeirExtras, extras) X(uint32_t, files)
 // clang-format on
 
 #define WEIR_DECLARE_TABLE(Record, name) const Record *name;
