@@ -4,8 +4,9 @@
 #include <stdbool.h>
 #include <sys/mman.h>
 
-// A block that is larger than LARGEST_POPULATED is an array with room to grow, whose end may never be used.
-enum { HUGE_PAGE = 1 << 21, LEAST_REGION = 8 * HUGE_PAGE, LARGEST_POPULATED = 1 << 19, PAGE = 1 << 12, LINE = 64 };
+// A block that is larger than these is an array with room to grow, whose end may never be used.
+enum { LARGEST_POPULATED = 1 << 19, LARGEST_SHARING = 1 << 20 };
+enum { HUGE_PAGE = 1 << 21, SHARED_SIZE = 8 * HUGE_PAGE, PAGE = 1 << 12, LINE = 64 };
 
 // Lies at the first huge page's boundary within its mapping.
 typedef struct Region {
@@ -16,23 +17,31 @@ typedef struct Region {
 
 static size_t round_up(size_t size, size_t unit) { return (size + unit - 1) & ~(unit - 1); }
 
-static bool has_added_region(Pages *pages, size_t needed) {
-  size_t usable = round_up(needed + LINE > LEAST_REGION ? needed + LINE : LEAST_REGION, HUGE_PAGE);
-  char *start = mmap(NULL, usable + HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (start == MAP_FAILED) return false;  // NOLINT(performance-no-int-to-ptr)
+// Returns the memory after its header, or NULL.
+static char *add_region(Pages *pages, size_t size, bool is_huge) {
+  char *start = mmap(NULL, size + HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (start == MAP_FAILED) return NULL;  // NOLINT(performance-no-int-to-ptr)
   char *aligned = start + (round_up((uintptr_t)start, HUGE_PAGE) - (uintptr_t)start);
 #ifdef MADV_HUGEPAGE
-  (void)madvise(aligned, usable, MADV_HUGEPAGE);
+  if (is_huge) (void)madvise(aligned, size, MADV_HUGEPAGE);
+#else
+  (void)is_huge;
 #endif
-  *(Region *)aligned = (Region){pages->last, start, usable + HUGE_PAGE};
-  *pages = (Pages){(Region *)aligned, aligned + LINE, aligned + usable};
-  return true;
+  *(Region *)aligned = (Region){pages->last, start, size + HUGE_PAGE};
+  pages->last = (Region *)aligned;
+  return aligned + LINE;
 }
 
 static void *take_pages(void *user, size_t size) {
   Pages *pages = user;
   size = round_up(size, LINE);
-  if ((uintptr_t)pages->end - (uintptr_t)pages->next < size && !has_added_region(pages, size)) return NULL;
+  if (size > LARGEST_SHARING) return add_region(pages, size + LINE, false);
+  if ((uintptr_t)pages->end - (uintptr_t)pages->next < size) {
+    char *fresh = add_region(pages, SHARED_SIZE, true);
+    if (!fresh) return NULL;
+    pages->next = fresh;
+    pages->end = fresh - LINE + SHARED_SIZE;
+  }
   char *start = pages->next;
   pages->next += size;
 #ifdef MADV_POPULATE_WRITE

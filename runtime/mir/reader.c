@@ -245,7 +245,7 @@ static void create_values(Reader *reader) {
   Text document = reader->result->document;
   uint64_t count = count_registers(document);
   if (count > document.length && count > SMALL_REGISTER_NUMBER) count = SMALL_REGISTER_NUMBER;
-  RESERVE(reader->arena, reader->function->values, 3 * (uint32_t)count + 16);
+  RESERVE(reader->arena, reader->function->values, 2 * (uint32_t)count + 512);
   memset(reader->function->values.items + 1, 0, count * sizeof(Value));
   reader->function->values.count += (uint32_t)count;
 }

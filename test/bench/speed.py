@@ -98,14 +98,17 @@ class Bench:
         yield [f"{one:.3f}", f"{two:.3f}", f"{one / two:.1f}"]
 
     def growth(self) -> Rows:
-        yield ["Generic instructions", "ns each", "Bytes each, beyond the text"]
+        yield ["Function", "Generic instructions", "Selected instructions", "ns each", "Bytes each, beyond the text"]
         floor = peak_bytes(suites.one_function(self.work, 3))
-        for steps in (2000, 20000, 100000):
-            case = suites.one_function(self.work, steps)
-            count, peak = instruction_count(case), peak_bytes(case)
-            text = case.generic().stat().st_size + case.path(".out.mir").stat().st_size
+        cases = [("Arithmetic", suites.one_function(self.work, steps)) for steps in (10000, 100000)]
+        for name, case in cases + [("Waterfalls", suites.many_waterfalls(self.work, count)) for count in (500, 5000)]:
+            count, peak, output = instruction_count(case), peak_bytes(case), case.path(".out.mir")
+            body = output.read_text().partition("\nbody:")[2]
+            selected = len(re.findall(r"^    (?!successors:|liveins:)\S", body, re.M))
+            beyond = peak - floor - case.generic().stat().st_size - output.stat().st_size
             seconds = min(weir_seconds(case) for _ in range(ROUNDS))
-            yield [f"{count:,}", f"{seconds * 1e9 / count:.0f}", f"{(peak - floor - text) / count:.0f}"]
+            most = max(count, selected)
+            yield [name, f"{count:,}", f"{selected:,}", f"{seconds * 1e9 / most:.0f}", f"{beyond / most:.0f}"]
 
     def code(self) -> Rows:
         yield ["Input", "Files", "Bytes", "Of GlobalISel's", "Of SelectionDAG's"]

@@ -51,3 +51,16 @@ def one_function(work: Path, steps: int) -> seam.Case:
     source = work / f"long-{steps}.ll"
     source.write_text("\n".join([*lines, f"store i32 %v{steps - 1}, ptr %out", "ret void", "}", ""]))
     return seam.Case(source, "aarch64-linux-gnu", "generic", "-O0", work)
+
+
+def many_waterfalls(work: Path, count: int) -> seam.Case:
+    """A chain of buffer loads, each with a descriptor of its own that lanes may disagree about."""
+    lines = ["define amdgpu_ps i32 @chain(ptr addrspace(1) %descriptors, i32 %v0) {"]
+    for step in range(count):
+        lines += [f"%place{step} = getelementptr <4 x i32>, ptr addrspace(1) %descriptors, i32 {step}",
+                  f"%buffer{step} = load <4 x i32>, ptr addrspace(1) %place{step}",
+                  f"%v{step + 1} = call i32 @llvm.amdgcn.raw.buffer.load.i32("
+                  f"<4 x i32> %buffer{step}, i32 %v{step}, i32 0, i32 0)"]
+    source = work / f"waterfalls-{count}.ll"
+    source.write_text("\n".join([*lines, f"ret i32 %v{count}", "}", ""]))
+    return seam.Case(source, "amdgcn-amd-amdpal", "gfx1030", "-O0", work)
