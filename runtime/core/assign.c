@@ -105,8 +105,10 @@ OUT_OF_LINE const AssigningShortcut *add_assigning_shortcut(Assigner *assigner, 
                                                             uint64_t shape) {
   AssigningShortcut *table = assigner->rewriter->shortcuts->assigning;
   size_t index = shortcut_index(shape, instruction->opcode);
-  index ^= table[index].shape != 0 || table[index].opcode != 0;
-  if (table[index].shape == shape && table[index].opcode == instruction->opcode) return &table[index];
+  AssigningShortcut other = table[index ^ 1];
+  if (table[index].shape || table[index].opcode) table[index ^ 1] = table[index];
+  table[index] = other;
+  if (other.shape == shape && other.opcode == instruction->opcode) return &table[index];
   Value *first = value_or_none(assigner->function, instruction->operands[0]);
   uint32_t answer = find_assigning_shortcut(assigner, instruction, first);
   table[index] = (AssigningShortcut){shape, answer, instruction->opcode, first->shape};
@@ -116,8 +118,7 @@ OUT_OF_LINE const AssigningShortcut *add_assigning_shortcut(Assigner *assigner, 
 // Returns false, having done nothing, if the shape decides nothing.
 ALWAYS_INLINE bool has_assigned_by_shape(Assigner *assigner, Instruction *instruction, uint64_t shape) {
   const Function *function = assigner->function;
-  if (UNLIKELY(function->has_forwards)) resolve_operands(function, instruction);
-  Firsts firsts = first_values(function->values.items, instruction);
+  Firsts firsts = resolved_firsts(function, instruction, first_values(function->values.items, instruction));
   Value *first = firsts.values[0];
   shape |= shape_of(firsts) | (uint64_t)(instruction->operand_count > SHAPE_OPERANDS + 1) * SHAPE_LONG |
            (first->flags & VALUE_DIVERGENT) * SHAPE_DIVERGENT;

@@ -29,14 +29,14 @@ static inline bool accepts_number(Rewriter *rewriter, const WeirAlternative *alt
   return accepts;
 }
 
-OUT_OF_LINE bool has_folded(Chooser *chooser, const WeirAlternative *alternative, Operand *input, int64_t number) {
+ALWAYS_INLINE bool has_folded(Chooser *chooser, const WeirAlternative *alternative, Operand *input, int64_t number) {
   Rewriter *rewriter = chooser->rewriter;
   for (;; alternative++) {
     if (!alternative->register_class && can_afford(chooser, alternative->needs) &&
         accepts_number(rewriter, alternative, number)) {
       chooser->budget -= alternative->needs;
       if (is_value_use(*input)) value_of(rewriter->function, resolve(rewriter->function, *input))->uses--;
-      *input = weir_immediate(rewriter->function, number);
+      *input = immediate_for(rewriter->function, number);
       return true;
     }
     if (alternative->is_last) return false;

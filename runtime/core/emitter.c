@@ -158,7 +158,12 @@ ALWAYS_INLINE void start_from_form(const Function *function, const Form *form, u
   if (UNLIKELY(may_pin)) set_memory(function, instruction, instruction->memory);
 }
 
-OUT_OF_LINE void emit_settled(Rewriter *rewriter, const uint16_t *at, const Form *form) {
+OUT_OF_LINE void emit_settled(Rewriter *rewriter, const uint16_t *at) {
+  const Form *form = form_of(rewriter, (uint32_t)rewriter->slots[at[EMIT_OPCODE]]);
+  if (form->declared_count != at[EMIT_COUNT]) {
+    emit_unsettled(rewriter, at);
+    return;
+  }
   Instruction *instruction = allocate_instruction(rewriter->function, form->head.operand_count);
   start_from_form(rewriter->function, form, at[EMIT_OPTIONS], rewriter->root, instruction);
   add_to_block(&rewriter->builder, instruction);
@@ -166,10 +171,9 @@ OUT_OF_LINE void emit_settled(Rewriter *rewriter, const uint16_t *at, const Form
   complete(rewriter, form, instruction);
 }
 
-void weir_emit_operation(Rewriter *rewriter, const uint16_t *at) {
-  const Form *form = rewriter->settles ? form_of(rewriter, (uint32_t)rewriter->slots[at[EMIT_OPCODE]]) : NULL;
-  if (form && form->declared_count == at[EMIT_COUNT]) {
-    emit_settled(rewriter, at, form);
+inline void weir_emit_operation(Rewriter *rewriter, const uint16_t *at) {
+  if (rewriter->settles) {
+    emit_settled(rewriter, at);
   } else {
     emit_unsettled(rewriter, at);
   }

@@ -53,10 +53,6 @@ OUT_OF_LINE uint64_t gather_list(Rewriter *rewriter, const uint16_t *sources) {
   return list;
 }
 
-static inline Operand immediate_for(Function *function, int64_t number) {
-  return LIKELY(fits_immediate(number)) ? small_immediate(number) : weir_immediate(function, number);
-}
-
 static inline const uint16_t *return_address(uint64_t slot) {
   return (const uint16_t *)(uintptr_t)slot;  // NOLINT(performance-no-int-to-ptr)
 }

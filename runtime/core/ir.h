@@ -365,6 +365,10 @@ static inline bool is_dead(const Function *function, const Instruction *instruct
   return true;
 }
 
+static inline Operand immediate_for(Function *function, int64_t number) {
+  return LIKELY(fits_immediate(number)) ? small_immediate(number) : weir_immediate(function, number);
+}
+
 static inline int64_t integer_of(const Function *function, Operand operand) {
   if (operand_kind(operand) == OPERAND_IMMEDIATE) return small_number(operand);
   return (int64_t)weir_immediate_bits(function, operand, 0);

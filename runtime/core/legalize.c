@@ -71,12 +71,13 @@ static bool is_plain_copy(const Function *function, const Instruction *copy) {
 
 // A shortcut's answer has these bits, and above them the node to go on from in the legalization tree.
 enum {
-  MAY_RESOLVE = 1,
-  MAY_COMBINE = 2,
-  MAY_BE_ILLEGAL = 4,
-  MAY_BE_UNUSUAL = 8,
-  IS_UNUSUAL = 16,
-  LEGALIZE_NODE_SHIFT = 5
+  BECOMES_INTEGER = G_FCONSTANT - G_CONSTANT,  // to be taken from its opcode
+  MAY_RESOLVE = 2,
+  MAY_COMBINE = 4,
+  MAY_BE_ILLEGAL = 8,
+  MAY_BE_UNUSUAL = 16,
+  IS_UNUSUAL = 32,
+  LEGALIZE_NODE_SHIFT = 6
 };
 
 static bool is_short_constant(const Function *function, const Instruction *instruction) {
@@ -96,12 +97,17 @@ static uint32_t generic_answer(Rewriter *rewriter, Instruction *instruction, Leg
 
 static LegalizingShortcut find_shortcut(Rewriter *rewriter, Instruction *instruction, uint64_t shape, uint64_t tag) {
   static const uint32_t bits[] = {[USUAL_NEVER] = IS_UNUSUAL, [USUAL_DEPENDS] = MAY_BE_UNUSUAL};
+  _Static_assert(BECOMES_INTEGER == 1, "it is one bit");
+  bool becomes_integer = instruction->opcode == G_FCONSTANT && !is_left_to_rules(rewriter->function, instruction);
+  instruction->opcode -= becomes_integer;
   LegalizingShortcut shortcut = {shape, tag, .answer = bits[weir_shape_is_usual(rewriter, instruction)]};
   if (has_property(rewriter->function, instruction, WEIR_IS_GENERIC)) {
     shortcut.answer |= generic_answer(rewriter, instruction, &shortcut);
   } else if (instruction->opcode == COPY && !is_plain_copy(rewriter->function, instruction)) {
     shortcut.answer |= MAY_RESOLVE;
   }
+  shortcut.answer |= becomes_integer;
+  instruction->opcode += becomes_integer;
   return shortcut;
 }
 
@@ -109,9 +115,9 @@ OUT_OF_LINE const LegalizingShortcut *add_shortcut(Rewriter *rewriter, Instructi
                                                    uint64_t tag) {
   LegalizingShortcut *table = rewriter->shortcuts->legalizing;
   size_t index = shortcut_index(shape, tag);
-  index ^= table[index].shape != 0 || table[index].tag != 0;
-  if (table[index].shape != shape || table[index].tag != tag)
-    table[index] = find_shortcut(rewriter, instruction, shape, tag);
+  LegalizingShortcut other = table[index ^ 1];
+  if (table[index].shape || table[index].tag) table[index ^ 1] = table[index];
+  table[index] = other.shape == shape && other.tag == tag ? other : find_shortcut(rewriter, instruction, shape, tag);
   return &table[index];
 }
 
@@ -142,10 +148,6 @@ OUT_OF_LINE bool resolve_and_rewrite(Rewriter *rewriter, Instruction *instructio
                                      uint32_t combining) {
   Function *function = rewriter->function;
   if (answer & MAY_RESOLVE) {
-    if (instruction->opcode == G_FCONSTANT && !is_left_to_rules(function, instruction)) {
-      instruction->opcode = G_CONSTANT;
-      return true;
-    }
     Resolution resolution = resolve_bits(function, instruction);
     if (resolution != ARTIFACT_STAYS) return resolution == ARTIFACT_REPLACED;
   }
@@ -166,12 +168,10 @@ ALWAYS_INLINE bool rewrite(Rewriter *rewriter, Instruction *instruction) {
     weir_erase(function, instruction);
     return true;
   }
-  if (function->has_forwards && may_be_stale(instruction, firsts)) {
-    resolve_operands(function, instruction);
-    firsts = first_values(function->values.items, instruction);
-  }
+  firsts = resolved_firsts(function, instruction, firsts);
   const LegalizingShortcut *shortcut = shortcut_for(rewriter, instruction, firsts);
   uint32_t answer = shortcut->answer;
+  instruction->opcode -= answer & BECOMES_INTEGER;
   if (UNLIKELY(answer & (MAY_RESOLVE | MAY_COMBINE | MAY_BE_ILLEGAL))) {
     if (!(definition_bits(instruction, firsts) & shortcut->combining_filter)) answer &= ~(uint32_t)MAY_COMBINE;
     if (answer & (MAY_RESOLVE | MAY_COMBINE | MAY_BE_ILLEGAL))

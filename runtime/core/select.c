@@ -99,7 +99,7 @@ ALWAYS_INLINE Instruction *select_instruction(Rewriter *rewriter, Instruction *i
 
 static void give_default_classes(Function *function) {
   for (Value *value = function->values.items, *end = value + function->values.count; value < end; value++) {
-    bool lacks_class = (value->definition != NULL) & !value->register_class;  // one branch, which is seldom taken
+    uintptr_t lacks_class = (uintptr_t)value->definition & -(uintptr_t)!value->register_class;  // to take one branch
     if (LIKELY(!lacks_class) || value->foreign_class) continue;
     value->register_class = (uint8_t)weir_default_class(function, value);
     if (!value->register_class && value->bank) {

@@ -98,11 +98,15 @@ ALWAYS_INLINE uint64_t shape_of(Firsts firsts) {
          (uint64_t)firsts.values[3]->shape << 48;
 }
 
-// Whether an operand may have a forwarding address to follow.
-ALWAYS_INLINE bool may_be_stale(const Instruction *instruction, Firsts firsts) {
-  return UNLIKELY(firsts.values[0]->forward | firsts.values[1]->forward | firsts.values[2]->forward |
-                  firsts.values[3]->forward) ||
-         UNLIKELY(instruction->operand_count > SHAPE_OPERANDS);
+// The same, once all the operands have followed their forwarding addresses.
+ALWAYS_INLINE Firsts resolved_firsts(const Function *function, Instruction *instruction, Firsts firsts) {
+  if (!function->has_forwards) return firsts;
+  if (LIKELY(!(firsts.values[0]->forward | firsts.values[1]->forward | firsts.values[2]->forward |
+               firsts.values[3]->forward) &&
+             instruction->operand_count <= SHAPE_OPERANDS))
+    return firsts;
+  resolve_operands(function, instruction);
+  return first_values(function->values.items, instruction);
 }
 
 static inline uint64_t definition_bit(uint32_t operand, uint32_t opcode) {
@@ -118,8 +122,8 @@ ALWAYS_INLINE uint64_t definition_bits(const Instruction *instruction, Firsts fi
          definition_bit(3, (third ? third : instruction)->opcode);
 }
 
-// A shape has one of two places in a stage's table: this, or the other of the pair. The tag is the opcode, and whatever
-// else the stage needs.
+// A shape's place in a stage's table. One that it displaces moves to the other of the pair, until it is wanted again.
+// The tag is the opcode, and whatever else the stage needs.
 static inline size_t shortcut_index(uint64_t shape, uint64_t tag) {
   return (shape ^ tag * 0x2f0a4d1) * UINT64_C(0x9e3779b97f4a7c15) >> (64 - SHORTCUT_BITS);
 }

@@ -73,7 +73,7 @@ static void follow_edge(Analysis *analysis, uint32_t from, uint32_t to, uint32_t
 }
 
 // Gives each path from the branch a label, and pushes the labels forward until only one is left.
-static void find_joins(Analysis *analysis, uint32_t branch) {
+OUT_OF_LINE void find_joins(Analysis *analysis, uint32_t branch) {
   const Function *function = analysis->function;
   analysis->branch = branch;
   analysis->stamp = branch + 1;
