@@ -102,6 +102,13 @@ static inline bool is_from_artifact(const Function *function, Operand value) {
   return definition && (is_artifact_opcode(definition->opcode) || definition->opcode == G_FROM_MASK);
 }
 
+// The same, without constants and undefined values, which have nothing behind them.
+static inline bool may_descend(const Function *function, Operand value) {
+  const Instruction *definition = definition_of(function, value);
+  return definition && ((definition->opcode >= G_MERGE_VALUES && definition->opcode < G_IMPLICIT_DEF) ||
+                        definition->opcode == G_FROM_MASK);
+}
+
 // A value that waits has no index for its type, even if the type has one.
 static inline bool can_serve(const Function *function, Operand value, WeirType wanted) {
   return type_of(function, value) == wanted &&
@@ -111,7 +118,7 @@ static inline bool can_serve(const Function *function, Operand value, WeirType w
 // Follows the place as far as it goes. Returns the deepest value on the way that is just what is wanted, or 0.
 static Operand trace(const Function *function, uint32_t block, Place *place, WeirType wanted) {
   Operand exact = 0;
-  while (is_from_artifact(function, place->value) && descend(function, block, place)) {
+  while (may_descend(function, place->value) && descend(function, block, place)) {
     if (place->width && !place->offset && can_serve(function, place->value, wanted)) exact = place->value;
   }
   return exact;
@@ -135,7 +142,7 @@ static Operand ready_slice(const Builder *builder, Operand value, uint32_t offse
   uint32_t bits = bits_of(function, value);
   if (!offset && type_of(function, value) == type) return value;
   Place place = {value, offset, smaller(size_of(type), bits - smaller(offset, bits))};
-  Operand exact = trace(function, builder->before->block, &place, type);
+  Operand exact = may_descend(function, value) ? trace(function, builder->before->block, &place, type) : 0;
   return exact ? exact : constant_slice(builder, place, type, bank_of(function, value));
 }
 
@@ -206,7 +213,7 @@ static inline Operand ready_piece(const Builder *builder, Operand piece, WeirTyp
   const Function *function = builder->function;
   Place place = {as_use(resolve(function, piece)), 0, size_of(type)};
   Operand whole = can_serve(function, place.value, type) ? place.value : 0;
-  Operand deeper = is_from_artifact(function, place.value) ? trace(function, builder->before->block, &place, type) : 0;
+  Operand deeper = may_descend(function, place.value) ? trace(function, builder->before->block, &place, type) : 0;
   return deeper ? deeper : whole;
 }
 

@@ -84,7 +84,8 @@ uint32_t weir_choose(Chooser *chooser, const WeirOperandInfo *declared, Operand 
   return choose(chooser, declared, input);
 }
 
-bool weir_has_chosen(Chooser *chooser, const WeirOperandInfo *declared, Operand *input) {
+__attribute__((always_inline)) inline bool weir_has_chosen(Chooser *chooser, const WeirOperandInfo *declared,
+                                                           Operand *input) {
   const Function *function = chooser->rewriter->function;
   uint32_t wanted = choose(chooser, declared, input);
   return !wanted || (is_value(*input) && weir_has_class(chooser->rewriter, value_of(function, *input), wanted));

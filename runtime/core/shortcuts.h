@@ -10,7 +10,7 @@
 
 enum { SHAPE_OPERANDS = WEIR_LEAST_ROOM, FORM_OPERANDS = 11, FORM_IMPLICITS = 3 };
 // A module has a few hundred shapes. The tables are large enough that two common ones seldom want the same place.
-enum { SHORTCUT_BITS = 12, SELECTION_BITS = 11, FIT_BITS = 9, VERDICT_BITS = 8, FORM_COUNT = 512, FLOW_COUNT = 256 };
+enum { SHORTCUT_BITS = 11, SELECTION_BITS = 11, FIT_BITS = 9, VERDICT_BITS = 8, FORM_COUNT = 512, FLOW_COUNT = 256 };
 
 typedef struct LegalizingShortcut {
   uint64_t shape, tag;
@@ -53,6 +53,14 @@ typedef struct Verdict {
   bool accepts;
 } Verdict;
 
+// What an opcode means for uniformity.
+typedef struct Flow {
+  uint16_t opcode;
+  uint8_t plain_counts;  // a bit for each number of operands with which its one result is divergent just if an input is
+  bool is_idle;          // it has no result, and is no branch
+  uint32_t tree;         // of its rules
+} Flow;
+
 // These outlast a function.
 typedef struct Shortcuts {
   const WeirTarget *target;
@@ -67,9 +75,7 @@ typedef struct Shortcuts {
   Form forms[FORM_COUNT];
   Fit fits[1 << FIT_BITS];
   Verdict verdicts[1 << VERDICT_BITS];
-  struct Flow {
-    uint16_t opcode, operand_count;  // the count is 0 unless its one result is divergent just if an input is
-  } flows[FLOW_COUNT];
+  Flow flows[FLOW_COUNT];
   uint64_t slots[];  // for the target's program, so that its constants are copied only once
 } Shortcuts;
 

@@ -3,6 +3,8 @@
 // A value is divergent if a rule says so, if an operand is, if it is a phi where lanes meet that a divergent branch
 // parted, or if it uses a value from a loop that lanes leave at different times. Sweeps in reverse post-order repeat
 // until nothing changes, which takes about as many as loops are deep.
+#include <limits.h>
+
 #include "core/cfg.h"
 #include "core/passes.h"
 #include "core/shortcuts.h"
@@ -34,7 +36,7 @@ static void mark_join(Analysis *analysis, uint32_t block) {
 }
 
 // Returns whether this is the first path to arrive.
-static bool arrive(Analysis *analysis, uint32_t block, uint32_t label) {
+static inline bool arrive(Analysis *analysis, uint32_t block, uint32_t label) {
   BlockState *state = &analysis->blocks[block];
   bool is_first = state->label_stamp != analysis->stamp;
   if (!is_first && state->label != label) mark_join(analysis, block);
@@ -44,7 +46,7 @@ static bool arrive(Analysis *analysis, uint32_t block, uint32_t label) {
 }
 
 // Lanes that stay in the loop may come out at any of its exits later.
-static void leave_apart(Analysis *analysis, uint32_t header, uint32_t position) {
+OUT_OF_LINE void leave_apart(Analysis *analysis, uint32_t header, uint32_t position) {
   BlockState *loop = &analysis->blocks[header];
   if (loop->left_stamp == analysis->stamp) return;
   loop->left_stamp = analysis->stamp;
@@ -61,7 +63,7 @@ static void leave_apart(Analysis *analysis, uint32_t header, uint32_t position) 
 static void follow_edge(Analysis *analysis, uint32_t from, uint32_t to, uint32_t label) {
   const Function *function = analysis->function;
   uint32_t position = block_at(function, from)->position;
-  for (uint32_t loop = block_at(function, from)->loop; !loop_contains(function, loop, to);) {
+  for (uint32_t loop = block_at(function, from)->loop; loop != NO_BLOCK && !loop_contains(function, loop, to);) {
     if (loop_contains(function, loop, analysis->branch)) leave_apart(analysis, loop, position);
     loop = block_at(function, loop)->outer_loop;
   }
@@ -161,10 +163,10 @@ static void mark_results(const Function *function, const Instruction *instructio
 }
 
 // What holds whatever the operands are: what a rule says, or what follows from a class that is already given.
-static void seed(Rewriter *rewriter, Instruction *instruction) {
+static void seed(Rewriter *rewriter, Instruction *instruction, uint32_t tree) {
   static const uint8_t flags[] = {0, VALUE_DIVERGENT, VALUE_ALWAYS_UNIFORM, VALUE_ALWAYS_UNIFORM | VALUE_WHOLE_WAVE};
   const Function *function = rewriter->function;
-  int64_t answer = apply_rules(rewriter, WEIR_SET_UNIFORMITY, instruction);
+  int64_t answer = tree ? apply_tree(rewriter, WEIR_SET_UNIFORMITY, tree, instruction) : NO_RULE;
   uint32_t count = instruction->opcode == COPY || has_property(function, instruction, WEIR_IS_GENERIC)
                        ? instruction->result_count
                        : instruction->operand_count;
@@ -182,7 +184,7 @@ static void seed(Rewriter *rewriter, Instruction *instruction) {
 }
 
 void weir_analyse_instruction(Rewriter *rewriter, Instruction *instruction) {
-  seed(rewriter, instruction);
+  seed(rewriter, instruction, tree_root(rewriter->program, WEIR_SET_UNIFORMITY, instruction->opcode));
   if (has_divergent_input(rewriter->function, instruction))
     mark_results(rewriter->function, instruction, VALUE_DIVERGENT);
 }
@@ -284,45 +286,56 @@ static bool is_open(const Analysis *analysis, const Instruction *instruction) {
          !is_settled(analysis->function, instruction);
 }
 
-// The operands of an opcode that is generic, has no rule, and has one result and a few inputs that are values or
-// numbers; or 0.
-OUT_OF_LINE uint16_t plain_operand_count(const Rewriter *rewriter, const Instruction *instruction) {
-  const WeirInstructionInfo *info = info_of(rewriter->function, instruction);
-  const uint32_t others = WEIR_IS_TERMINATOR | WEIR_IS_VARIADIC | WEIR_IS_VARIADIC_RESULTS;
-  if ((info->properties & (WEIR_IS_GENERIC | others)) != WEIR_IS_GENERIC || info->result_count != 1 ||
-      info->operand_count > SHAPE_OPERANDS || tree_root(rewriter->program, WEIR_SET_UNIFORMITY, instruction->opcode))
-    return 0;
+static bool takes_only_values_and_numbers(const WeirTarget *target, const WeirInstructionInfo *info) {
   for (uint32_t index = 0; index < info->operand_count; index++) {
-    if (rewriter->function->target->operands[info->first_operand + index].role == WEIR_ROLE_OTHER) return 0;
+    if (target->operands[info->first_operand + index].role == WEIR_ROLE_OTHER) return false;
   }
-  return info->operand_count;
-}
-
-// Most instructions are such, and are divergent just if an operand is. Returns whether this is one, in which case it
-// has been dealt with.
-ALWAYS_INLINE bool follow_operands(Analysis *analysis, const Rewriter *rewriter, Instruction *instruction) {
-  struct Flow *flow = &rewriter->shortcuts->flows[instruction->opcode % FLOW_COUNT];
-  if (UNLIKELY(flow->opcode != instruction->opcode))
-    *flow = (struct Flow){instruction->opcode, plain_operand_count(rewriter, instruction)};
-  Firsts firsts = first_values(analysis->function->values.items, instruction);
-  if (!flow->operand_count || flow->operand_count != instruction->operand_count || firsts.values[0]->bank)
-    return instruction->opcode == G_BR;
-  uint8_t flags = firsts.values[1]->flags | firsts.values[2]->flags | firsts.values[3]->flags;
-  firsts.values[0]->flags |= VALUE_ANALYSED | (flags & VALUE_DIVERGENT);
-  bool may_change = analysis->has_loops && flags && !(flags & VALUE_DIVERGENT);
-  if (may_change) PUSH(analysis->function->arena, analysis->open, instruction);
   return true;
 }
 
-static void sweep(Analysis *analysis, Rewriter *seeding) {
+OUT_OF_LINE Flow find_flow(const Rewriter *rewriter, const Instruction *instruction) {
+  const WeirInstructionInfo *info = info_of(rewriter->function, instruction);
+  Flow flow = {instruction->opcode, .tree = tree_root(rewriter->program, WEIR_SET_UNIFORMITY, instruction->opcode)};
+  const uint32_t others = WEIR_IS_TERMINATOR | WEIR_IS_VARIADIC_RESULTS;
+  bool is_plain = !flow.tree && (info->properties & (WEIR_IS_GENERIC | others)) == WEIR_IS_GENERIC;
+  flow.is_idle = instruction->opcode == G_BR || (is_plain && !info->result_count);
+  if (!is_plain || info->result_count != 1 || info->operand_count > SHAPE_OPERANDS || is_phi(instruction) ||
+      !takes_only_values_and_numbers(rewriter->function->target, info))
+    return flow;
+  flow.plain_counts =
+      (uint8_t)(info->properties & WEIR_IS_VARIADIC ? low_mask(SHAPE_OPERANDS + 1) : 1U << info->operand_count);
+  return flow;
+}
+
+// Most instructions are divergent just if an operand is. Returns whether this is one, in which case it has been dealt
+// with.
+ALWAYS_INLINE bool follow_operands(Analysis *analysis, const Flow *flow, Instruction *instruction) {
+  if (!(flow->plain_counts >> smaller(instruction->operand_count, CHAR_BIT) & 1)) return flow->is_idle;
+  Firsts firsts = first_values(analysis->function->values.items, instruction);
+  if (UNLIKELY(firsts.values[0]->bank)) return false;
+  uint8_t flags = firsts.values[1]->flags | firsts.values[2]->flags | firsts.values[3]->flags;
+  firsts.values[0]->flags |= VALUE_ANALYSED | (flags & VALUE_DIVERGENT);
+  if (analysis->has_loops && flags && !(flags & VALUE_DIVERGENT))
+    PUSH(analysis->function->arena, analysis->open, instruction);
+  return true;
+}
+
+OUT_OF_LINE void analyse_in_full(Analysis *analysis, Rewriter *rewriter, Instruction *instruction, uint32_t tree) {
+  seed(rewriter, instruction, tree);
+  visit(analysis, instruction);
+  if (analysis->has_loops && is_open(analysis, instruction))
+    PUSH(analysis->function->arena, analysis->open, instruction);
+}
+
+OUT_OF_LINE void sweep(Analysis *analysis, Rewriter *rewriter) {
   const Function *function = analysis->function;
+  Flow *flows = rewriter->shortcuts->flows;
   analysis->has_changed = false;
   for (uint32_t position = 0; position < function->order.count; position++) {
     FOR_EACH_INSTRUCTION (instruction, block_at(function, function->order.items[position])) {
-      if (follow_operands(analysis, seeding, instruction)) continue;
-      seed(seeding, instruction);
-      visit(analysis, instruction);
-      if (analysis->has_loops && is_open(analysis, instruction)) PUSH(function->arena, analysis->open, instruction);
+      Flow *flow = &flows[instruction->opcode % FLOW_COUNT];
+      if (UNLIKELY(flow->opcode != instruction->opcode)) *flow = find_flow(rewriter, instruction);
+      if (!follow_operands(analysis, flow, instruction)) analyse_in_full(analysis, rewriter, instruction, flow->tree);
     }
   }
 }
