@@ -91,10 +91,7 @@ static void grow_spans(Arena *arena, SpanSet *set, const char *table, size_t siz
 
 uint32_t find_span(Arena *arena, SpanSet *set, const void *table, size_t size, uint32_t start, uint32_t length) {
   if (!length) return start;
-  Span wanted = {start, length, 2166136261U};
-  for (size_t index = start * size; index < (start + length) * size; index++) {
-    wanted.hash = (wanted.hash ^ ((const uint8_t *)table)[index]) * 16777619U;
-  }
+  Span wanted = {start, length, hash_text((Text){(const char *)table + start * size, length * size})};
   if (2 * set->count >= set->capacity) grow_spans(arena, set, table, size);
   Span *span = span_slot(set, table, size, wanted);
   if (span->length) return span->start;

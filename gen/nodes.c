@@ -3,12 +3,6 @@
 
 enum { LONGEST_TEXT = 1 << 12 };
 
-static uint32_t hash_text(Text text) {
-  uint32_t hash = 2166136261U;
-  for (size_t index = 0; index < text.length; index++) hash = (hash ^ (uint8_t)text.start[index]) * 16777619U;
-  return hash;
-}
-
 static Name *slot_for(const Generator *generator, Text text) {
   uint32_t slot = hash_text(text);
   for (;; slot++) {

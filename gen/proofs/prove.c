@@ -89,7 +89,7 @@ static bool is_confirmed(Prover *prover, const Application *application, uint64_
   return false;
 }
 
-static uint64_t hash_text(Text text) {
+static uint64_t wide_hash(Text text) {
   uint64_t hash = 0;
   for (size_t index = 0; index < text.length; index++) hash = hash_more(hash, (uint8_t)text.start[index]);
   return hash;
@@ -97,7 +97,7 @@ static uint64_t hash_text(Text text) {
 
 // Many uses differ only in what the claim does not hold, such as the processor. A claim's count is 1 + its answer.
 static Answer answer_claim(Prover *prover, const Claim *claim, uint64_t **values) {
-  uint64_t key = hash_text(claim->text);
+  uint64_t key = wide_hash(claim->text);
   uint32_t *known = key_count(prover->survey->arena, &prover->claims, key);
   if (!*known || *known == 1 + ANSWER_SOMETIMES) *known = 1 + solve(&prover->solver, &prover->scratch, claim, values);
   return (Answer)(*known - 1);

@@ -121,9 +121,7 @@ WeirOperand weir_shuffle_mask(WeirContext *context, const int32_t *elements, siz
 // ---- Symbols
 
 static uint32_t *symbol_slot(const WeirContext *context, const char *name) {
-  uint32_t slot = 2166136261U;
-  for (const char *at = name; *at; at++) slot = (slot ^ (uint8_t)*at) * 16777619U;
-  for (;; slot++) {
+  for (uint32_t slot = hash_text(weir_text(name));; slot++) {
     uint32_t *entry = &context->symbol_slots[slot & (context->symbol_capacity - 1)];
     if (!*entry || weir_text_is(context->function->symbols.items[*entry - 1].name, name)) return entry;
   }

@@ -10,7 +10,7 @@
 
 enum { SHAPE_OPERANDS = WEIR_LEAST_ROOM, FORM_OPERANDS = 11, FORM_IMPLICITS = 3 };
 // A module has a few hundred shapes. The tables are large enough that two common ones seldom want the same place.
-enum { SHORTCUT_BITS = 11, SELECTION_BITS = 11, FIT_BITS = 9, VERDICT_BITS = 8, FORM_COUNT = 512, FLOW_COUNT = 256 };
+enum { SHORTCUT_BITS = 11, SELECTION_BITS = 11, FIT_BITS = 9, VERDICT_BITS = 10, FORM_COUNT = 512, FLOW_COUNT = 256 };
 
 typedef struct LegalizingShortcut {
   uint64_t shape, tag;

@@ -13,6 +13,13 @@ typedef struct Text {
   size_t length;
 } Text;
 
+// FNV-1a.
+static inline uint32_t hash_text(Text text) {
+  uint32_t hash = 2166136261U;
+  for (size_t index = 0; index < text.length; index++) hash = (hash ^ (uint8_t)text.start[index]) * 16777619U;
+  return hash;
+}
+
 typedef struct Subtarget {
   const WeirTarget *target;
   uint64_t features;

@@ -20,9 +20,7 @@ _Noreturn void weir_reject(Reader *reader, Text place, const char *format, ...) 
 }
 
 static NamedEntry *entry_slot(const Reader *reader, Text name) {
-  uint32_t hash = 2166136261U;
-  for (size_t index = 0; index < name.length; index++) hash = (hash ^ (uint8_t)name.start[index]) * 16777619U;
-  for (;; hash++) {
+  for (uint32_t hash = hash_text(name);; hash++) {
     NamedEntry *entry = &reader->names[hash & (reader->name_capacity - 1)];
     if (!entry->name.start || texts_equal(entry->name, name)) return entry;
   }

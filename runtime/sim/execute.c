@@ -172,13 +172,13 @@ static void check_extension(Machine *machine, Cell *result, uint64_t lane) {
   if (extended != value.bits) make_undefined(result, lane, 0, result->bits);
 }
 
-static uint64_t hash_text(Text text) {
+static uint64_t number_for_text(Text text) {
   uint64_t hash = 0;
   for (size_t index = 0; index < text.length; index++) hash = mix(hash, (uint8_t)text.start[index]);
   return hash;
 }
 
-uint64_t weir_symbol_address(Text name) { return (hash_text(name) >> 36 | UINT64_C(1) << 28) << 28; }
+uint64_t weir_symbol_address(Text name) { return (number_for_text(name) >> 36 | UINT64_C(1) << 28) << 28; }
 
 // A stack object's address depends on its name and on the depth of calls, so it is the same in both forms.
 static uint64_t address_of(Machine *machine) {
@@ -204,9 +204,9 @@ static uint64_t address_of(Machine *machine) {
 }
 
 static uint64_t hash_operand(const Function *function, Operand operand) {
-  if (operand_kind(operand) == OPERAND_TEXT) return hash_text(function->texts.items[operand_index(operand)]);
+  if (operand_kind(operand) == OPERAND_TEXT) return number_for_text(function->texts.items[operand_index(operand)]);
   if (operand_kind(operand) != OPERAND_SYMBOL) return (uint64_t)integer_of(function, operand);
-  return hash_text(function->symbols.items[function->references.items[operand_index(operand)].symbol].name);
+  return number_for_text(function->symbols.items[function->references.items[operand_index(operand)].symbol].name);
 }
 
 static void opaque_function(Machine *machine, Cell *result, uint64_t lane) {

@@ -1,9 +1,7 @@
 #include "spirv/internal.h"
 
 static TextEntry *find_slot(const TextTable *table, Text key) {
-  uint32_t hash = 2166136261U;
-  for (size_t index = 0; index < key.length; index++) hash = (hash ^ (uint8_t)key.start[index]) * 16777619U;
-  for (;; hash++) {
+  for (uint32_t hash = hash_text(key);; hash++) {
     TextEntry *entry = &table->entries[hash & (table->capacity - 1)];
     if (!entry->key.start || texts_equal(entry->key, key)) return entry;
   }

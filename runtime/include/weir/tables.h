@@ -9,7 +9,7 @@
 #include "weir/program.h"
 #include "weir/type.h"
 
-enum { WEIR_TABLE_FORMAT = 1 };
+enum { WEIR_TABLE_FORMAT = 2 };
 enum { WEIR_MAX_FEATURES = 64, WEIR_MAX_BANKS = 31, WEIR_MAX_CLASSES = 255, WEIR_MAX_NAMED_TYPES = 127 };
 enum { WEIR_MAX_LIMITS = 4, WEIR_TYPE_SLOTS = 256 };
 
