@@ -7,6 +7,7 @@
 
 // A register's number may exceed the function's size in bytes only up to this.
 enum { SMALL_REGISTER_NUMBER = 1 << 20 };
+enum { MANY_REGISTERS = 1 << 14 };
 
 _Noreturn void weir_reject(Reader *reader, Text place, const char *format, ...) {
   Text file = reader->result->file->source->text;
@@ -243,7 +244,9 @@ static void create_values(Reader *reader) {
   Text document = reader->result->document;
   uint64_t count = count_registers(document);
   if (count > document.length && count > SMALL_REGISTER_NUMBER) count = SMALL_REGISTER_NUMBER;
-  RESERVE(reader->arena, reader->function->values, 2 * (uint32_t)count + 512);
+  // Outgrowing the array leaves a copy behind, while the pages that a large one never reaches cost nothing.
+  bool is_large = count > MANY_REGISTERS && count < document.length / 8;
+  RESERVE(reader->arena, reader->function->values, (is_large ? 6 : 2) * (uint32_t)count + 512);
   memset(reader->function->values.items + 1, 0, count * sizeof(Value));
   reader->function->values.count += (uint32_t)count;
 }
