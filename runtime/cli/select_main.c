@@ -97,11 +97,8 @@ static bool finish(Team *team) {
   if (job->errors ||
       (options->graph && !write_parts(team, options->graph, stream_parts(team, STREAM_GRAPH, weir_text("")))))
     return false;
-  if (!job->module) {
-    put_text(&module, job->file.module);
-    drop_comments(&module, 0);
-  }
-  return write_parts(team, options->output, stream_parts(team, STREAM_OUTPUT, buffer_text(&module)));
+  Text first = job->module ? buffer_text(&module) : without_comments(&team->tool->arena, job->file.module);
+  return write_parts(team, options->output, stream_parts(team, STREAM_OUTPUT, first));
 }
 
 // Every function is tried, so that one run reports several failures.

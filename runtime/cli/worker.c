@@ -56,10 +56,18 @@ static bool add_to_module(Worker *worker, const MirFunction *mir, Stage failed) 
   return is_added;
 }
 
-// A test keeps its expectations in comments, and would find them in the output. Only a `#` that starts a line is sure
-// to be one, so the others stay.
-void drop_comments(Buffer *out, size_t from) {
-  if (out->length == from || !memchr(out->start + from, '#', out->length - from)) return;
+// Only a `#` that starts a line is sure to be one.
+static bool has_comment(Text text) {
+  const char *end = text.start + text.length;
+  for (const char *at = text.start; at < end && (at = memchr(at, '#', (size_t)(end - at))) != NULL; at++) {
+    if (at == text.start || at[-1] == '\n') return true;
+  }
+  return false;
+}
+
+// A test keeps its expectations in comments, and would find them in the output.
+static void drop_comments(Buffer *out, size_t from) {
+  if (out->length == from || !has_comment((Text){out->start + from, out->length - from})) return;
   char *kept = out->start + from;
   for (const char *line = kept, *end = out->start + out->length, *next = NULL; line < end; line = next) {
     next = memchr(line, '\n', (size_t)(end - line));
@@ -69,6 +77,14 @@ void drop_comments(Buffer *out, size_t from) {
     kept += next - line;
   }
   out->length = (size_t)(kept - out->start);
+}
+
+Text without_comments(Arena *arena, Text text) {
+  if (!has_comment(text)) return text;
+  Buffer copy = {.arena = arena};
+  put_text(&copy, text);
+  drop_comments(&copy, 0);
+  return buffer_text(&copy);
 }
 
 static bool pass_on(Worker *worker, const MirFunction *mir) {

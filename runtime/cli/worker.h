@@ -45,7 +45,7 @@ struct Worker {
 // job; the caller frees its two arenas.
 void *run_worker(void *worker);
 void put_module_failure(Buffer *out, const Job *job);
-// Removes the lines of YAML comments from the text, starting at the line at this offset.
-void drop_comments(Buffer *out, size_t from);
+// The text itself if it has no lines of YAML comments, or else a copy that lacks them.
+Text without_comments(Arena *arena, Text text);
 
 #endif

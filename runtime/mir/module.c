@@ -29,9 +29,18 @@ static Text line_key(Text line) {
   return is_definition && (*key.start != '%' || weir_take_word(&line, "type")) ? key : (Text){NULL, 0};
 }
 
+// Most lines are instructions, which this tells quickly. It may say yes to any line.
+static bool may_define(Text line) {
+  weir_skip_spaces(&line);
+  if (!line.length) return false;
+  if (*line.start == '%') return memchr(line.start, 'y', line.length);  // the rarest letter of `type`
+  return strchr("@#!adt", *line.start);                                 // attributes, define, declare, target
+}
+
 void weir_index_module(Arena *arena, MirFile *file) {
   for (Text rest = file->module; rest.length;) {
     Text line = weir_take_line(&rest), triple = line;
+    if (!may_define(line)) continue;
     if (weir_take(&triple, "target triple") && weir_take(&triple, "=")) file->triple = quoted(triple);
     Text key = line_key(line);
     if (key.length) PUSH(arena, file->lines, (ModuleLine){key, line});

@@ -373,12 +373,20 @@ static bool looks_like_ir(Text text) {
   return false;
 }
 
+// It ends before the next line that starts with three dashes. Those are far rarer than line ends, so they are sought.
+static Text first_document(Text text) {
+  for (Text rest = text_after(text, 1); (rest = weir_find_text(rest, "---")).start;) {
+    const char *dashes = rest.start - strlen("---");
+    if (dashes[-1] == '\n') return text_between(text.start, dashes);
+  }
+  return text;
+}
+
 // Comments and empty documents go with the document before them.
 bool weir_mir_open(Arena *arena, const Source *source, MirFile *file, MirError *error) {
   *file = (MirFile){.source = source, .module = {source->text.start, 0}, .triple = {"", 0}};
   for (Text rest = source->text; rest.length;) {
-    Text next = weir_find_text(rest, "\n---"),
-         document = next.start ? text_between(rest.start, next.start - strlen("---")) : rest;
+    Text document = first_document(rest);
     rest = text_after(rest, document.length);
     if (is_blank(document) || (is_module(document) && !file->documents.count)) {
       (file->documents.count ? &file->documents.items[file->documents.count - 1] : &file->module)->length +=

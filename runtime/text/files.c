@@ -1,14 +1,16 @@
 // Reading and writing whole files.
+#define _DEFAULT_SOURCE  // NOLINT(bugprone-reserved-identifier): for madvise
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "text/source.h"
 
-enum { READ_SIZE = 1 << 16, LARGEST_INPUT = INT32_MAX - 2 };
+enum { READ_SIZE = 1 << 16, HUGE_PAGE = 1 << 21, LARGEST_INPUT = INT32_MAX - 2 };
 
 static size_t drop_carriage_returns(char *text, size_t length) {
   if (!memchr(text, '\r', length)) return length;
@@ -37,10 +39,22 @@ const char *weir_adopt_source(const char *path, char *text, size_t length, Sourc
   return NULL;
 }
 
+// Faulting a large file's buffer in, a small page at a time, takes longer than reading into it.
+static void ask_for_huge_pages(const Buffer *buffer) {
+#ifdef MADV_HUGEPAGE
+  size_t skipped = -(uintptr_t)buffer->start % HUGE_PAGE;
+  if (buffer->capacity >= skipped + HUGE_PAGE)
+    (void)madvise(buffer->start + skipped, (buffer->capacity - skipped) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+#else
+  (void)buffer;
+#endif
+}
+
 static const char *read_all(int file, Buffer *contents) {
   struct stat status;
   if (!fstat(file, &status) && status.st_size > 0 && status.st_size < LARGEST_INPUT) {
     weir_buffer_grow(contents, (size_t)status.st_size + READ_SIZE);
+    ask_for_huge_pages(contents);
   }
   for (;;) {
     weir_buffer_grow(contents, READ_SIZE);
