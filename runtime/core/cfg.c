@@ -128,14 +128,20 @@ static void collect_loop(Function *function, uint32_t header, Numbers *work) {
   }
 }
 
-void weir_find_loops(Function *function) {
+bool weir_find_loops(Function *function) {
   Numbers work = {0};
-  link_predecessors(function);
-  for (uint32_t index = 0; index < function->blocks.count; index++) {
-    block_at(function, index)->loop = block_at(function, index)->outer_loop = NO_BLOCK;
+  bool goes_back = false;
+  for (Block *block = function->blocks.items, *end = block + function->blocks.count; block < end; block++) {
+    block->loop = block->outer_loop = NO_BLOCK;
+    for (uint32_t index = 0; index < block->successors.count; index++)
+      goes_back |=
+          block->is_reachable & (block_at(function, block->successors.items[index].block)->position <= block->position);
   }
+  if (!goes_back) return false;
+  link_predecessors(function);
   for (uint32_t position = function->order.count; position--;) {
     uint32_t block = function->order.items[position];
     if (block_at(function, block)->is_reachable) collect_loop(function, block, &work);
   }
+  return true;
 }

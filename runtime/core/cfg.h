@@ -6,11 +6,10 @@
 
 // Sets the function's `order`, and each block's position and reachability.
 void weir_order_blocks(Function *function);
-// Both of these set the blocks' predecessors too.
-// Sets the immediate dominator of each reachable block. The entry's is itself.
+// Sets each block's predecessors, and the immediate dominator of each that is reachable. The entry's is itself.
 void weir_find_dominators(Function *function);
-// Sets each block's loop, and the function's `is_irreducible`.
-void weir_find_loops(Function *function);
+// Sets each block's loop, and the function's `is_irreducible`. Returns whether there is a loop.
+bool weir_find_loops(Function *function);
 
 // Whether the loop with this header holds the block. NO_BLOCK stands for the whole function.
 static inline bool loop_contains(const Function *function, uint32_t header, uint32_t block) {

@@ -88,5 +88,5 @@ __attribute__((always_inline)) inline bool weir_has_chosen(Chooser *chooser, con
                                                            Operand *input) {
   const Function *function = chooser->rewriter->function;
   uint32_t wanted = choose(chooser, declared, input);
-  return !wanted || (is_value(*input) && weir_has_class(chooser->rewriter, value_of(function, *input), wanted));
+  return !wanted || (is_value(*input) && has_class(chooser->rewriter, value_of(function, *input), wanted));
 }

@@ -127,10 +127,11 @@ ALWAYS_INLINE void erase_declared(const Function *function, Instruction *instruc
   Value *values = function->values.items;
   unlink_instruction(instruction);
   instruction->state |= STATE_ERASED;
-  for (const Operand *result = instruction->operands; result < inputs_of(instruction); result++) {
-    Value *value = value_among(values, *result);
+  size_t index = 0;
+  do {  // Looking at an operand that is no result does no harm, and saves a branch.
+    Value *value = value_at(values, instruction, index);
     value->definition = value->definition == instruction ? NULL : value->definition;
-  }
+  } while (UNLIKELY(++index < instruction->result_count));
   drop_uses(values, instruction);
 }
 

@@ -69,7 +69,7 @@ static bool has_settled_result(const Rewriter *rewriter, const Form *form, Instr
   Value *values = rewriter->function->values.items;
   Operand result = instruction->operands[index] = as_result(values, instruction, instruction->operands[index]);
   return !is_value(result) ||
-         (!operand_detail(result) && weir_has_class(rewriter, &values[operand_index(result)], form->classes[index]));
+         (!operand_detail(result) && has_class(rewriter, &values[operand_index(result)], form->classes[index]));
 }
 
 ALWAYS_INLINE bool is_far(const Rewriter *rewriter, const Value *value, const Instruction *user) {
@@ -88,8 +88,8 @@ ALWAYS_INLINE bool has_settled_input(Chooser *chooser, const Form *form, size_t 
   if (is_value(*input = as_input(function->values.items, *input))) {
     Value *value = value_of(function, *input);
     if ((uint32_t)*input != OPERAND_VALUE || is_far(rewriter, value, chooser->instruction)) return false;
-    if (!is_choice) return weir_has_class(rewriter, value, form->classes[index]);
-    if (!is_defined_as_constant(value) && form->classes[index] && weir_has_class(rewriter, value, form->classes[index]))
+    if (!is_choice) return has_class(rewriter, value, form->classes[index]);
+    if (!is_defined_as_constant(value) && form->classes[index] && has_class(rewriter, value, form->classes[index]))
       return true;
   }
   const WeirOperandInfo *declared = &function->target->operands[form->first_operand + index];

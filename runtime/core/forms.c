@@ -37,8 +37,7 @@ void weir_fill_form(const Function *function, uint32_t opcode, Form *form) {
 }
 
 // The key does not tell the size of a type that no rule names.
-bool weir_has_class(const Rewriter *rewriter, Value *value, uint32_t wanted) {
-  if (has_known_class(rewriter, value, wanted)) return true;
+__attribute__((noinline)) bool weir_has_new_class(const Rewriter *rewriter, Value *value, uint32_t wanted) {
   uint32_t key = fit_key(value, wanted);
   bool is_told = !wanted || value->type_index;
   if (wanted && !weir_has_narrowed(rewriter->function, value, wanted)) return false;

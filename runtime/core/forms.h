@@ -36,7 +36,11 @@ ALWAYS_INLINE bool has_known_class(const Rewriter *rewriter, Value *value, uint3
   return true;
 }
 
+bool weir_has_new_class(const Rewriter *rewriter, Value *value, uint32_t wanted);
+
 // The same for any value. Returns false if that takes a copy.
-bool weir_has_class(const Rewriter *rewriter, Value *value, uint32_t wanted);
+ALWAYS_INLINE bool has_class(const Rewriter *rewriter, Value *value, uint32_t wanted) {
+  return has_known_class(rewriter, value, wanted) || weir_has_new_class(rewriter, value, wanted);
+}
 
 #endif

@@ -88,7 +88,7 @@ ALWAYS_INLINE Instruction *select_instruction(Rewriter *rewriter, Instruction *i
   uint32_t node = first_node(rewriter, instruction, first);
   if (node != NOT_GENERIC) return apply_selection(rewriter, instruction, node);
   if (instruction->opcode != COPY) {
-    settle(rewriter, instruction);
+    if (instruction->opcode >= WEIR_KNOWN_OPCODE_COUNT || rewriter->localizes) settle(rewriter, instruction);
   } else if (UNLIKELY(needs_repair(function, instruction))) {
     return repair(rewriter, instruction);
   } else if (rewriter->localizes) {

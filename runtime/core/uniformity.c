@@ -98,7 +98,6 @@ static void collect_exits(Analysis *analysis) {
   const Function *function = analysis->function;
   for (uint32_t from = 0; from < function->blocks.count; from++) {
     const Block *block = block_at(function, from);
-    analysis->has_loops |= block->loop != NO_BLOCK;
     for (uint32_t index = 0; index < block->successors.count; index++) {
       uint32_t to = block->successors.items[index].block;
       for (uint32_t loop = block->loop; !loop_contains(function, loop, to);
@@ -354,8 +353,8 @@ static void sweep_again(Analysis *analysis) {
 void weir_analyse_uniformity(Rewriter *rewriter) {
   Function *function = rewriter->function;
   Analysis analysis = {.function = function, .blocks = NEW_ARRAY(function->arena, BlockState, function->blocks.count)};
-  weir_find_loops(function);
-  collect_exits(&analysis);
+  analysis.has_loops = weir_find_loops(function);
+  if (analysis.has_loops) collect_exits(&analysis);
   sweep(&analysis, rewriter);
   if (analysis.has_loops) {
     do sweep_again(&analysis);

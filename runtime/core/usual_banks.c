@@ -20,9 +20,10 @@ static uint32_t find_usual_bank(const Rewriter *rewriter, Operand value) {
   return is_plain && !crossing_between(target, bank, bank)->cost ? bank : 0;
 }
 
-// 0 if the type has none, or the value has another already.
+// 0 if the type has none, or the value has another already. One whose type no rule names keeps what it has.
 static inline uint32_t usual_bank(const Rewriter *rewriter, Operand operand) {
   const Value *value = value_of(rewriter->function, operand);
+  if (!value->type_index) return value->bank;
   uint8_t *bank = &rewriter->shortcuts->usual_banks[value->type_index];
   if (UNLIKELY(!*bank) && is_in_register(rewriter->function, operand))
     *bank = (uint8_t)find_usual_bank(rewriter, operand);
