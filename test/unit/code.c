@@ -18,7 +18,7 @@ typedef struct Frame {
 } Frame;
 
 static uint32_t choice(Part part, uint32_t which, uint32_t count) {
-  return (uint32_t)(hash_more(hash_more(part.seed, which), 1) >> 24) % count;
+  return (uint32_t)(hash_more(hash_more(part.seed, which), 1) >> 24) % (count ? count : 1);
 }
 
 static Part inner(Part part, uint32_t which) {
