@@ -96,7 +96,7 @@ class Bench:
         # On a shared machine it takes many rounds to find both cores free at once.
         rounds = [[least_seconds(lambda: seam.run("weir", "-j", count, mir, "-o", os.devnull)) for count in (1, 2)]
                   for _ in range(2 * ROUNDS)]
-        one, two = map(min, zip(*rounds))
+        one, two = (min(times[side] for times in rounds) for side in (0, 1))
         yield ["`-j 1`, seconds", "`-j 2`, seconds", "Times faster"]
         yield [f"{one:.3f}", f"{two:.3f}", f"{one / two:.1f}"]
 
