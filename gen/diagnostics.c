@@ -1,7 +1,7 @@
 // Errors, recovery from them, and the limits on expansion.
 #include "generator.h"
 
-enum { MAX_ERRORS = 20, MAX_NOTES = 8, MAX_DEPTH = 600, MAX_WORK = 2000000, MAX_MEGABYTES = 192 };
+enum { MAX_ERRORS = 20, MAX_REPEATS = 1000, MAX_NOTES = 8, MAX_DEPTH = 600, MAX_WORK = 2000000, MAX_MEGABYTES = 192 };
 
 const char *format_text(Generator *generator, const char *format, ...) {
   Buffer text = {.arena = &generator->arena};
@@ -26,7 +26,12 @@ static bool is_repeated(const Generator *generator, Location location) {
 
 __attribute__((format(printf, 3, 0))) static void report_formatted(Generator *generator, Location location,
                                                                    const char *format, va_list arguments) {
-  if (is_repeated(generator, location) || generator->errors.count >= MAX_ERRORS) return;
+  if (is_repeated(generator, location)) {
+    // Wording an error can take a search of all names, which the limit on steps does not count.
+    generator->has_given_up |= ++generator->repeat_count >= MAX_REPEATS;
+    return;
+  }
+  if (generator->errors.count >= MAX_ERRORS) return;
   PUSH(&generator->arena, generator->errors, location);
   Buffer message = {.arena = &generator->arena};
   weir_put_formatted(&message, format, arguments);

@@ -168,6 +168,7 @@ typedef struct Generator {
   uint32_t name_count, name_capacity;
   uint32_t depth;
   uint64_t work;
+  uint32_t repeat_count;  // of errors that were not shown again
   bool has_given_up;
   Records records[RECORD_KIND_COUNT];
   ARRAY(Clause) clauses;
