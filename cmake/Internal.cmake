@@ -6,6 +6,8 @@ function(weir_own_code target)
   target_compile_definitions(${target} PRIVATE _XOPEN_SOURCE=700 WEIR_VERSION="${PROJECT_VERSION}")
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes
                                            -Wmissing-prototypes $<$<BOOL:${WEIR_WARNINGS_AS_ERRORS}>:-Werror>)
+  # clang gives this warning even where a header's declaration makes the definition an external one, which C11 allows.
+  target_compile_options(${target} PRIVATE $<$<C_COMPILER_ID:Clang>:-Wno-static-in-inline>)
 endfunction()
 
 # Adds the lexer.l and parser.y of a directory to a target. The parser's header is <prefix>_parser.h.
@@ -19,5 +21,6 @@ function(weir_add_grammar target directory prefix)
   target_include_directories(${target} PRIVATE "${directory}" "${CMAKE_CURRENT_BINARY_DIR}")
   # The skeletons of flex and bison do not meet these warnings.
   set_property(SOURCE "${parser}.c" "${lexer}.c" PROPERTY COMPILE_OPTIONS -Wno-conversion -Wno-sign-conversion
-               -Wno-missing-prototypes -Wno-unused-parameter -Wno-unused-function -Wno-implicit-fallthrough)
+               -Wno-missing-prototypes -Wno-unused-parameter -Wno-unused-function -Wno-implicit-fallthrough
+               -Wno-unused-but-set-variable)
 endfunction()

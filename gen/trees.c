@@ -6,7 +6,8 @@
 
 #include "model.h"
 
-enum { MAX_TESTS = 64, OTHERWISE = UINT32_MAX };
+enum { MAX_TESTS = 64 };
+#define OTHERWISE UINT32_MAX
 
 typedef struct Candidate {
   Rule *rule;

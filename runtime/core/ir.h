@@ -85,7 +85,8 @@ typedef struct Edge {
   uint32_t block, probability;
 } Edge;
 
-enum { NO_BLOCK = UINT32_MAX, UNKNOWN_PROBABILITY = UINT32_MAX };
+#define NO_BLOCK UINT32_MAX
+#define UNKNOWN_PROBABILITY UINT32_MAX
 
 typedef struct Block {
   Instruction *sentinel;
