@@ -6,6 +6,8 @@
 
 // A block that is larger than these is an array with room to grow, whose end may never be used.
 enum { LARGEST_POPULATED = 1 << 19, LARGEST_SHARING = 1 << 20 };
+// From this size on, the part of a huge page that such an array leaves unused is small beside the rest.
+enum { SMALLEST_HUGE = 1 << 22 };
 enum { HUGE_PAGE = 1 << 21, SHARED_SIZE = 8 * HUGE_PAGE, PAGE = 1 << 12, LINE = 64 };
 
 // Lies at the first huge page's boundary within its mapping.
@@ -35,7 +37,7 @@ static char *add_region(Pages *pages, size_t size, bool is_huge) {
 static void *take_pages(void *user, size_t size) {
   Pages *pages = user;
   size = round_up(size, LINE);
-  if (size > LARGEST_SHARING) return add_region(pages, size + LINE, false);
+  if (size > LARGEST_SHARING) return add_region(pages, size + LINE, size >= SMALLEST_HUGE);
   if ((uintptr_t)pages->end - (uintptr_t)pages->next < size) {
     char *fresh = add_region(pages, SHARED_SIZE, true);
     if (!fresh) return NULL;

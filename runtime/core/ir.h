@@ -217,6 +217,13 @@ typedef struct Builder {
 
 // NOLINTEND(bugprone-macro-parentheses)
 
+// For a walk from last to first. Each pass lays out what it makes in the order of the program, so what lies a little
+// lower in memory comes up soon. In a function that outgrows the cache, each step would otherwise wait for memory.
+ALWAYS_INLINE void prefetch_earlier(const void *item) {
+  enum { DISTANCE = 1024 };
+  __builtin_prefetch((const void *)((uintptr_t)item - DISTANCE));  // NOLINT(performance-no-int-to-ptr): never read
+}
+
 // Records the failure in the context, and jumps to the arena's escape.
 _Noreturn void weir_fail(Function *function, const Instruction *instruction, const char *format, ...)
     __attribute__((format(printf, 3, 4)));

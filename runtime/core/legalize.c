@@ -219,6 +219,8 @@ void weir_tidy(Function *function) {
   for (uint32_t position = function->order.count; position--;) {
     Instruction *sentinel = block_at(function, function->order.items[position])->sentinel;
     for (Instruction *at = sentinel->previous; at != sentinel; at = at->previous) {
+      prefetch_earlier(at);
+      prefetch_earlier(value_at(function->values.items, at, 0));
       if (is_dead(function, at)) {
         weir_erase(function, at);
       } else if (function->has_forwards) {

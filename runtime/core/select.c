@@ -82,6 +82,8 @@ ALWAYS_INLINE Instruction *drop_dead(const Rewriter *rewriter, Instruction *inst
 ALWAYS_INLINE Instruction *select_instruction(Rewriter *rewriter, Instruction *instruction) {
   Function *function = rewriter->function;
   Value *first = value_at(function->values.items, instruction, 0);
+  prefetch_earlier(instruction);
+  prefetch_earlier(first);
   if (may_be_dead(instruction, first) && (instruction->result_count == 1 || is_dead(function, instruction)))
     return drop_dead(rewriter, instruction, first);
   if (instruction->state & STATE_SETTLED) return instruction->previous;

@@ -26,6 +26,8 @@ typedef struct Loop {
   ARRAY(Word) words;
   uint32_t stamp;  // values defined inside have it as their note
   uint32_t mask_bank;
+  uint32_t head;  // its header block, once it is laid out
+  Operand saved;  // and the mask from before it
 } Loop;
 
 static Instruction *marker_of(const Function *function, Operand operand) {
@@ -204,10 +206,14 @@ static void replace_marker(Loop *loop, Header *header, Instruction *marker) {
   weir_erase(function, marker);
 }
 
-static void build_loop(Loop *loop) {
+static Builder builder_at_end(const Loop *loop, uint32_t block) {
+  return builder_before(loop->function, block_at(loop->function, block)->sentinel, loop->first);
+}
+
+// Makes the loop's blocks, and saves and restores the mask around them.
+static void lay_out_loop(Loop *loop) {
   Function *function = loop->function;
   uint32_t before = loop->first->block;
-  Builder at_end = builder_before(function, block_at(function, before)->sentinel, loop->first);
   uint32_t rest = weir_block_split(function, loop->last->next), body = weir_block_split(function, loop->first);
   uint32_t head = weir_block_new(function, before), restore = weir_block_new(function, body);
   weir_add_successor(function, before, head, full_probability);
@@ -216,16 +222,22 @@ static void build_loop(Loop *loop) {
   weir_add_successor(function, body, head, half_probability);
   weir_add_successor(function, restore, rest, full_probability);
 
-  Header header = {at_end, builder_before(function, block_at(function, head)->sentinel, loop->first), 0, 0};
+  Builder ahead = builder_at_end(loop, before), behind = builder_at_end(loop, restore);
+  loop->saved = weir_emit_value(&ahead, G_MASK_SAVE, weir_scalar(1), loop->mask_bank, 0, 0);
+  weir_emit(&behind, G_MASK_RESTORE, 0, &loop->saved, 1);
+  loop->head = head;
+}
+
+static void fill_loop(Loop *loop) {
+  Function *function = loop->function;
+  Header header = {.outside = builder_before(function, value_of(function, loop->saved)->definition, loop->first),
+                   .inside = builder_at_end(loop, loop->head)};
   for (uint32_t index = 0; index < loop->markers.count; index++)
     replace_marker(loop, &header, loop->markers.items[index]);
   if (!header.condition) header.condition = weir_emit_constant(&header.inside, weir_scalar(1), loop->mask_bank, 1);
-  Operand saved = weir_emit_value(&at_end, G_MASK_SAVE, weir_scalar(1), loop->mask_bank, 0, 0);
   Operand old = weir_emit_value(&header.inside, G_MASK_NARROW, weir_scalar(1), loop->mask_bank, header.condition, 0);
-  at_end.before = block_at(function, body)->sentinel;
-  weir_emit(&at_end, G_MASK_RETIRE, 0, (Operand[]){old, make_operand(OPERAND_BLOCK, head)}, 2);
-  at_end.before = block_at(function, restore)->sentinel;
-  weir_emit(&at_end, G_MASK_RESTORE, 0, &saved, 1);
+  Builder body = builder_at_end(loop, loop->first->block);
+  weir_emit(&body, G_MASK_RETIRE, 0, (Operand[]){old, make_operand(OPERAND_BLOCK, loop->head)}, 2);
 }
 
 // ---- The pass
@@ -245,7 +257,8 @@ static Loop gather_loop(Function *function, Instruction *instruction, uint32_t s
   return loop;
 }
 
-// A block's loops are built last first, so that each split moves only the instructions up to the next loop.
+// Loops are laid out last first, so that each split moves only the instructions up to the next loop. They are filled
+// first to last, so that later walks meet their instructions in the order of memory; see prefetch_earlier.
 void weir_build_waterfalls(Function *function) {
   ARRAY(Loop) loops = {0};
   for (uint32_t block = 0, count = function->blocks.count; block < count; block++) {
@@ -258,6 +271,7 @@ void weir_build_waterfalls(Function *function) {
   }
   Stage stage = function->stage;
   function->stage = STAGE_BANKED;  // What is built from here on is not legalized again.
-  while (loops.count) build_loop(&loops.items[--loops.count]);
+  for (uint32_t index = loops.count; index--;) lay_out_loop(&loops.items[index]);
+  for (uint32_t index = 0; index < loops.count; index++) fill_loop(&loops.items[index]);
   function->stage = stage;
 }
