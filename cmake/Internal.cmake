@@ -2,12 +2,20 @@
 
 # Gives one of weir's own targets the private headers, the POSIX interfaces and the warnings.
 function(weir_own_code target)
-  target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}/runtime")
+  target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}")
   target_compile_definitions(${target} PRIVATE _XOPEN_SOURCE=700 WEIR_VERSION="${PROJECT_VERSION}")
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes
                                            -Wmissing-prototypes $<$<BOOL:${WEIR_WARNINGS_AS_ERRORS}>:-Werror>)
   # clang gives this warning even where a header's declaration makes the definition an external one, which C11 allows.
   target_compile_options(${target} PRIVATE $<$<C_COMPILER_ID:Clang>:-Wno-static-in-inline>)
+endfunction()
+
+# A library of all the C files under a directory. The rest of the arguments are the libraries that it needs.
+function(weir_add_library name directory)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${directory}/*.c)
+  add_library(${name} STATIC ${sources})
+  weir_own_code(${name})
+  target_link_libraries(${name} PUBLIC ${ARGN})
 endfunction()
 
 # Adds the lexer.l and parser.y of a directory to a target. The parser's header is <prefix>_parser.h.

@@ -1,16 +1,7 @@
-# A library of all the C files in a directory.
-function(weir_add_library name directory)
-  file(GLOB sources CONFIGURE_DEPENDS ${directory}/*.c)
-  list(FILTER sources EXCLUDE REGEX "_main\\.c$")
-  add_library(${name} STATIC ${sources})
-  weir_own_code(${name})
-  target_link_libraries(${name} PUBLIC ${ARGN})
-endfunction()
-
 # The passes and the public interface. The passes are one translation unit, so that the small steps of building
 # instructions are inlined into them.
 function(weir_add_runtime name kind)
-  file(GLOB passes CONFIGURE_DEPENDS core/*.c)
+  file(GLOB passes CONFIGURE_DEPENDS support/*.c ir/*.c engine/*.c legalize/*.c banks/*.c select/*.c)
   file(GLOB interface CONFIGURE_DEPENDS api/*.c)
   add_library(${name} ${kind} ${passes} ${interface})
   weir_own_code(${name})
@@ -37,24 +28,4 @@ else()
   target_link_libraries(weir_weir INTERFACE weir_core)
 endif()
 set_target_properties(weir_weir PROPERTIES WEIR_DATA_DIRECTORY "${PROJECT_BINARY_DIR}/share/weir")
-
-weir_add_library(weir_text text weir_core)
-
-weir_add_library(weir_mir mir weir_text PkgConfig::WEIR_YAML)
-weir_add_grammar(weir_mir "${CMAKE_CURRENT_SOURCE_DIR}/mir" mir)
-
-weir_add_library(weir_sim sim weir_text m)
-weir_add_library(weir_spirv spirv weir_mir)
-target_include_directories(weir_spirv SYSTEM PRIVATE "${SPIRV_INCLUDE_DIRECTORY}")
-weir_add_library(weir_cli cli weir_mir weir_spirv Threads::Threads)
-
-# The main functions. weir_add_tools() links each with a list of targets.
-foreach(tool select sim)
-  add_library(weir_${tool}_main STATIC cli/${tool}_main.c)
-  weir_own_code(weir_${tool}_main)
-  target_link_libraries(weir_${tool}_main PUBLIC weir_cli weir_sim)
-endforeach()
-
-foreach(name weir select_main sim_main)
-  add_library(weir::${name} ALIAS weir_${name})
-endforeach()
+add_library(weir::weir ALIAS weir_weir)

@@ -1,8 +1,8 @@
 // Building a function. Whatever could make a later step read out of bounds is refused here; the verifier does the rest.
 #include <string.h>
 
-#include "api/context.h"
-#include "core/edges.h"
+#include "runtime/api/context.h"
+#include "runtime/ir/edges.h"
 
 enum { MOST_WORDS = WEIR_MAX_SCALAR_BITS / 64 + 1, LONGEST_ACCESS_LIST = 16, STRONGEST_ORDERING = 7 };
 

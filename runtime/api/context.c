@@ -1,12 +1,12 @@
 // Opening and closing contexts, running the stages, and failures.
-#include "api/context.h"
+#include "runtime/api/context.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/nearest.h"
+#include "runtime/engine/nearest.h"
 
 _Static_assert((int)WEIR_SELECTED == (int)STAGE_SELECTED, "the stages are numbered alike");
 

@@ -2,7 +2,7 @@
 #ifndef WEIR_API_CONTEXT_H
 #define WEIR_API_CONTEXT_H
 
-#include "core/passes.h"
+#include "runtime/engine/passes.h"
 #include "weir/weir.h"
 
 enum { MESSAGE_SIZE = 1200 };

@@ -1,8 +1,8 @@
 // Reading a function. Nothing here allocates or fails.
 #include <stdio.h>
 
-#include "api/context.h"
-#include "core/families.h"
+#include "runtime/api/context.h"
+#include "runtime/ir/families.h"
 
 _Static_assert((int)WEIR_NAME_SIZE == (int)MAX_NAME_SIZE, "a view holds any member's name");
 

@@ -132,7 +132,7 @@ class Bench:
 
     def footprint(self) -> Rows:
         yield ["Part", "Rules", "KB"]
-        sections = seam.run("llvm-size", "-A", self.build / "runtime/libweir.a").stdout
+        sections = seam.run("llvm-size", "-A", self.build / "lib/libweir.a").stdout
         text = sum(map(int, re.findall(r"^\.text\S* +(\d+)", sections, re.M)))
         yield ["The core's machine code", "", f"{text / 1000:.0f}"]
         for target in ("aarch64", "amdgpu", "spirv"):

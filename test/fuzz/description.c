@@ -1,6 +1,6 @@
 // The generator: parsing, expansion, compiling rules, writing and dumping tables, and the checks, which run the rules.
-#include "checks/checks.h"
-#include "fuzzer.h"
+#include "gen/check/checks.h"
+#include "test/fuzz/fuzzer.h"
 
 // The checks take far longer than the rest, so only an input that asks for them gets them.
 static void generate(Generator *generator, const Source *source) {

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-#include "mir/mir.h"
+#include "hosts/mir/mir.h"
 #include "weir/weir.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);  // NOLINT(readability-identifier-naming)

@@ -1,6 +1,6 @@
 // The MIR reader, the verifier and the printer.
-#include "core/passes.h"
-#include "fuzzer.h"
+#include "runtime/engine/passes.h"
+#include "test/fuzz/fuzzer.h"
 
 static void verify_and_print(MirFunction *mir, Buffer *out) {
   const Failure *failure = &mir->function->context->failure;

@@ -1,8 +1,8 @@
 // All stages of all three targets, on whatever the verifier lets in.
-#include "core/nearest.h"
-#include "core/passes.h"
-#include "fuzzer.h"
-#include "spirv/spirv.h"
+#include "hosts/spirv/spirv.h"
+#include "runtime/engine/nearest.h"
+#include "runtime/engine/passes.h"
+#include "test/fuzz/fuzzer.h"
 
 static void write_module(Function *function, Buffer *out) {
   SpirvModule *module = NEW(out->arena, SpirvModule);

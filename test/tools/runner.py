@@ -24,7 +24,7 @@ PRELUDE = """set -eo pipefail
 exits() { local want=$1 got=0; shift; "$@" 2>&1 || got=$?; [ $got = "$want" ] || { echo "exit $got" >&2; return 1; }; }
 link_selector() {
   cc "-I$WEIR_ROOT/runtime/include" $WEIR_C_FLAGS "$1" "$WEIR_LIBRARIES/libweir_select_main.a" \\
-    -Wl,--start-group "$WEIR_LIBRARIES"/libweir*.a -Wl,--end-group -lyaml -lm -lpthread -o "$2"
+    "$WEIR_LIBRARIES"/libweir{_cli,_spirv,_mir,_sim,_text,}.a -lyaml -lm -lpthread -o "$2"
 }
 set -x
 """
@@ -81,7 +81,7 @@ def check_case(case: seam.Case) -> None:
 
 def main(programs: Path, source: Path) -> int:
     seam.use_tools(programs)
-    os.environ.update(WEIR_ROOT=str(seam.ROOT), WEIR_LIBRARIES=str(programs.resolve().parent / "runtime"))
+    os.environ.update(WEIR_ROOT=str(seam.ROOT), WEIR_LIBRARIES=str(programs.resolve().parent / "lib"))
     lines = re.findall(r"^\W*RUN: ?(.*)", source.read_text(errors="replace"), re.M)
     with tempfile.TemporaryDirectory() as work:
         if lines:

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "suite.h"
+#include "test/unit/suite.h"
 #include "weir/weir.h"
 
 WEIR_DECLARE_TARGET(amdgpu);

@@ -1,9 +1,9 @@
 // Arenas and growing arrays.
-#include "core/arena.h"
+#include "runtime/support/arena.h"
 
 #include <stdlib.h>
 
-#include "suite.h"
+#include "test/unit/suite.h"
 
 // Counts down the allocations that are allowed.
 static void *allocate_few(void *left, size_t size) { return (*(int *)left)-- > 0 ? malloc(size) : NULL; }

@@ -2,8 +2,8 @@
 //
 // A statement or an expression is only a number, from which both the printer and the walk derive the same parts.
 // NOLINTBEGIN(misc-no-recursion): each level has less depth left.
-#include "checks/survey.h"
-#include "suite.h"
+#include "gen/probe/survey.h"
+#include "test/unit/suite.h"
 
 enum { DESCRIPTIONS = 150, ARGUMENTS = 12, FUNCTIONS = 4, VARIABLES = 5, STATEMENTS = 4, DEPTH = 2, RESULT_MASK = 255 };
 

@@ -1,7 +1,7 @@
 // The IR, its control-flow facts and its verifier.
-#include "core/cfg.h"
-#include "core/passes.h"
-#include "suite.h"
+#include "runtime/engine/passes.h"
+#include "runtime/ir/cfg.h"
+#include "test/unit/suite.h"
 
 extern const WeirTarget weir_target_amdgpu;
 

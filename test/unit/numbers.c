@@ -1,9 +1,9 @@
 // Types and floating-point encodings.
-#include "core/numbers.h"
+#include "runtime/support/numbers.h"
 
 #include <string.h>
 
-#include "suite.h"
+#include "test/unit/suite.h"
 #include "weir/type.h"
 
 START_TEST(types_give_back_their_parts) {

@@ -1,7 +1,7 @@
 // Each primitive's formula gives what the simulator computes, and leaves no more undefined, on edge and random values.
-#include "proofs/terms.h"
+#include "gen/prove/terms.h"
 
-#include "suite.h"
+#include "test/unit/suite.h"
 
 enum { SAMPLES = 24 };
 

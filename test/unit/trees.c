@@ -1,6 +1,6 @@
 // Random rule sets and random instructions: the decision tree picks what a matcher that tries every rule would.
-#include "checks/survey.h"
-#include "suite.h"
+#include "gen/probe/survey.h"
+#include "test/unit/suite.h"
 
 enum { DESCRIPTIONS = 60, INSTRUCTIONS = 300, MOST_RULES = 14, FIRST_RULE_LINE = 2 };
 

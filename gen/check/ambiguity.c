@@ -1,0 +1,143 @@
+// Rules that can never fire, and rules that cross with no stated order. Both are judged by what the rules' texts show.
+//
+// The library's rules are there to be overridden, and may change. So one of them may be hidden by a target's, and where
+// one crosses a target's the two are tried as they are written.
+#include "gen/check/checks.h"
+
+typedef struct Auditor {
+  Model *model;
+  HashSet reported;
+  uint32_t errors;
+} Auditor;
+
+// ---- Whether an instruction can fit two rules
+
+static uint64_t implied_features(const Model *model, uint32_t feature) {
+  return (uint64_t)model->features.items[feature].high << 32 | model->features.items[feature].low;
+}
+
+static void add_feature_tests(const Model *model, const Rule *rule, uint64_t *on, uint64_t *off) {
+  FOR_EACH_ITEM (const Test, test, rule->tests) {
+    if (test->node == WEIR_NODE_FEATURE && !has_key(test, 0)) *on |= implied_features(model, test->place);
+    if (test->node == WEIR_NODE_FEATURE && !has_key(test, 1)) *off |= UINT64_C(1) << test->place;
+  }
+}
+
+static bool share_key(const Test *a, const Test *b) {
+  FOR_EACH_ITEM (const uint32_t, key, a->keys) {
+    if (has_key(b, *key)) return true;
+  }
+  return false;
+}
+
+static bool exclude_each_other(const Condition *a, const Condition *b) {
+  if (a->negates == b->text || b->negates == a->text) return true;
+  if (!a->aspect || a->aspect != b->aspect) return false;
+  FOR_EACH_ITEM (const int64_t, choice, a->choices) {
+    FOR_EACH_ITEM (const int64_t, other, b->choices) {
+      if (*choice == *other) return false;
+    }
+  }
+  return true;
+}
+
+static bool may_overlap(const Model *model, const Rule *a, const Rule *b) {
+  uint64_t on = 0, off = 0;
+  add_feature_tests(model, a, &on, &off);
+  add_feature_tests(model, b, &on, &off);
+  FOR_EACH_ITEM (const Test, test, a->tests) {
+    if (find_test(b, test) && !share_key(test, find_test(b, test))) return false;
+  }
+  FOR_EACH_ITEM (const Condition, condition, a->conditions) {
+    FOR_EACH_ITEM (const Condition, other, b->conditions) {
+      if (exclude_each_other(condition, other)) return false;
+    }
+  }
+  return !(on & off);
+}
+
+// ---- Reports
+
+static uint64_t place_key(const Rule *rule) {
+  return hash_more((uintptr_t)rule->location.source, rule->location.offset);
+}
+
+static void put_origin(Generator *generator, const Rule *rule, const char *severity, const char *message) {
+  enum { MAX_NOTES = 3 };
+  weir_put_diagnostic(&generator->diagnostics, rule->location.source, rule->location.offset, severity, message);
+  const Instantiation *step = rule->clause->instantiation;
+  for (int count = 0; step && count < MAX_NOTES; step = step->outer, count++)
+    add_note(generator, step->location, step->what);
+}
+
+static void report_pair(Auditor *auditor, const Rule *rule, const char *problem, const Rule *other, const char *note) {
+  Generator *generator = auditor->model->generator;
+  if (count_key(auditor->model->arena, &auditor->reported, hash_more(place_key(rule), other ? place_key(other) : 0)))
+    return;
+  auditor->errors++;
+  put_origin(
+      generator, rule, "error",
+      format_text(generator, "for %s, %s", auditor->model->signatures.items[rule->opcode].record->name, problem));
+  if (other) put_origin(generator, other, "note", note);
+}
+
+// ---- The checks, each on one opcode's rules of one set, in their order
+
+static bool hides(const Rule *earlier, const Rule *rule) { return !earlier->may_give_up && is_within(rule, earlier); }
+
+static bool can_fire(const Model *model, Rule *const *first, Rule *const *rule) {
+  for (Rule *const *earlier = first; earlier < rule; earlier++) {
+    if (hides(*earlier, *rule)) return false;
+  }
+  return (*rule)->is_reached && may_overlap(model, *rule, *rule);
+}
+
+static void report_hidden(Auditor *auditor, Rule *const *first, Rule *const *rule) {
+  const Rule *cause = NULL;
+  for (Rule *const *earlier = first; earlier < rule; earlier++) {
+    bool takes_some = !(*earlier)->may_reject && may_overlap(auditor->model, *earlier, *rule);
+    if (hides(*earlier, *rule) || (takes_some && !cause)) cause = *earlier;
+  }
+  if (!may_overlap(auditor->model, *rule, *rule)) {
+    report_pair(auditor, *rule, "this rule can never fire, since its tests contradict each other", NULL, NULL);
+  } else {
+    report_pair(auditor, *rule, "this rule can never fire", cause,
+                cause && hides(cause, *rule) ? "this one comes first, and takes all that it would"
+                                             : "this one comes first, and with others takes all that it would");
+  }
+}
+
+static bool do_the_same(const Rule *a, const Rule *b) {
+  return a->answer == b->answer && a->leaf[0] == b->leaf[0] && a->leaf[3] == b->leaf[3];
+}
+
+static void check_crossings(Auditor *auditor, Rule *const *first, Rule *const *rule) {
+  const Model *model = auditor->model;
+  for (Rule *const *earlier = first; earlier < rule; earlier++) {
+    if (precedes(*earlier, *rule) || hides(*earlier, *rule) || !may_overlap(model, *earlier, *rule)) continue;
+    if (is_in_library(model, (*earlier)->location) != is_in_library(model, (*rule)->location) ||
+        do_the_same(*earlier, *rule))
+      continue;
+    report_pair(auditor, *rule,
+                "this rule crosses another, and neither is narrower; state their order with 'ordered' or 'priority'",
+                *earlier, "this is the other");
+  }
+}
+
+// A line that stands for several rules is needed if one of them can fire.
+uint32_t check_ambiguity(Model *model) {
+  Auditor auditor = {.model = model};
+  HashSet firing = {0};
+  Rule *const *rules = model->program.candidates.items, *const *end = rules + model->program.candidates.count;
+  for (int round = 0; round < 2; round++) {
+    for (Rule *const *first = rules, *const *rule = rules; rule < end; rule++) {
+      if ((*rule)->set != (*first)->set || (*rule)->opcode != (*first)->opcode) first = rule;
+      if (!round && can_fire(model, first, rule)) count_key(model->arena, &firing, place_key(*rule));
+      if (!round) continue;
+      check_crossings(&auditor, first, rule);
+      if (!count_key(model->arena, &firing, place_key(*rule)) && !is_in_library(model, (*rule)->location))
+        report_hidden(&auditor, first, rule);
+    }
+  }
+  return auditor.errors;
+}

@@ -1,0 +1,56 @@
+// What `weir-gen --check` proves of a description. Each check reports through the generator's diagnostics.
+#ifndef WEIR_GEN_CHECK_CHECKS_H
+#define WEIR_GEN_CHECK_CHECKS_H
+
+#include "gen/probe/survey.h"
+
+// No rule can never fire, and no two cross without a stated order. Returns the number of errors.
+uint32_t check_ambiguity(Model *model);
+
+// Every case of every domain is selected or declared unsupported, and the rules come to an end on it. Returns the
+// number of errors. Unless `unsupported` is NULL, it gets a list of what the description has declared so.
+uint32_t check_completeness(Survey *survey, Buffer *unsupported);
+
+// ---- walk.c: the probes that both the checks and the prover run
+
+// What a probe did for one set of features, which holds for any other that agrees on those that its rules could read.
+typedef struct Memo {
+  uint64_t features, consulted;
+  Numbers forms;  // the legal instructions that it left
+  bool is_valid;
+} Memo;
+
+// One kind of legal instruction.
+typedef struct Form {
+  const Instruction *example;
+  const Configuration *last_seen;
+  Memo memo;  // of all its variations
+} Form;
+
+typedef struct Walk {
+  Survey *survey;
+  // Gets each probe's outcome while the survey's running context still holds it. `is_sure` tells that the draft
+  // makes sense; one from a guessed case may not.
+  void (*after_probe)(void *user, const Function *draft, const Instruction *root, Function *probe, Stage failed,
+                      bool is_sure);
+  Observer observer;  // its user is also that of `after_probe`
+  Context keeping;
+  Function *examples;
+  ARRAY(Form) forms;
+  HashSet form_numbers;
+  Memo **case_memos;          // by opcode and case
+  uint64_t *opcode_features;  // those that any rule for the opcode reads
+  uint64_t consulted;
+} Walk;
+
+// The survey, the observer and `after_probe` must be set.
+void start_walk(Walk *walk);
+void end_walk(Walk *walk);
+// For the configuration in hand: legalizes every case, and then selects each legal instruction that has come of it,
+// with its inputs in all banks.
+void walk_domains(Walk *walk);
+// Runs one draft for the rule through all stages. A daring one may change facts or skip the legalizer, so that weir
+// would not do the same with it.
+void walk_to_rule(Walk *walk, const Rule *rule, bool is_daring);
+
+#endif

@@ -1,0 +1,88 @@
+// Words, jumps, slots and constants.
+#include "gen/compile/code.h"
+
+void put_words(Compiler *compiler, const uint32_t *words, size_t count) {
+  for (size_t index = 0; index < count; index++) PUSH(compiler->model->arena, compiler->code, (uint16_t)words[index]);
+}
+
+void put_jump(Compiler *compiler, Label *label) {
+  PUSH(compiler->model->arena, *label, compiler->code.count);
+  PUT(compiler, 0);
+}
+
+uint16_t jump_distance(Compiler *compiler, uint32_t from, uint32_t to, Location location) {
+  int64_t words = (int64_t)to - (int64_t)from;
+  if (words != (int16_t)words) fail(compiler->generator, location, "this is too long; move part of it to a function");
+  return (uint16_t)words;
+}
+
+void place_label(Compiler *compiler, const Label *label, Location location) {
+  FOR_EACH_ITEM (const uint32_t, jump, *label)
+    compiler->code.items[*jump] = jump_distance(compiler, *jump, compiler->code.count, location);
+}
+
+void put_repeat(Compiler *compiler, uint32_t target, Location location) {
+  PUT(compiler, WEIR_OP_REPEAT, jump_distance(compiler, compiler->code.count + 1, target, location));
+}
+
+Item new_slot(Compiler *compiler, Kind kind, Location location) {
+  if (compiler->top >= WEIR_MAX_SLOTS)
+    fail(compiler->generator, location, "this needs more than %d variables and temporaries", WEIR_MAX_SLOTS);
+  compiler->slots = larger(compiler->slots, compiler->top + 1);
+  return (Item){.kind = kind, .source = (uint16_t)compiler->top++};
+}
+
+Item constant_item(Compiler *compiler, Kind kind, uint64_t bits, Location location) {
+  ProgramBuilder *program = compiler->program;
+  uint32_t index = program->constants.count;
+  PUSH(compiler->model->arena, program->constants, bits);
+  SHARE_TAIL(compiler->model->arena, &program->constant_spans, program->constants, index, index);
+  if (index > SOURCE_INDEX)
+    fail(compiler->generator, location, "the rules use more than %d different constants", SOURCE_INDEX + 1);
+  return (Item){.kind = kind, .source = (uint16_t)(FROM_CONSTANT | index)};
+}
+
+void note_effect(Compiler *compiler, Location location) {
+  if (compiler->is_testing) fail(compiler->generator, location, "a condition cannot build or change anything");
+  compiler->has_effects = true;
+}
+
+Item call_builtin(Compiler *compiler, uint32_t builtin, const Item *arguments, Location location) {
+  const char *kinds = builtin_table[builtin].kinds;
+  uint32_t count = (uint32_t)strlen(kinds) - 1;
+  if (builtin >= FIRST_EFFECT_BUILTIN && builtin != WEIR_BUILTIN_error) note_effect(compiler, location);
+  Item result = new_slot(compiler, (Kind)kinds[0], location);
+  PUT(compiler, WEIR_FIRST_BUILTIN + builtin, result.source);
+  for (uint32_t index = 0; index < count; index++) PUT(compiler, arguments[index].source);
+  return result;
+}
+
+void define_variable(Compiler *compiler, const char *name, Item item, bool is_assignable) {
+  Variable *variable = NEW(compiler->model->arena, Variable);
+  *variable = (Variable){name, item, is_assignable, compiler->variables};
+  compiler->variables = variable;
+}
+
+static void optimize_and_link(Compiler *compiler, Location location) {
+  Arena *scratch = &compiler->model->scratch;
+  weir_arena_reset(scratch);
+  Code code = decode(compiler, location);
+  simplify(&code);
+  choose_variants(&code);
+  link_slots(&code);
+  encode(&code);
+}
+
+uint32_t finish_code(Compiler *compiler, Location location) {
+  ProgramBuilder *program = compiler->program;
+  Arena *arena = compiler->model->arena;
+  uint32_t start = program->code.count;
+  spend(compiler->generator, location, compiler->code.count / 16);
+  optimize_and_link(compiler, location);
+  FOR_EACH_ITEM (const uint16_t, word, compiler->code) PUSH(arena, program->code, *word);
+  uint32_t end = program->code.count;
+  SHARE_TAIL(arena, &program->code_spans, program->code, start, start);
+  location.offset = start;
+  if (program->code.count == end) PUSH(arena, program->pieces, (Piece){location, !compiler->rule});
+  return start;
+}

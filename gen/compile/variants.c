@@ -1,0 +1,152 @@
+// Replaces common operations, and common runs of them, with faster or shorter ones.
+#include "gen/compile/code.h"
+
+static bool is_number(const Code *code, uint16_t source, uint64_t number) {
+  return is_known_source(source) && known_bits_of(code, source) == number;
+}
+
+static bool is_selection(const Code *code) {
+  return code->compiler->rule && code->compiler->rule->set == WEIR_SET_SELECT;
+}
+
+static bool is(const Step *step, uint32_t operation) { return step && step->operation == operation; }
+
+// Makes it a variant with a fixed number of sources, if it has no more. Those that it lacks are 0.
+static void fix_sources(const Code *code, Step *step, uint32_t variant, uint32_t count) {
+  if (step->source_count > count) return;
+  uint16_t *sources = NEW_ARRAY(&code->compiler->model->scratch, uint16_t, count);
+  uint16_t zero = constant_item(code->compiler, KIND_VALUE, 0, code->location).source;
+  for (uint32_t index = 0; index < count; index++)
+    sources[index] = index < step->source_count ? step->sources[index] : zero;
+  step->operation = variant;
+  step->sources = sources;
+  step->source_count = count;
+}
+
+// ---- Pairs
+
+static void fuse_bit_test(Code *code, Step *step, Step *jump) {
+  if ((!is(jump, WEIR_OP_JUMP_IF_EQUAL) && !is(jump, WEIR_OP_JUMP_UNLESS_EQUAL)) ||
+      jump->sources[0] != step->destination || !is_number(code, jump->sources[1], 0) ||
+      is_read_after(code, jump, step->destination))
+    return;
+  jump->operation = is(jump, WEIR_OP_JUMP_IF_EQUAL) ? WEIR_OP_JUMP_UNLESS_OVERLAP : WEIR_OP_JUMP_IF_OVERLAP;
+  jump->sources = step->sources;
+  drop_step(step);
+}
+
+static bool gives_all_results(const Code *code, const Step *emit) {
+  const Signature *root = code->compiler->root;
+  if ((emit->number & WEIR_EMIT_RESULTS) != root->result_count || root->properties & WEIR_IS_VARIADIC_RESULTS)
+    return false;
+  for (uint32_t index = 0; index < root->result_count; index++) {
+    if (emit->sources[1 + index] != (FROM_RESULT | index)) return false;
+  }
+  return true;
+}
+
+static void fuse_replacement(const Code *code, Step *emit, Step *done) {
+  enum { SOURCES = 1 + WEIR_LEAST_ROOM };
+  if (emit->source_count > SOURCES || !gives_all_results(code, emit)) return;
+  emit->counted = (uint16_t)(emit->source_count - 1);
+  fix_sources(code, emit, WEIR_OP_REPLACE_ROOT, SOURCES);
+  drop_step(done);
+}
+
+static void choose_variant(Code *code, Step *step, Step *next) {
+  if (is(step, WEIR_OP_CALL)) fix_sources(code, step, WEIR_OP_SHORT_CALL, SHORT_ARGUMENTS);
+  if (is(step, WEIR_OP_RETURN)) fix_sources(code, step, WEIR_OP_RETURN_ONE, 2);
+  if (is(step, WEIR_OP_AND)) fuse_bit_test(code, step, next);
+  if (is(step, WEIR_OP_MOVE) && is(next, WEIR_OP_JUMP)) {
+    step->operation = WEIR_OP_MOVE_AND_JUMP;
+    step->target = next->target;
+    drop_step(next);
+  }
+  if (is(step, WEIR_OP_EMIT) && is(next, WEIR_OP_DONE) && is_selection(code)) fuse_replacement(code, step, next);
+}
+
+// ---- Whole rules
+
+// The EMIT_LIST of what `(OLD $all...) => (NEW $all)` becomes, or NULL.
+static const Step *renaming_step(const Code *code) {
+  static const uint32_t operations[] = {WEIR_OP_inputs, WEIR_OP_LIST, WEIR_OP_concatenate, WEIR_OP_EMIT_LIST,
+                                        WEIR_OP_DONE};
+  const Step *steps[COUNT_OF(operations)];
+  for (size_t index = 0; index < COUNT_OF(operations); index++) {
+    steps[index] = index ? sole_successor(steps[index - 1]) : code->first;
+    if (!is(steps[index], operations[index])) return NULL;
+  }
+  const Step *inputs = steps[0], *result = steps[1], *both = steps[2], *emit = steps[3];
+  bool takes_all = inputs->sources[0] == (FROM_SPECIAL | WEIR_SLOT_ROOT) && is_number(code, inputs->sources[1], 0) &&
+                   result->source_count == 1 && result->sources[0] == FROM_RESULT;
+  bool keeps_order = both->sources[0] == result->destination && both->sources[1] == inputs->destination &&
+                     emit->sources[3] == both->destination && emit->number == 1;
+  return takes_all && keeps_order && is_known_source(emit->sources[0]) ? emit : NULL;
+}
+
+static void add_renaming(Code *code) {
+  const Step *emit = is_selection(code) ? renaming_step(code) : NULL;
+  int32_t options = emit ? emit_options(code->compiler, emit->sources[1], emit->sources[2]) : NOT_FOUND;
+  if (options == NOT_FOUND) return;
+  uint16_t *opcode = NEW(&code->compiler->model->scratch, uint16_t);
+  *opcode = emit->sources[0];
+  prepend_step(code, (Step){WEIR_OP_RENAME_ROOT, .number = (uint16_t)options, .sources = opcode, .source_count = 1});
+}
+
+static void make_parameter(const Code *code) {
+  Step *last = NULL;
+  FOR_EACH_STEP(step, code) {
+    if (step->operation >= WEIR_OP_EMIT && step->operation <= WEIR_OP_REPLACE_ROOT && is_known_source(step->sources[0]))
+      last = step;
+  }
+  if (!last) return;
+  code->compiler->rule->leaf[0] |= (uint32_t)known_bits_of(code, last->sources[0]) << 8;
+  last->sources[0] = FROM_SPECIAL | WEIR_SLOT_PARAMETER;
+}
+
+// Whether it works on numbers and types alone, none of which comes from the root.
+static bool only_computes(const Code *code, const Step *step) {
+  uint32_t operation = step->operation;
+  for (uint32_t index = is_return(step); index < step->source_count; index++) {
+    if (step->sources[index] >= FROM_RESULT) return false;
+  }
+  if (is_call(step)) return code->compiler->program->subroutines.items[step->number]->is_pure;
+  if (operation >= WEIR_FIRST_BUILTIN)
+    return operation <= WEIR_OP_vector_type || operation == WEIR_OP_is_register_type || operation == NO_OPERATION;
+  return operation <= WEIR_OP_OR || operation == WEIR_OP_FEATURE || operation == WEIR_OP_PICK ||
+         (operation >= WEIR_OP_JUMP && operation <= WEIR_OP_MOVE_AND_JUMP) || is_return(step);
+}
+
+static bool is_pure_function(const Code *code) {
+  FOR_EACH_STEP(step, code) {
+    if (!only_computes(code, step)) return false;
+  }
+  return true;
+}
+
+static bool asks_about_shape(const Code *code, const Step *step) {
+  uint32_t operation = step->operation;
+  if (operation == WEIR_OP_TYPE_OF || operation == WEIR_OP_BITS_OF)
+    return step->sources[0] >= FROM_RESULT && step->sources[0] < FROM_SPECIAL;
+  return only_computes(code, step) || operation == WEIR_OP_ROOT_MEMORY || operation == WEIR_OP_ANSWER ||
+         operation == WEIR_OP_REJECT || operation == WEIR_OP_memory_bits || operation == WEIR_OP_memory_type ||
+         operation == WEIR_OP_memory_align || operation == WEIR_OP_memory_flags || operation == WEIR_OP_memory_ordering;
+}
+
+static bool goes_by_shape(const Code *code) {
+  FOR_EACH_STEP(step, code) {
+    if (!asks_about_shape(code, step)) return false;
+  }
+  return true;
+}
+
+void choose_variants(Code *code) {
+  FOR_EACH_STEP(step, code) choose_variant(code, step, sole_successor(step));
+  if (code->compiler->subroutine) {
+    code->compiler->subroutine->is_pure = is_pure_function(code);
+    return;
+  }
+  add_renaming(code);
+  make_parameter(code);
+  if (goes_by_shape(code)) prepend_step(code, (Step){.operation = WEIR_OP_BY_SHAPE});
+}

@@ -1,0 +1,72 @@
+// LLVM's MIR text, in and out. Whatever weir does not interpret is written back as it came.
+//
+// A file is an optional IR module followed by one YAML document for each function. Functions are read one at a time,
+// and independently of each other.
+#ifndef WEIR_HOSTS_MIR_MIR_H
+#define WEIR_HOSTS_MIR_MIR_H
+
+#include "runtime/ir/ir.h"
+#include "text/source.h"
+
+typedef struct ModuleLine {
+  Text key;   // @global, %type, #attributes or !metadata
+  Text line;  // the whole line that defines it
+} ModuleLine;
+
+typedef struct MirFile {
+  const Source *source;
+  Text module;              // from the start of the file to the first function
+  ARRAY(ModuleLine) lines;  // sorted by key
+  Text triple;
+  ARRAY(Text) documents;
+} MirFile;
+
+// Where a problem is, and what.
+typedef struct MirError {
+  size_t offset;
+  char message[300];
+} MirError;
+
+// What the command line says about the subtarget.
+typedef struct MirTarget {
+  const WeirTarget *target;
+  Text triple, processor, features;
+} MirTarget;
+
+typedef struct YamlNode YamlNode;
+
+// What follows an instruction's operands, such as its debug location.
+typedef struct Trailer {
+  uint32_t origin;
+  Text text;
+} Trailer;
+
+// A function with what is needed to print it. An instruction's origin is the offset of its opcode in the file.
+typedef struct MirFunction {
+  const MirFile *file;
+  Text document;
+  const YamlNode *yaml;
+  Text processor;
+  uint32_t pooled_in_text;  // the constants that its pool came with
+  bool has_failed;          // it is marked failedISel, and is for llc to compile
+  Subtarget subtarget;
+  Function *function;
+  ARRAY(Trailer) trailers;  // by origin
+} MirFunction;
+
+// Finds the documents, and indexes the module. On false, `error` says why not.
+bool weir_mir_open(Arena *arena, const Source *source, MirFile *file, MirError *error);
+// Reads one function into the context. `function` must stay where it is while the result is in use.
+bool weir_mir_read(Context *context, const MirFile *file, uint32_t index, const MirTarget *target,
+                   MirFunction *function, MirError *error);
+
+void weir_mir_print(const MirFunction *function, Buffer *out);
+// The function as it was read, marked for llc to compile by itself.
+void weir_mir_print_failed(const MirFunction *function, Buffer *out);
+void weir_mir_print_instruction(const MirFunction *function, const Instruction *instruction, Buffer *out);
+void weir_mir_print_operand(const Function *function, Operand operand, Buffer *out);
+void weir_mir_print_type(WeirType type, Buffer *out);
+// The offset in the file to blame for a failure.
+size_t weir_mir_offset(const MirFunction *function, const Instruction *instruction);
+
+#endif

@@ -1,0 +1,22 @@
+// Operands with alternatives: which one an input takes, given what those before it have used of the limits.
+#ifndef WEIR_ENGINE_CHOICES_H
+#define WEIR_ENGINE_CHOICES_H
+
+#include "runtime/engine/rewriter.h"
+
+typedef struct Chooser {
+  Rewriter *rewriter;
+  Instruction *instruction;
+  uint32_t budget;  // a byte for each limit
+} Chooser;
+
+static inline Chooser start_choosing(Rewriter *rewriter, Instruction *instruction, const WeirInstructionInfo *info) {
+  return (Chooser){rewriter, instruction, budget_of(rewriter->function->subtarget, info)};
+}
+
+// Folds the input if it is a constant that an alternative takes. Returns the class that it needs, or 0 for none.
+uint32_t weir_choose(Chooser *chooser, const WeirOperandInfo *declared, Operand *input);
+// The same, and returns whether the input then has its class, without a copy.
+bool weir_has_chosen(Chooser *chooser, const WeirOperandInfo *declared, Operand *input);
+
+#endif

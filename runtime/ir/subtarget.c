@@ -1,0 +1,126 @@
+#include "runtime/ir/subtarget.h"
+
+#include <string.h>
+
+Text weir_text(const char *string) { return (Text){string ? string : "", string ? strlen(string) : 0}; }
+
+static int compare_text(Text text, const char *string) {
+  int order = text.length ? strncmp(text.start, string, text.length) : 0;
+  return order ? order : -(strlen(string) > text.length);
+}
+
+bool weir_text_is(Text text, const char *string) { return compare_text(text, string) == 0; }
+
+bool weir_is_one_of(Text word, const char *words) {
+  while (*words) {
+    size_t length = strcspn(words, " ");
+    if (length == word.length && length && !memcmp(words, word.start, length)) return true;
+    words += length + (words[length] == ' ');
+  }
+  return false;
+}
+
+// Every named record starts with its name.
+static const char *record_name(const WeirTarget *target, const void *table, size_t size, size_t index) {
+  return target_string(target, *(const uint32_t *)((const char *)table + index * size));
+}
+
+int32_t weir_find_record(const WeirTarget *target, const void *table, size_t count, size_t size, Text name) {
+  for (size_t index = 0; index < count && name.length; index++) {
+    const char *candidate = record_name(target, table, size, index);
+    if (*candidate == *name.start && weir_text_is(name, candidate)) return (int32_t)index;
+  }
+  return NOT_FOUND;
+}
+
+static int32_t find_sorted(const WeirTarget *target, const void *table, size_t size, const uint16_t *sorted,
+                           uint32_t count, Text name) {
+  for (uint32_t low = 0, high = count; low < high;) {
+    uint32_t middle = (low + high) / 2;
+    int order = compare_text(name, record_name(target, table, size, sorted[middle]));
+    if (!order) return (int32_t)sorted[middle];
+    if (order < 0) {
+      high = middle;
+    } else {
+      low = middle + 1;
+    }
+  }
+  return NOT_FOUND;
+}
+
+int32_t weir_find_instruction(const WeirTarget *target, Text name) {
+  return find_sorted(target, target->instructions, sizeof *target->instructions, target->instructions_by_name,
+                     target->count.instructions_by_name, name);
+}
+
+int32_t weir_find_register(const WeirTarget *target, Text name) {
+  return find_sorted(target, target->registers, sizeof *target->registers, target->registers_by_name,
+                     target->count.registers_by_name, name);
+}
+
+Operand weir_find_physical(const WeirTarget *target, Text name) {
+  int32_t first = weir_find_register(target, name);
+  uint32_t count = 0;
+  if (first != NOT_FOUND) return make_operand(OPERAND_REGISTER, (uint32_t)first);
+  for (size_t start = 0, end = 0; start < name.length; start = ++end, count++) {
+    while (end < name.length && name.start[end] != '_') end++;
+    int32_t part = weir_find_register(target, (Text){name.start + start, end - start});
+    if (!count) first = part;
+    if (part == NOT_FOUND || part != first + (int32_t)count) return 0;
+  }
+  return count && count <= UINT16_MAX ? with_detail(make_operand(OPERAND_REGISTER, (uint32_t)first), count - 1) : 0;
+}
+
+uint32_t weir_find_subregister(const WeirTarget *target, uint64_t offset, uint64_t bits) {
+  for (uint32_t index = 1; index < target->count.subregisters; index++) {
+    if (target->subregisters[index].offset == offset && target->subregisters[index].bits == bits) return index;
+  }
+  return 0;
+}
+
+WeirType weir_pointer_type(const WeirTarget *target, uint32_t space) {
+  for (uint32_t index = 1; index < target->count.types; index++) {
+    WeirType type = target->types[index];
+    if (weir_is_pointer(type) && (uint32_t)weir_space(type) == space) return type;
+  }
+  return WEIR_NO_TYPE;
+}
+
+static uint64_t feature_bits(const WeirFeatureSet *set) { return (uint64_t)set->high << 32 | set->low; }
+
+static uint64_t apply_feature(const WeirTarget *target, uint64_t features, Text item) {
+  if (item.length < 2) return features;
+  int32_t index = FIND_RECORD(target, features, ((Text){item.start + 1, item.length - 1}));
+  if (index == NOT_FOUND) return features;
+  return *item.start == '-' ? features & ~(UINT64_C(1) << index) : features | feature_bits(&target->features[index]);
+}
+
+static uint32_t decide(const Subtarget *subtarget, uint32_t feature, uint32_t with, uint32_t without) {
+  return subtarget->features >> feature & 1 ? with : without;
+}
+
+static void decide_settings(Subtarget *subtarget) {
+  const WeirTarget *target = subtarget->target;
+  subtarget->lanes =
+      decide(subtarget, target->lanes.feature, target->lanes.with_feature, target->lanes.without_feature);
+  for (uint32_t index = 0; index < target->count.limits; index++) {
+    const WeirSetting *limit = &target->limits[index];
+    subtarget->limits |= decide(subtarget, limit->feature, limit->with_feature, limit->without_feature) << 8 * index;
+  }
+  for (uint32_t index = 0; index < target->count.classes; index++) {
+    const WeirClassInfo *info = &target->classes[index];
+    subtarget->classes[index] = (uint8_t)decide(subtarget, info->feature, info->with_feature, info->without_feature);
+  }
+}
+
+bool weir_subtarget_open(Subtarget *subtarget, const WeirTarget *target, Text processor, Text features) {
+  int32_t index = processor.length ? FIND_RECORD(target, processors, processor) : 0;
+  if (index == NOT_FOUND) return false;
+  *subtarget = (Subtarget){.target = target, .features = feature_bits(&target->processors[index])};
+  for (size_t start = 0, end = 0; start < features.length; start = ++end) {
+    while (end < features.length && features.start[end] != ',') end++;
+    subtarget->features = apply_feature(target, subtarget->features, (Text){features.start + start, end - start});
+  }
+  decide_settings(subtarget);
+  return true;
+}

@@ -1,0 +1,272 @@
+// The verifier: what must hold of any function, and what each stage adds.
+#include "runtime/engine/artifacts.h"
+#include "runtime/engine/passes.h"
+#include "runtime/ir/cfg.h"
+#include "runtime/ir/families.h"
+
+enum { MAX_TYPE_INDICES = 8 };
+
+typedef struct Verifier {
+  Function *function;
+  const WeirTarget *target;
+  Stage stage;
+  const Instruction *instruction;
+  uint32_t *uses;
+  bool *is_defined;          // by an instruction that the walk has passed
+  uint32_t *entered, *left;  // each block's interval in a walk of the dominator tree
+} Verifier;
+
+#define REQUIRE(condition, ...) \
+  ((condition) ? (void)0 : weir_fail(verifier->function, verifier->instruction, __VA_ARGS__))
+
+// ---- Operands against the declaration
+
+static const char *name_of(const Verifier *verifier) {
+  return target_string(verifier->target, info_of(verifier->function, verifier->instruction)->name);
+}
+
+static const WeirOperandInfo *declared_operand(const Verifier *verifier, uint32_t index) {
+  const Instruction *instruction = verifier->instruction;
+  const WeirInstructionInfo *info = info_of(verifier->function, instruction);
+  const WeirOperandInfo *declared = &verifier->target->operands[info->first_operand];
+  if (index < instruction->result_count)
+    return info->result_count ? &declared[smaller(index, info->result_count - 1)] : NULL;
+  index += info->result_count - instruction->result_count;
+  if (index < info->operand_count) return &declared[index];
+  return info->properties & WEIR_IS_VARIADIC ? &declared[info->operand_count - 1] : NULL;
+}
+
+static void check_counts(const Verifier *verifier) {
+  const Instruction *instruction = verifier->instruction;
+  const WeirInstructionInfo *info = info_of(verifier->function, instruction);
+  uint32_t inputs = info->operand_count - info->result_count, given = 0;
+  for (uint32_t index = 0; index < input_count(instruction); index++) {
+    Operand input = inputs_of(instruction)[index];
+    given += !is_any_register(input) || !(input & OPERAND_IMPLICIT);
+  }
+  REQUIRE(info->properties & WEIR_IS_VARIADIC_RESULTS || instruction->result_count == info->result_count,
+          "%s has %u results here, and should have %u", name_of(verifier), instruction->result_count,
+          info->result_count);
+  REQUIRE(info->properties & WEIR_IS_VARIADIC ? given + 1 >= inputs : given == inputs,
+          "%s has %u inputs here, and should have %u", name_of(verifier), given, inputs);
+}
+
+static void check_generic_operand(const Verifier *verifier, uint32_t index, WeirType types[MAX_TYPE_INDICES]) {
+  const WeirOperandInfo *declared = declared_operand(verifier, index);
+  Operand operand = verifier->instruction->operands[index];
+  WeirType type = type_of(verifier->function, operand);
+  if (!declared || declared->role == WEIR_ROLE_OTHER) return;
+  if (declared->role >= WEIR_ROLE_IMMEDIATE) {
+    REQUIRE(operand_kind(operand) == OPERAND_IMMEDIATE || operand_kind(operand) == OPERAND_WIDE,
+            "'%s' of %s must be an immediate", target_string(verifier->target, declared->name), name_of(verifier));
+    return;
+  }
+  REQUIRE(type, "operand %u must be a virtual register with a type", index);
+  if (declared->role == WEIR_ROLE_FIXED_TYPE) REQUIRE(type == declared->detail, "operand %u has the wrong type", index);
+  if (declared->role != WEIR_ROLE_TYPE_INDEX || verifier->instruction->opcode == G_JOIN) return;
+  WeirType *expected = &types[declared->detail % MAX_TYPE_INDICES];
+  REQUIRE(!*expected || *expected == type, "the type of operand %u differs from an earlier one's", index);
+  *expected = type;
+}
+
+static void check_sizes(const Verifier *verifier) {
+  const Instruction *instruction = verifier->instruction;
+  uint32_t opcode = instruction->opcode;
+  if (opcode < G_MERGE_VALUES || (opcode > G_SLICE && opcode != G_ZEXT && opcode != G_SEXT)) return;
+  REQUIRE(instruction->result_count && input_count(instruction), "this needs a result and an input");
+  WeirType to = type_of(verifier->function, instruction->operands[0]),
+           from = type_of(verifier->function, inputs_of(instruction)[0]);
+  if (opcode <= G_CONCAT_VECTORS || opcode == G_UNMERGE_VALUES || opcode == G_BITCAST) {
+    REQUIRE(weir_bits(to) * instruction->result_count == weir_bits(from) * input_count(instruction),
+            "the sizes of the two sides differ");
+  } else if (opcode != G_JOIN && opcode != G_SLICE) {
+    REQUIRE(weir_length(to) == weir_length(from), "the two sides have different numbers of elements");
+    bool is_cast = opcode == G_INTTOPTR || opcode == G_PTRTOINT;
+    REQUIRE(is_cast || (opcode == G_TRUNC ? weir_bits(to) < weir_bits(from) : weir_bits(to) > weir_bits(from)),
+            "the result must be %s than the input", opcode == G_TRUNC ? "narrower" : "wider");
+  }
+}
+
+static void check_generic(const Verifier *verifier) {
+  const Instruction *instruction = verifier->instruction;
+  WeirType types[MAX_TYPE_INDICES] = {0};
+  REQUIRE(verifier->stage < STAGE_SELECTED, "a generic instruction is left after selection");
+  if (instruction->opcode == FOREIGN_GENERIC) return;
+  check_counts(verifier);
+  for (uint32_t index = 0; index < instruction->operand_count; index++) check_generic_operand(verifier, index, types);
+  check_sizes(verifier);
+}
+
+static void check_classes(const Verifier *verifier) {
+  const WeirTarget *target = verifier->target;
+  Declared all = declared_operands(verifier->function, verifier->instruction);
+  for (uint32_t index = 0; index < smaller(all.count, verifier->instruction->operand_count); index++) {
+    Operand operand = verifier->instruction->operands[index];
+    const WeirOperandInfo *declared = &all.operands[index];
+    if (declared->role != WEIR_ROLE_CLASS || !is_value(operand) || operand_detail(operand)) continue;
+    uint32_t actual = value_of(verifier->function, operand)->register_class;
+    uint32_t wanted = verifier->function->subtarget->classes[declared->detail];
+    REQUIRE(target->common_classes[actual * target->count.classes + wanted] == actual, "operand %u is not in class %s",
+            index, target_string(target, target->classes[wanted].name));
+  }
+}
+
+static void check_copy(const Verifier *verifier) {
+  const Instruction *copy = verifier->instruction;
+  REQUIRE(copy->result_count == 1 && input_count(copy) && is_any_register(copy->operands[1]),
+          "a copy is from one register to another");
+  uint32_t to = bank_of(verifier->function, copy->operands[0]), from = bank_of(verifier->function, copy->operands[1]);
+  if (verifier->stage < STAGE_BANKED || !to || !from) return;
+  if (verifier->stage == STAGE_SELECTED) {
+    to = verifier->target->banks[to].storage;
+    from = verifier->target->banks[from].storage;
+  }
+  REQUIRE(crossing_between(verifier->target, from, to)->kind != WEIR_IMPOSSIBLE,
+          "this copy between banks is impossible");
+}
+
+// ---- SSA form
+
+static bool dominates(const Verifier *verifier, uint32_t a, uint32_t b) {
+  if (!block_at(verifier->function, b)->is_reachable) return true;
+  return verifier->entered[a] <= verifier->entered[b] && verifier->entered[b] < verifier->left[a];
+}
+
+// A dominator comes before what it dominates in the order, so sizes add up backwards and intervals nest forwards.
+static void number_dominator_tree(Verifier *verifier) {
+  const Function *function = verifier->function;
+  uint32_t *size = NEW_ARRAY(function->arena, uint32_t, function->blocks.count);
+  for (uint32_t position = function->order.count; position--;) {
+    uint32_t block = function->order.items[position];
+    if (!block_at(function, block)->is_reachable) continue;
+    size[block]++;
+    if (block) size[block_at(function, block)->dominator] += size[block];
+  }
+  for (uint32_t position = 0; position < function->order.count; position++) {
+    uint32_t block = function->order.items[position];
+    if (!size[block]) continue;
+    uint32_t *next_free = &verifier->left[block_at(function, block)->dominator];
+    verifier->entered[block] = *next_free;
+    *next_free += size[block];
+    verifier->left[block] = verifier->entered[block] + 1;
+  }
+}
+
+static void check_use(const Verifier *verifier, uint32_t index) {
+  const Instruction *instruction = verifier->instruction;
+  Operand operand = resolve(verifier->function, instruction->operands[index]);
+  const Instruction *definition = value_of(verifier->function, operand)->definition;
+  verifier->uses[operand_index(operand)]++;
+  if (operand & OPERAND_UNDEFINED && !has_property(verifier->function, instruction, WEIR_IS_GENERIC)) return;
+  REQUIRE(definition, "operand %u has no definition", index);
+  if (has_property(verifier->function, instruction, WEIR_IS_MODULE_LEVEL) ||
+      has_property(verifier->function, definition, WEIR_IS_MODULE_LEVEL)) {
+    return;  // Such an instruction has no place in the function.
+  }
+  uint32_t block = is_phi(instruction) ? operand_index(instruction->operands[index + 1]) : instruction->block;
+  bool is_earlier = is_phi(instruction) || definition->block != block || verifier->is_defined[operand_index(operand)];
+  REQUIRE(is_earlier && dominates(verifier, definition->block, block),
+          "operand %u is used where its definition may not have run", index);
+}
+
+static void check_definition(const Verifier *verifier, uint32_t index) {
+  Operand operand = verifier->instruction->operands[index];
+  const Value *value = value_of(verifier->function, operand);
+  Stage stage = verifier->stage;
+  REQUIRE(!verifier->is_defined[operand_index(operand)] && value->definition == verifier->instruction,
+          "result %u has another definition", index);
+  verifier->is_defined[operand_index(operand)] = true;
+  if (!value->uses || value->foreign_class) return;
+  REQUIRE(stage != STAGE_LEGALIZED || !has_property(verifier->function, verifier->instruction, WEIR_IS_GENERIC) ||
+              is_register_type(verifier->target, value->type),
+          "the type of result %u fits no register", index);
+  REQUIRE(stage != STAGE_SELECTED || value->register_class, "result %u has no class", index);
+}
+
+static void check_phi(const Verifier *verifier) {
+  const Instruction *phi = verifier->instruction;
+  const Block *block = block_at(verifier->function, phi->block);
+  REQUIRE(phi->previous->opcode == SENTINEL || is_phi(phi->previous), "a phi must come before all else in its block");
+  REQUIRE(phi->result_count == 1 && is_value(phi->operands[0]) && phi->operand_count % 2 == 1,
+          "a phi has a result, and pairs of a value and a block");
+  for (uint32_t index = 1; index < phi->operand_count; index += 2) {
+    REQUIRE(is_value(phi->operands[index]) && operand_kind(phi->operands[index + 1]) == OPERAND_BLOCK,
+            "a phi's inputs are pairs of a value and a block");
+    REQUIRE(phi->opcode == PHI ||
+                type_of(verifier->function, phi->operands[index]) == type_of(verifier->function, phi->operands[0]),
+            "the type of operand %u differs from the result's", index);
+  }
+  for (uint32_t index = 0; index < block->predecessor_count; index++) {
+    uint32_t at = 2 + 2 * index % larger(1, phi->operand_count - 1U), tries = phi->operand_count / 2U;
+    for (; tries && operand_index(phi->operands[at]) != block->predecessors[index]; tries--)
+      at = at % (phi->operand_count - 1U) + 2;
+    REQUIRE(tries, "this phi has no input for bb.%u", block_at(verifier->function, block->predecessors[index])->number);
+  }
+}
+
+static void check_branch_targets(const Verifier *verifier) {
+  const Instruction *branch = verifier->instruction;
+  const Block *block = block_at(verifier->function, branch->block);
+  if (branch->opcode == G_BR || branch->opcode == G_BRCOND) {
+    REQUIRE(operand_kind(branch->operands[branch->opcode == G_BRCOND]) == OPERAND_BLOCK, "a branch needs a block");
+  }
+  for (uint32_t index = 0; index < branch->operand_count; index++) {
+    if (operand_kind(branch->operands[index]) != OPERAND_BLOCK) continue;
+    uint32_t edge = 0;
+    while (edge < block->successors.count &&
+           block->successors.items[edge].block != operand_index(branch->operands[index]))
+      edge++;
+    REQUIRE(edge < block->successors.count, "operand %u is not among the block's successors", index);
+  }
+}
+
+static void check_instruction(Verifier *verifier, const Instruction *instruction) {
+  const Function *function = verifier->function;
+  verifier->instruction = instruction;
+  if (is_phi(instruction)) check_phi(verifier);
+  if (has_property(function, instruction, WEIR_IS_GENERIC)) check_generic(verifier);
+  if (instruction->opcode == COPY) check_copy(verifier);
+  if (has_property(function, instruction, WEIR_IS_FAMILY)) {
+    char name[MAX_NAME_SIZE];
+    REQUIRE(weir_member_name(function, instruction, name), "the operands name no member of this family");
+  }
+  if (verifier->stage == STAGE_SELECTED) check_classes(verifier);
+  if (has_property(function, instruction, WEIR_IS_TERMINATOR)) check_branch_targets(verifier);
+  for (uint32_t index = 0; index < instruction->operand_count; index++) {
+    if (is_value_use(instruction->operands[index])) check_use(verifier, index);
+  }
+  for (uint32_t index = 0; index < instruction->operand_count; index++) {
+    if (is_value_definition(instruction->operands[index])) check_definition(verifier, index);
+  }
+}
+
+static void check_use_counts(Verifier *verifier) {
+  for (uint32_t index = 1; index < verifier->function->values.count; index++) {
+    const Value *value = &verifier->function->values.items[index];
+    verifier->instruction = value->definition;
+    REQUIRE(value->uses == verifier->uses[index], "a value has %u uses, and %u are recorded", verifier->uses[index],
+            value->uses);
+  }
+}
+
+// The order is put back as it was, so that checking a function does no work for the passes.
+static void verify(Function *function, Stage stage) {
+  uint32_t ordered = function->order.count, blocks = function->blocks.count;
+  Verifier verifier = {.function = function, .target = function->target, .stage = stage};
+  verifier.uses = NEW_ARRAY(function->arena, uint32_t, function->values.count);
+  verifier.is_defined = NEW_ARRAY(function->arena, bool, function->values.count);
+  verifier.entered = NEW_ARRAY(function->arena, uint32_t, blocks);
+  verifier.left = NEW_ARRAY(function->arena, uint32_t, blocks);
+  weir_order_blocks(function);
+  weir_find_dominators(function);
+  number_dominator_tree(&verifier);
+  for (uint32_t position = 0; position < blocks; position++) {
+    FOR_EACH_INSTRUCTION (instruction, block_at(function, function->order.items[position]))
+      check_instruction(&verifier, instruction);
+  }
+  check_use_counts(&verifier);
+  function->order.count = ordered;
+}
+
+bool weir_verify(Function *function) { return weir_guard(function, verify, function->stage); }
+bool weir_verify_form(Function *function) { return weir_guard(function, verify, STAGE_INPUT); }

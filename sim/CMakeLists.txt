@@ -1,0 +1,1 @@
+weir_add_library(weir_sim . weir_text m)

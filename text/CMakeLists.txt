@@ -1,0 +1,1 @@
+weir_add_library(weir_text . weir_core)
