@@ -38,7 +38,9 @@ include(cmake/WeirFunctions.cmake)
 # The build tree is laid out as an installed one is, so that the programs find their files in the same way.
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/weir" "${PROJECT_BINARY_DIR}/bin")
 file(CREATE_LINK "${PROJECT_SOURCE_DIR}/targets/generic" "${PROJECT_BINARY_DIR}/share/weir/generic" SYMBOLIC)
-file(CREATE_LINK "${PROJECT_SOURCE_DIR}/tools/run-test.sh" "${PROJECT_BINARY_DIR}/share/weir/run-test.sh" SYMBOLIC)
+foreach(script run-test.sh strict-script.awk)
+  file(CREATE_LINK "${PROJECT_SOURCE_DIR}/tools/${script}" "${PROJECT_BINARY_DIR}/share/weir/${script}" SYMBOLIC)
+endforeach()
 
 foreach(folder runtime text sim hosts gen tools)
   add_subdirectory(${folder})

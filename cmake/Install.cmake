@@ -3,7 +3,7 @@ include(CMakePackageConfigHelpers)
 
 set(package_directory "${CMAKE_INSTALL_LIBDIR}/cmake/weir")
 set(public weir_weir weir_core)
-set(private weir_text weir_mir weir_sim weir_spirv weir_cli weir_select_main weir_sim_main)
+set(private weir_text weir_llvm_host weir_mir weir_sim weir_spirv weir_cli weir_select_main weir_sim_main)
 if(BUILD_SHARED_LIBS)
   list(APPEND public weir_shared)
 endif()
@@ -37,7 +37,7 @@ install(FILES "${PROJECT_BINARY_DIR}/weir.pc" DESTINATION "${CMAKE_INSTALL_LIBDI
 
 install(DIRECTORY runtime/include/weir TYPE INCLUDE)
 install(DIRECTORY targets/ DESTINATION ${WEIR_DATA_DIRECTORY} FILES_MATCHING PATTERN "*.wtd")
-install(FILES tools/run-test.sh DESTINATION ${WEIR_DATA_DIRECTORY})
+install(FILES tools/run-test.sh tools/strict-script.awk DESTINATION ${WEIR_DATA_DIRECTORY})
 install(DIRECTORY tools/editors DESTINATION ${WEIR_DATA_DIRECTORY})
 install(DIRECTORY docs/man/ DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
 install(FILES README.md TYPE DOC)

@@ -104,7 +104,7 @@ static const WeirRegisterInfo *register_info(Machine *machine, Operand physical)
 
 // The execution mask is kept in the wave, and shown in its register only while that is read or written.
 static const WeirRegisterInfo *mask_register(const Machine *machine) {
-  uint32_t index = machine->module->meanings->execution_mask;
+  uint32_t index = machine->module->meanings->target->execution_mask;
   return index ? &machine->module->meanings->target->registers[index] : NULL;
 }
 

@@ -310,6 +310,13 @@ static void add_start(Lifter *lifter, const WeirMeanings *meanings) {
   set_root(&lifter->rewriter, weir_emit(&builder, G_BR, 0, (Operand[]){make_operand(OPERAND_BLOCK, 0)}, 1));
   builder.before = lifter->rewriter.root;
   lifter->rewriter.builder = builder;
+  for (uint32_t index = 1; index < function->target->count.registers; index++) {
+    const WeirRegisterInfo *info = &function->target->registers[index];
+    if (!info->constant) continue;
+    Operand number = weir_emit_constant(&builder, weir_scalar(info->bits), 0,
+                                        (int64_t)function->target->constants[info->constant - 1]);
+    weir_emit(&builder, COPY, 1, (Operand[]){make_operand(OPERAND_REGISTER, index), number}, 2);
+  }
   if (meanings->start_function) weir_call(&lifter->rewriter, meanings->start_function - 1, 0);
 }
 

@@ -35,7 +35,7 @@ const char *weir_adopt_source(const char *path, char *text, size_t length, Sourc
   length = drop_carriage_returns(text, length - mark);
   if (length && text[length - 1] != '\n') text[length++] = '\n';
   text[length] = '\0';
-  *source = (Source){path, {text, length}};
+  *source = (Source){.path = path, .text = {text, length}};
   return NULL;
 }
 

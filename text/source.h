@@ -6,7 +6,8 @@
 
 typedef struct Source {
   const char *path;
-  Text text;  // followed by a zero byte
+  Text text;        // followed by a zero byte
+  bool is_library;  // one of weir's own files in generic/
 } Source;
 
 // Reads a file, or standard input for "-". Drops a byte-order mark and carriage returns before line feeds, and ends

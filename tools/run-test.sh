@@ -1,9 +1,12 @@
 #!/usr/bin/env bash
-# Runs one of the files that weir_add_tests has registered: run-test.sh FILE SELECTOR SIMULATOR GENERATOR
+# Runs one test file: run-test.sh FILE SELECTOR SIMULATOR GENERATOR
 #
-# The file's `RUN:` lines are a shell script that must not fail, and that starts in an empty folder. In it %s is the
-# file, %S its folder and %t a scratch path. The three programs are on the path under their own names, and so is LLVM's
-# FileCheck if it is installed. `exits N COMMAND` checks a status, and shows both outputs on standard output.
+# The file's `RUN:` lines are a bash script, which starts in an empty folder. In it %s is the file, %S its folder and %t
+# a scratch path. The three programs are on the path under their own names, and so is LLVM's FileCheck if it is installed.
+#
+# Any command that fails fails the test, also on the left of `&&`, in a pipeline or in `$(...)`. The exceptions are a
+# condition, the left of `||`, and these two: `not COMMAND` expects a failure that is no crash, and `exits N COMMAND`
+# expects that status and shows both outputs on standard output.
 #
 # A MIR file with no such lines is selected with the verifier on, and the result is compared with it in the simulator.
 set -euo pipefail
@@ -33,9 +36,22 @@ exits() {
   "$@" 2>&1 || got=$?
   [[ $got == "$wanted" ]] || { echo "the status is $got, not $wanted" >&2; return 1; }
 }
-export -f exits
+
+not() {
+  local got=0
+  "$@" || got=$?
+  ((got > 0 && got < 126)) || { echo "the status is $got, where a failure was expected" >&2; return 1; }
+}
+
+# Fails as a command of its own if the one before it did.
+passed() { return $?; }
+export -f exits not passed
 
 # shellcheck disable=SC2016  # The script's own shell expands these.
 script=$(sed -E 's/%s\b/"$WEIR_TEST_FILE"/g; s/%S\b/"$WEIR_TEST_FOLDER"/g; s/%t\b/"$WEIR_TEST_SCRATCH"/g' <<<"$script")
+script=$(awk -f "${BASH_SOURCE[0]%/*}/strict-script.awk" <<<"${script//%root/\"\$WEIR_ROOT\"}")
 cd "$work/test"
-bash -exo pipefail -c "$script"
+# The trap also sees a failure in a substitution whose status nothing asks for.
+export WEIR_TEST_FAILURE=$work/failure
+bash -Eexo pipefail -O inherit_errexit -c "trap 'touch \"\$WEIR_TEST_FAILURE\"' ERR; $script"
+[[ ! -e $WEIR_TEST_FAILURE ]] || { echo "a command failed in a substitution" >&2; exit 1; }

@@ -12,14 +12,11 @@ typedef struct Auditor {
 
 // ---- Whether an instruction can fit two rules
 
-static uint64_t implied_features(const Model *model, uint32_t feature) {
-  return (uint64_t)model->features.items[feature].high << 32 | model->features.items[feature].low;
-}
-
-static void add_feature_tests(const Model *model, const Rule *rule, uint64_t *on, uint64_t *off) {
+static void add_feature_tests(const Model *model, const Rule *rule, Features *on, Features *off) {
   FOR_EACH_ITEM (const Test, test, rule->tests) {
-    if (test->node == WEIR_NODE_FEATURE && !has_key(test, 0)) *on |= implied_features(model, test->place);
-    if (test->node == WEIR_NODE_FEATURE && !has_key(test, 1)) *off |= UINT64_C(1) << test->place;
+    if (test->node != WEIR_NODE_FEATURE) continue;
+    if (!has_key(test, 0)) add_listed_features(on, model->numbers.items, model->features.items[test->place].features);
+    if (!has_key(test, 1)) add_feature(off, test->place);
   }
 }
 
@@ -42,7 +39,7 @@ static bool exclude_each_other(const Condition *a, const Condition *b) {
 }
 
 static bool may_overlap(const Model *model, const Rule *a, const Rule *b) {
-  uint64_t on = 0, off = 0;
+  Features on = {0}, off = {0};
   add_feature_tests(model, a, &on, &off);
   add_feature_tests(model, b, &on, &off);
   FOR_EACH_ITEM (const Test, test, a->tests) {
@@ -53,7 +50,7 @@ static bool may_overlap(const Model *model, const Rule *a, const Rule *b) {
       if (exclude_each_other(condition, other)) return false;
     }
   }
-  return !(on & off);
+  return !features_differ(&on, &(Features){0}, &off);
 }
 
 // ---- Reports
@@ -115,8 +112,7 @@ static void check_crossings(Auditor *auditor, Rule *const *first, Rule *const *r
   const Model *model = auditor->model;
   for (Rule *const *earlier = first; earlier < rule; earlier++) {
     if (precedes(*earlier, *rule) || hides(*earlier, *rule) || !may_overlap(model, *earlier, *rule)) continue;
-    if (is_in_library(model, (*earlier)->location) != is_in_library(model, (*rule)->location) ||
-        do_the_same(*earlier, *rule))
+    if ((*earlier)->location.source->is_library != (*rule)->location.source->is_library || do_the_same(*earlier, *rule))
       continue;
     report_pair(auditor, *rule,
                 "this rule crosses another, and neither is narrower; state their order with 'ordered' or 'priority'",
@@ -135,7 +131,7 @@ uint32_t check_ambiguity(Model *model) {
       if (!round && can_fire(model, first, rule)) count_key(model->arena, &firing, place_key(*rule));
       if (!round) continue;
       check_crossings(&auditor, first, rule);
-      if (!count_key(model->arena, &firing, place_key(*rule)) && !is_in_library(model, (*rule)->location))
+      if (!count_key(model->arena, &firing, place_key(*rule)) && !(*rule)->location.source->is_library)
         report_hidden(&auditor, first, rule);
     }
   }

@@ -15,9 +15,9 @@ uint32_t check_completeness(Survey *survey, Buffer *unsupported);
 
 // What a probe did for one set of features, which holds for any other that agrees on those that its rules could read.
 typedef struct Memo {
-  uint64_t features, consulted;
+  const Features *features;  // NULL before the first run
+  Features consulted;
   Numbers forms;  // the legal instructions that it left
-  bool is_valid;
 } Memo;
 
 // One kind of legal instruction.
@@ -39,8 +39,8 @@ typedef struct Walk {
   ARRAY(Form) forms;
   HashSet form_numbers;
   Memo **case_memos;          // by opcode and case
-  uint64_t *opcode_features;  // those that any rule for the opcode reads
-  uint64_t consulted;
+  Features *opcode_features;  // those that any rule for the opcode reads
+  Features consulted;
 } Walk;
 
 // The survey, the observer and `after_probe` must be set.

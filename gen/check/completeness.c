@@ -69,10 +69,10 @@ static Location place_for(const Checker *checker, uint32_t set, uint32_t opcode)
   const Model *model = checker->survey->model;
   const Rules *rules = rules_for(checker->survey, set, opcode);
   for (uint32_t index = rules->count; index--;) {
-    if (!is_in_library(model, rules->items[index]->location)) return rules->items[index]->location;
+    if (!rules->items[index]->location.source->is_library) return rules->items[index]->location;
   }
   Location declaration = model->signatures.items[opcode].record->location;
-  return is_in_library(model, declaration) ? model->record->location : declaration;
+  return declaration.source->is_library ? model->record->location : declaration;
 }
 
 static bool start_report(Checker *checker, uint32_t set, uint32_t opcode, const char *problem,
@@ -215,7 +215,7 @@ static void require_some_selection(Checker *checker) {
   const Survey *survey = checker->survey;
   for (uint32_t opcode = 0; opcode < survey->generic_count; opcode++) {
     const Signature *signature = &survey->model->signatures.items[opcode];
-    if (survey->domains[opcode].is_built && !is_in_library(survey->model, signature->record->location) &&
+    if (survey->domains[opcode].is_built && !signature->record->location.source->is_library &&
         rules_for(survey, WEIR_SET_ASSIGN, opcode)->count && !rules_for(survey, WEIR_SET_SELECT, opcode)->count &&
         !rules_for(survey, WEIR_SET_ADAPT, opcode)->count)
       start_report(checker, WEIR_SET_SELECT, opcode, "no rule selects this", signature->record->name);

@@ -43,14 +43,14 @@ static void keep_forms(Walk *walk, Function *probe, Memo *memo) {
 
 static void on_rule_tried(void *user, const Rewriter *rewriter, uint32_t set, uint32_t rule) {
   Walk *walk = user;
-  walk->consulted |= walk->opcode_features[rewriter->root->opcode];
+  add_features(&walk->consulted, &walk->opcode_features[rewriter->root->opcode]);
   walk->observer.rule_tried(walk->observer.user, rewriter, set, rule);
 }
 
 static void on_rule_applied(void *user, const Function *function, uint32_t set, uint32_t rule,
                             const Instruction *root) {
   Walk *walk = user;
-  walk->consulted |= walk->opcode_features[root->opcode];
+  add_features(&walk->consulted, &walk->opcode_features[root->opcode]);
   if (set == WEIR_SET_LEGALIZE && walk->survey->domains[root->opcode].is_built)
     learn_case(walk->survey, function, root);
   walk->observer.rule_applied(walk->observer.user, function, set, rule, root);
@@ -58,25 +58,23 @@ static void on_rule_applied(void *user, const Function *function, uint32_t set, 
 
 // Returns false if the memo holds for the configuration in hand, and otherwise starts it anew.
 static bool start_memo(Walk *walk, Memo *memo) {
-  uint64_t features = walk->survey->configuration->subtarget.features;
-  if (memo->is_valid && !((memo->features ^ features) & memo->consulted)) return false;
-  *memo = (Memo){.features = features, .is_valid = true};
-  walk->consulted = 0;
+  const Features *features = &walk->survey->configuration->subtarget.features;
+  if (memo->features && !features_differ(memo->features, features, &memo->consulted)) return false;
+  *memo = (Memo){.features = features};
+  walk->consulted = (Features){0};
   return true;
 }
 
-static uint64_t feature_of(uint32_t feature, uint32_t with, uint32_t without) {
-  return (uint64_t)(with != without) << feature;
-}
-
-// Those that decide lanes, classes and limits.
-static uint64_t setting_features(const WeirTarget *target) {
-  uint64_t features = feature_of(target->lanes.feature, target->lanes.with_feature, target->lanes.without_feature);
-  for (const WeirSetting *limit = target->limits; limit && limit < target->limits + target->count.limits; limit++)
-    features |= feature_of(limit->feature, limit->with_feature, limit->without_feature);
-  for (const WeirClassInfo *info = target->classes; info < target->classes + target->count.classes; info++)
-    features |= feature_of(info->feature, info->with_feature, info->without_feature);
-  return features;
+static void consult_needs(Walk *walk, const Function *probe) {
+  for (uint32_t block = 0; block < probe->blocks.count; block++) {
+    FOR_EACH_INSTRUCTION (instruction, block_at(probe, block)) {
+      WeirList needs = probe->target->extras[info_of(probe, instruction)->extras].needs;
+      for (uint32_t index = 0; index < needs.count; index++) {
+        uint32_t item = list_numbers(probe->target, needs)[index];
+        if (item >= WEIR_FIRST_NEED) add_feature(&walk->consulted, (item - WEIR_FIRST_NEED) / 2);
+      }
+    }
+  }
 }
 
 // ---- Probes
@@ -84,7 +82,9 @@ static uint64_t setting_features(const WeirTarget *target) {
 static void finish_probe(Walk *walk, const Function *draft, const Instruction *root, Function *probe, Stage failed,
                          bool is_sure) {
   const Instruction *culprit = probe->context->failure.instruction;
-  if (failed) walk->consulted |= culprit ? walk->opcode_features[culprit->opcode] : UINT64_MAX;
+  if (failed)
+    add_features(&walk->consulted, culprit ? &walk->opcode_features[culprit->opcode] : &walk->survey->relevant);
+  consult_needs(walk, probe);
   walk->after_probe(walk->observer.user, draft, root, probe, failed, is_sure);
 }
 
@@ -136,11 +136,11 @@ void walk_domains(Walk *walk) {
       FOR_EACH_ITEM (const uint32_t, form, memo->forms) walk->forms.items[*form].last_seen = survey->configuration;
     }
   }
-  uint64_t settings = setting_features(survey->target);
   FOR_EACH_ITEM (Form, form, walk->forms) {
     if (form->last_seen != survey->configuration || !start_memo(walk, &form->memo)) continue;
     vary_banks(survey, walk->examples, form->example, select_draft, walk);
-    form->memo.consulted = walk->consulted | settings;
+    form->memo.consulted = walk->consulted;
+    add_features(&form->memo.consulted, &survey->settings);
   }
 }
 
@@ -186,9 +186,9 @@ void start_walk(Walk *walk) {
   walk->case_memos = NEW_ARRAY(survey->arena, Memo *, survey->generic_count);
   for (uint32_t opcode = 0; opcode < survey->generic_count; opcode++)
     walk->case_memos[opcode] = NEW_ARRAY(survey->arena, Memo, survey->domains[opcode].cases.count);
-  walk->opcode_features = NEW_ARRAY(survey->arena, uint64_t, survey->target->count.instructions);
+  walk->opcode_features = NEW_ARRAY(survey->arena, Features, survey->target->count.instructions);
   FOR_EACH_ITEM (Rule *, rule, survey->model->program.candidates)
-    walk->opcode_features[(*rule)->opcode] |= interest_of(survey, *rule)->features;
+    add_features(&walk->opcode_features[(*rule)->opcode], &interest_of(survey, *rule)->features);
   survey->running.observer = (Observer){.rule_tried = on_rule_tried, .rule_applied = on_rule_applied, .user = walk};
 }
 

@@ -2,7 +2,7 @@
 #include "gen/compile/code.h"
 
 void put_words(Compiler *compiler, const uint32_t *words, size_t count) {
-  for (size_t index = 0; index < count; index++) PUSH(compiler->model->arena, compiler->code, (uint16_t)words[index]);
+  for (size_t index = 0; index < count; index++) PUSH(compiler->model->arena, compiler->code, words[index]);
 }
 
 void put_jump(Compiler *compiler, Label *label) {
@@ -10,7 +10,7 @@ void put_jump(Compiler *compiler, Label *label) {
   PUT(compiler, 0);
 }
 
-uint16_t jump_distance(Compiler *compiler, uint32_t from, uint32_t to, Location location) {
+uint32_t jump_distance(Compiler *compiler, uint32_t from, uint32_t to, Location location) {
   int64_t words = (int64_t)to - (int64_t)from;
   if (words != (int16_t)words) fail(compiler->generator, location, "this is too long; move part of it to a function");
   return (uint16_t)words;
@@ -29,7 +29,7 @@ Item new_slot(Compiler *compiler, Kind kind, Location location) {
   if (compiler->top >= WEIR_MAX_SLOTS)
     fail(compiler->generator, location, "this needs more than %d variables and temporaries", WEIR_MAX_SLOTS);
   compiler->slots = larger(compiler->slots, compiler->top + 1);
-  return (Item){.kind = kind, .source = (uint16_t)compiler->top++};
+  return (Item){.kind = kind, .source = (uint32_t)compiler->top++};
 }
 
 Item constant_item(Compiler *compiler, Kind kind, uint64_t bits, Location location) {
@@ -37,9 +37,8 @@ Item constant_item(Compiler *compiler, Kind kind, uint64_t bits, Location locati
   uint32_t index = program->constants.count;
   PUSH(compiler->model->arena, program->constants, bits);
   SHARE_TAIL(compiler->model->arena, &program->constant_spans, program->constants, index, index);
-  if (index > SOURCE_INDEX)
-    fail(compiler->generator, location, "the rules use more than %d different constants", SOURCE_INDEX + 1);
-  return (Item){.kind = kind, .source = (uint16_t)(FROM_CONSTANT | index)};
+  spend(compiler->generator, location, 0);
+  return (Item){.kind = kind, .source = (uint32_t)(FROM_CONSTANT | index)};
 }
 
 void note_effect(Compiler *compiler, Location location) {
@@ -79,7 +78,7 @@ uint32_t finish_code(Compiler *compiler, Location location) {
   uint32_t start = program->code.count;
   spend(compiler->generator, location, compiler->code.count / 16);
   optimize_and_link(compiler, location);
-  FOR_EACH_ITEM (const uint16_t, word, compiler->code) PUSH(arena, program->code, *word);
+  FOR_EACH_ITEM (const uint32_t, word, compiler->code) PUSH(arena, program->code, (uint16_t)*word);
   uint32_t end = program->code.count;
   SHARE_TAIL(arena, &program->code_spans, program->code, start, start);
   location.offset = start;

@@ -2,7 +2,7 @@
 #include "gen/compile/code.h"
 
 #define LIST_RUN(name, first, rest) {WEIR_OP_##first, WEIR_OP_##rest},
-static const struct { uint16_t first, rest; } runs[] = {WEIR_RUNS(LIST_RUN)};
+static const struct { uint32_t first, rest; } runs[] = {WEIR_RUNS(LIST_RUN)};
 
 uint32_t first_operation(uint32_t word) {
   return word < WEIR_OPERATION_COUNT ? word : runs[word - WEIR_OPERATION_COUNT].first;
@@ -17,15 +17,15 @@ const char *operation_format(uint32_t operation) {
   return builtins[strlen(builtin_table[operation - WEIR_FIRST_BUILTIN].kinds) - 1];
 }
 
-uint64_t known_bits_of(const Code *code, uint16_t source) {
+uint64_t known_bits_of(const Code *code, uint32_t source) {
   return code->compiler->program->constants.items[source - FROM_CONSTANT];
 }
 
 // ---- Words
 
 // Returns the next operation. The step's mark becomes the word that its jump leads to.
-static const uint16_t *decode_step(Arena *arena, const uint16_t *start, const uint16_t *at, Step *step) {
-  ARRAY(uint16_t) sources = {0};
+static const uint32_t *decode_step(Arena *arena, const uint32_t *start, const uint32_t *at, Step *step) {
+  ARRAY(uint32_t) sources = {0};
   step->operation = *at++;
   for (const char *letter = operation_format(step->operation); *letter; letter++, at++) {
     if (*letter == 'd') step->destination = *at;
@@ -42,17 +42,17 @@ static const uint16_t *decode_step(Arena *arena, const uint16_t *start, const ui
 // A last step that does nothing is there for the jumps that are never reached, and lead past the end.
 Code decode(Compiler *compiler, Location location) {
   Arena *arena = &compiler->model->scratch;
-  const uint16_t *start = compiler->code.items, *end = start + compiler->code.count;
+  const uint32_t *start = compiler->code.items, *end = start + compiler->code.count;
   Step **by_word = NEW_ARRAY(arena, Step *, compiler->code.count + 1);
   Code code = {compiler, location, NULL, compiler->code.count + 1};
   Step **link = &code.first;
-  for (const uint16_t *at = start; at < end; link = &(*link)->next) {
+  for (const uint32_t *at = start; at < end; link = &(*link)->next) {
     *link = by_word[at - start] = NEW(arena, Step);
     at = decode_step(arena, start, at, *link);
   }
   *link = by_word[end - start] = NEW(arena, Step);
   (*link)->operation = NO_OPERATION;
-  FOR_EACH_STEP(step, &code) {
+  FOR_EACH_STEP (step, &code) {
     if (!strchr(operation_format(step->operation), 'j')) continue;
     step->target = by_word[step->mark];
     step->target->is_target = true;
@@ -69,6 +69,8 @@ static void encode_step(Compiler *compiler, const Step *step) {
     } else if (*letter == '*') {
       PUT(compiler, step->source_count - next);
       while (next < step->source_count) PUT(compiler, step->sources[next++]);
+    } else if (*letter == 'w') {
+      PUT(compiler, step->number & UINT16_MAX, step->number >> 16);
     } else {
       PUT(compiler, *letter == 'd' ? step->destination : *letter == 'c' ? step->counted : step->number);
     }
@@ -76,21 +78,21 @@ static void encode_step(Compiler *compiler, const Step *step) {
 }
 
 // The run that starts with this operation and goes on as the word says; or else the operation.
-static uint16_t run_before(uint16_t operation, uint16_t next) {
-  uint16_t found = operation;
+static uint32_t run_before(uint32_t operation, uint32_t next) {
+  uint32_t found = operation;
   for (uint32_t index = 0; index < COUNT_OF(runs); index++) {
     if (runs[index].first != operation) continue;
-    if (runs[index].rest == next) return (uint16_t)(WEIR_OPERATION_COUNT + index);
-    if (runs[index].rest == first_operation(next)) found = (uint16_t)(WEIR_OPERATION_COUNT + index);
+    if (runs[index].rest == next) return (uint32_t)(WEIR_OPERATION_COUNT + index);
+    if (runs[index].rest == first_operation(next)) found = (uint32_t)(WEIR_OPERATION_COUNT + index);
   }
   return found;
 }
 
 // From the last operation to the first, since a run may lead into another.
 static void mark_runs(const Code *code) {
-  uint16_t *words = code->compiler->code.items;
+  uint32_t *words = code->compiler->code.items;
   Numbers starts = {0};
-  FOR_EACH_STEP(step, code) {
+  FOR_EACH_STEP (step, code) {
     if (step->operation != NO_OPERATION) PUSH(&code->compiler->model->scratch, starts, step->mark);
   }
   for (uint32_t index = starts.count; index-- > 1;)
@@ -100,11 +102,11 @@ static void mark_runs(const Code *code) {
 // A jump's distance is the last word of its operation.
 void encode(const Code *code) {
   Compiler *compiler = code->compiler;
-  FOR_EACH_STEP(step, code) {
+  FOR_EACH_STEP (step, code) {
     step->mark = compiler->code.count;
     if (step->operation != NO_OPERATION) encode_step(compiler, step);
   }
-  FOR_EACH_STEP(step, code) {
+  FOR_EACH_STEP (step, code) {
     if (!step->target) continue;
     uint32_t word = step->next->mark - 1;
     compiler->code.items[word] = jump_distance(compiler, word, step->target->mark, code->location);
@@ -142,7 +144,7 @@ static bool goes_on(const Step *step) {
          !is_return(step) && (operation < WEIR_OP_APPLY || operation > WEIR_OP_ANSWER);
 }
 
-bool reads_slot(const Step *step, uint16_t slot) {
+bool reads_slot(const Step *step, uint32_t slot) {
   for (uint32_t index = 0; index < step->source_count; index++) {
     if (step->sources[index] == slot) return true;
   }
@@ -150,7 +152,7 @@ bool reads_slot(const Step *step, uint16_t slot) {
 }
 
 // A step that may jump is taken to write nothing.
-bool is_read_after(Code *code, const Step *step, uint16_t slot) {
+bool is_read_after(Code *code, const Step *step, uint32_t slot) {
   ARRAY(Step *) pending = {0};
   code->stamp++;
   for (bool is_written = false;;) {

@@ -7,8 +7,8 @@
 // One operation, taken apart. It has the fields that its format names.
 typedef struct Step {
   uint32_t operation;
-  uint16_t destination, number, counted;
-  uint16_t *sources;
+  uint32_t destination, number, counted;
+  uint32_t *sources;
   uint32_t source_count;
   struct Step *next, *target;
   bool is_target;
@@ -47,14 +47,14 @@ Code decode(Compiler *compiler, Location location);
 void encode(const Code *code);
 Step *prepend_step(Code *code, Step step);
 void drop_step(Step *step);
-bool reads_slot(const Step *step, uint16_t slot);
+bool reads_slot(const Step *step, uint32_t slot);
 // How many slots it writes, from its destination on.
 uint32_t written_count(const Code *code, const Step *step);
 // Whether some way on from the step reads the slot before it writes it.
-bool is_read_after(Code *code, const Step *step, uint16_t slot);
+bool is_read_after(Code *code, const Step *step, uint32_t slot);
 // The next that is not dropped; NULL if there is none, or if a jump leads there.
 Step *sole_successor(const Step *step);
-uint64_t known_bits_of(const Code *code, uint16_t source);
+uint64_t known_bits_of(const Code *code, uint32_t source);
 
 // ---- optimizer.c, variants.c, linker.c, in that order
 

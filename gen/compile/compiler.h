@@ -6,15 +6,14 @@
 
 // Until code is linked, a source names one of these spaces, and an index in it. The special ones are WEIR_SLOT_ROOT and
 // those that follow it.
-enum { FROM_SLOT = 0, FROM_CONSTANT = 0x4000, FROM_RESULT = 0x8000, FROM_INPUT = 0x9000, FROM_SPECIAL = 0xf000 };
-enum { SOURCE_INDEX = 0x3fff };
+enum { FROM_SLOT = 0, FROM_CONSTANT = 1 << 28, FROM_RESULT = 2 << 28, FROM_INPUT = 3 << 28, FROM_SPECIAL = 4 << 28 };
 
-static inline bool is_known_source(uint16_t source) { return source >= FROM_CONSTANT && source < FROM_RESULT; }
+static inline bool is_known_source(uint32_t source) { return source >= FROM_CONSTANT && source < FROM_RESULT; }
 
 // Where an expression's value is at run time.
 typedef struct Item {
   Kind kind;
-  uint16_t source;
+  uint32_t source;
   bool is_root;
   bool has_operands;  // of an instruction: the slots after its own hold its operands 1 to 3
   const Node *known;  // its value if that is known now; or, for an opcode, one that it may be; else NULL
@@ -39,7 +38,7 @@ typedef struct Compiler {
   Model *model;
   Generator *generator;
   ProgramBuilder *program;
-  ARRAY(uint16_t) code;
+  ARRAY(uint32_t) code;
   const Variable *variables;
   uint32_t top, slots;     // the first free slot, and the most that were in use
   Rule *rule;              // NULL in a function
@@ -59,7 +58,7 @@ void put_words(Compiler *compiler, const uint32_t *words, size_t count);
   put_words(compiler, (const uint32_t[]){__VA_ARGS__}, COUNT_OF(((const uint32_t[]){__VA_ARGS__})))
 // Ends the operation that is being put with a jump to the label.
 void put_jump(Compiler *compiler, Label *label);
-uint16_t jump_distance(Compiler *compiler, uint32_t from, uint32_t to, Location location);
+uint32_t jump_distance(Compiler *compiler, uint32_t from, uint32_t to, Location location);
 void place_label(Compiler *compiler, const Label *label, Location location);
 void put_repeat(Compiler *compiler, uint32_t target, Location location);
 Item new_slot(Compiler *compiler, Kind kind, Location location);
@@ -93,7 +92,7 @@ Item append_item(Compiler *compiler, Item list, Item item, Location location);
 Items compile_dag(Compiler *compiler, const Node *dag, const Items *destinations);
 
 // The options of an EMIT that stand for this memory access and this mask of flags, or NOT_FOUND.
-int32_t emit_options(const Compiler *compiler, uint16_t memory, uint16_t flags);
+int32_t emit_options(const Compiler *compiler, uint32_t memory, uint32_t flags);
 // Fails unless the second is an instruction whose operands are given as those of the first are.
 void require_same_form(Compiler *compiler, const Node *first, const Node *second);
 

@@ -253,7 +253,7 @@ static Item flags_of(Emission *emission, bool defines_root) {
                        emission->dag->location);
 }
 
-int32_t emit_options(const Compiler *compiler, uint16_t memory, uint16_t flags) {
+int32_t emit_options(const Compiler *compiler, uint32_t memory, uint32_t flags) {
   if (!is_known_source(memory) || !is_known_source(flags)) return NOT_FOUND;
   const uint64_t *constants = compiler->program->constants.items;
   uint64_t access = constants[memory - FROM_CONSTANT], mask = constants[flags - FROM_CONSTANT];

@@ -36,7 +36,7 @@ static Item integer(Compiler *compiler, int64_t number, Location location) {
 
 static bool is_known_number(const Compiler *compiler, Item item, int64_t *number) {
   if (!is_known_source(item.source)) return false;
-  *number = (int64_t)compiler->program->constants.items[item.source & SOURCE_INDEX];
+  *number = (int64_t)compiler->program->constants.items[item.source - FROM_CONSTANT];
   return true;
 }
 
@@ -105,8 +105,11 @@ static Item compile_record(Compiler *compiler, const Node *node) {
       return constant_item(compiler, KIND_VALUE, make_operand(OPERAND_REGISTER, record->index), node->location);
     case RECORD_SUBREGISTER:
       return constant_item(compiler, KIND_VALUE, make_operand(OPERAND_SUBREGISTER, record->index), node->location);
+    case RECORD_MASK:
+      return constant_item(compiler, KIND_VALUE, make_operand(OPERAND_MASK, record->index), node->location);
     case RECORD_FEATURE:
-      return apply(compiler, WEIR_OP_FEATURE, KIND_INTEGER, (Item){.source = (uint16_t)record->index}, node->location);
+      if (compiler->program == &compiler->model->program) add_feature(&compiler->model->read_features, record->index);
+      return apply(compiler, WEIR_OP_FEATURE, KIND_INTEGER, (Item){.source = (uint32_t)record->index}, node->location);
     case RECORD_FACT:
       index = call_builtin(compiler, WEIR_BUILTIN_fact, &index, node->location);
       index.kind = field_of(record, "register") ? KIND_VALUE : KIND_INTEGER;

@@ -49,9 +49,12 @@ static Node *number(const Layout *layout, NodeKind kind, int64_t value) {
 }
 
 static Node *predefined(const Layout *layout, const char *name) {
-  Node *value = lookup(layout->generator, NULL, intern(layout->generator, name), layout->record->location);
+  Node *value = library_value(layout->generator, name);
   if (!value) fail(layout->generator, layout->record->location, "a layout needs: include \"generic/layouts.wtd\"");
-  return value;
+  Node *here = NEW(&layout->generator->arena, Node);
+  *here = *value;
+  here->location = layout->record->location;
+  return here;
 }
 
 static Node *call_library(const Layout *layout, Node *call) {

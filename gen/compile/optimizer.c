@@ -48,7 +48,7 @@ static void learn(Facts *facts, Step fact) {
   facts->items[facts->count++] = fact;
 }
 
-static uint16_t original_of(const Facts *facts, uint16_t source) {
+static uint32_t original_of(const Facts *facts, uint32_t source) {
   for (const Step *fact = facts->items; fact < facts->items + facts->count; fact++) {
     if (fact->operation == WEIR_OP_MOVE && fact->destination == source) return fact->sources[0];
   }
@@ -60,9 +60,9 @@ static bool does_the_same(const Step *a, const Step *b) {
          (!a->source_count || !memcmp(a->sources, b->sources, a->source_count * sizeof *a->sources));
 }
 
-static void make_move(Code *code, Step *step, uint16_t source) {
+static void make_move(Code *code, Step *step, uint32_t source) {
   step->operation = WEIR_OP_MOVE;
-  step->sources = NEW(&code->compiler->model->scratch, uint16_t);
+  step->sources = NEW(&code->compiler->model->scratch, uint32_t);
   step->sources[0] = source;
   step->source_count = 1;
   step->number = 0;
@@ -92,7 +92,7 @@ static void note_result(const Code *code, Facts *facts, Step *step) {
 
 static bool has_dropped_unread(Code *code) {
   bool has_dropped = false;
-  FOR_EACH_STEP(step, code) {
+  FOR_EACH_STEP (step, code) {
     if ((!is_pure(step) && step->operation != WEIR_OP_INPUT) || is_read_after(code, step, step->destination)) continue;
     drop_step(step);
     has_dropped = true;
@@ -111,12 +111,12 @@ static void shorten_jump(Step *step) {
 void simplify(Code *code) {
   enum { MOST_ROUNDS = 4 };
   Facts facts = {.count = 0};
-  FOR_EACH_STEP(step, code) write_directly(code, step);
-  FOR_EACH_STEP(step, code) {
+  FOR_EACH_STEP (step, code) write_directly(code, step);
+  FOR_EACH_STEP (step, code) {
     if (step->is_target) facts.count = 0;
     reuse_result(code, &facts, step);
     note_result(code, &facts, step);
   }
   for (uint32_t round = 0; round < MOST_ROUNDS && has_dropped_unread(code);) round++;
-  FOR_EACH_STEP(step, code) shorten_jump(step);
+  FOR_EACH_STEP (step, code) shorten_jump(step);
 }

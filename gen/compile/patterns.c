@@ -18,7 +18,7 @@ static void match(Compiler *compiler, Subject subject, Node *pattern);
 Item root_operand(const Compiler *compiler, uint32_t operand) {
   uint32_t results = compiler->root->result_count;
   return (Item){.kind = KIND_VALUE,
-                .source = (uint16_t)(operand < results ? FROM_RESULT | operand : FROM_INPUT | (operand - results))};
+                .source = (uint32_t)(operand < results ? FROM_RESULT | operand : FROM_INPUT | (operand - results))};
 }
 
 static int32_t tree_place(const Compiler *compiler, uint32_t operand) {
@@ -260,7 +260,7 @@ static Subject input_subject(Compiler *compiler, const Subject *outer, Item inst
     subject.place = tree_place(compiler, signature->result_count + index);
   } else if (instruction.has_operands && signature->result_count + index - 1 < WEIR_LEAST_ROOM - 1) {
     subject.item =
-        (Item){.kind = KIND_VALUE, .source = (uint16_t)(instruction.source + signature->result_count + index)};
+        (Item){.kind = KIND_VALUE, .source = (uint32_t)(instruction.source + signature->result_count + index)};
   } else {
     subject.item = new_slot(compiler, KIND_VALUE, at);
     PUT(compiler, WEIR_OP_INPUT, subject.item.source, instruction.source, index);
@@ -429,6 +429,7 @@ void compile_guard(Compiler *compiler, Node *guard) {
   if (is_record(feature, RECORD_FEATURE)) {
     Numbers keys = {0};
     PUSH(compiler->model->arena, keys, !is_negated);
+    add_feature(&compiler->model->read_features, feature->record->index);
     add_test(compiler, WEIR_NODE_FEATURE, feature->record->index, keys);
     return;
   }

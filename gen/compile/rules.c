@@ -23,8 +23,12 @@ static uint32_t set_count(const Model *model) {
 
 static uint32_t find_set(Model *model, const Node *node, uint32_t first, const char *what) {
   Suggestion suggestion = {.wrong = weir_text(node->text)};
+  const Node *named = lookup(model->generator, NULL, node->text, node->location);
   for (uint32_t set = first; set < set_count(model); set++) {
-    if (!strcmp(rule_set_name(model, set), node->text)) return set;
+    // The description and the library may each have an action of this name.
+    bool is_meant = set < WEIR_BUILT_IN_SET_COUNT || !is_record(named, RECORD_ACTION) ||
+                    named->record == model->generator->records[RECORD_ACTION].items[set - WEIR_BUILT_IN_SET_COUNT];
+    if (is_meant && !strcmp(rule_set_name(model, set), node->text)) return set;
     weir_consider(&suggestion, rule_set_name(model, set));
   }
   if (first) weir_consider(&suggestion, "legal");

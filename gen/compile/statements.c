@@ -281,7 +281,7 @@ void compile_rule_body(Compiler *compiler, Node *body) {
   Node *only = body->children.count == 1 ? child_at(body, 0) : NULL;
   if (gives_answer(compiler) && !compiler->rejection.count && only && only->kind == NODE_YIELD) {
     Item answer = compile_answer(compiler, only);
-    compiler->rule->answer = (int64_t)compiler->program->constants.items[answer.source & SOURCE_INDEX];
+    compiler->rule->answer = (int64_t)compiler->program->constants.items[answer.source - FROM_CONSTANT];
     return;
   }
   if (compile_statement(compiler, body)) return;

@@ -6,7 +6,7 @@
 
 #include "gen/model/model.h"
 
-enum { MAX_TESTS = 64 };
+enum { MAX_TESTS = 64, MAX_TREE_DEPTH = 2 * WEIR_MAX_FEATURES };
 #define OTHERWISE UINT32_MAX
 
 typedef struct Candidate {
@@ -22,6 +22,7 @@ typedef struct TreeBuilder {
   Rule **rules;
   uint32_t count;
   uint32_t *roots;  // of the set, by opcode
+  uint32_t depth;   // of the switches above the node in hand
 } TreeBuilder;
 
 // ---- Precedence
@@ -71,7 +72,7 @@ bool precedes(const Rule *a, const Rule *b) {
 static void order_rules(const TreeBuilder *builder) {
   Rule **rules = builder->rules;
   uint32_t *waiting = NEW_ARRAY(builder->model->arena, uint32_t, builder->count);
-  spend(builder->model->generator, rules[0]->location, (uint64_t)builder->count * builder->count / 64);
+  spend(builder->model->generator, rules[0]->location, (uint64_t)builder->count * builder->count / 256);
   for (uint32_t pair = 0; pair < builder->count * builder->count; pair++) {
     waiting[pair % builder->count] += precedes(rules[pair / builder->count], rules[pair % builder->count]);
   }
@@ -169,26 +170,41 @@ static uint32_t build_switch(const TreeBuilder *builder, Candidates candidates, 
   return count ? add_node(builder, words.items, words.count) : otherwise;
 }
 
-// NOLINTNEXTLINE(misc-no-recursion)
-static uint32_t build_node(const TreeBuilder *builder, Candidates candidates) {
+// What follows the rules that are tried in turn: a switch, an answer, or nothing.
+static uint32_t build_ending(const TreeBuilder *builder, Candidates candidates) {  // NOLINT(misc-no-recursion)
   if (!candidates.count) return 0;
   const Candidate *first = &candidates.items[0];
   Rule *rule = first->rule;
-  rule->is_reached |= !first->untested;
-  Generator *generator = builder->model->generator;
-  spend(generator, rule->location, 1 + candidates.count / 4);
-  if (!first->untested && rule->answer >= 0)
-    return add_node(builder, (uint32_t[]){WEIR_NODE_ANSWER, rule->index, (uint32_t)rule->answer}, 3);
-  enter(generator, rule->location);
-  uint32_t node = 0;
+  spend(builder->model->generator, rule->location, 1 + candidates.count / 16);
   if (first->untested) {
-    node = build_switch(builder, candidates, &rule->tests.items[trailing_zeros(first->untested)]);
-  } else {
-    uint32_t next =
-        rule->may_reject ? build_node(builder, (Candidates){candidates.items + 1, candidates.count - 1, 0}) : 0;
-    node = add_node(builder, (uint32_t[]){rule->leaf[0], rule->index, next, rule->leaf[3]}, 4);
+    TreeBuilder deeper = *builder;
+    if (++deeper.depth > MAX_TREE_DEPTH)
+      fail(builder->model->generator, rule->location, "the rules for one opcode test more than %d things",
+           MAX_TREE_DEPTH);
+    return build_switch(&deeper, candidates, &rule->tests.items[trailing_zeros(first->untested)]);
   }
-  leave(generator);
+  rule->is_reached = true;
+  return add_node(builder, (uint32_t[]){WEIR_NODE_ANSWER, rule->index, (uint32_t)rule->answer}, 3);
+}
+
+// The first candidates that need no more tests become a chain of TRY nodes, which is built from its end.
+static uint32_t build_node(const TreeBuilder *builder, Candidates candidates) {  // NOLINT(misc-no-recursion)
+  uint32_t tried = 0;
+  bool goes_on = true;
+  for (; goes_on && tried < candidates.count; tried++) {
+    const Candidate *candidate = &candidates.items[tried];
+    if (candidate->untested || candidate->rule->answer >= 0) break;
+    goes_on = candidate->rule->may_reject;
+  }
+  bool has_rest = goes_on && tried < candidates.count;
+  uint32_t node =
+      has_rest ? build_ending(builder, (Candidates){candidates.items + tried, candidates.count - tried, 0}) : 0;
+  while (tried--) {
+    Rule *rule = candidates.items[tried].rule;
+    spend(builder->model->generator, rule->location, 1);
+    rule->is_reached = true;
+    node = add_node(builder, (uint32_t[]){rule->leaf[0], rule->index, node, rule->leaf[3]}, 4);
+  }
   return node;
 }
 
@@ -223,7 +239,7 @@ static void build_set(Model *model, ProgramBuilder *program, Rule **rules, uint3
   uint32_t *roots = NEW_ARRAY(model->arena, uint32_t, count);
   for (uint32_t start = 0, end = 0; start < total; start = end) {
     while (end < total && rules[end]->opcode == rules[start]->opcode) end++;
-    attempt(model->generator, build_root, &(TreeBuilder){model, program, rules + start, end - start, roots});
+    attempt(model->generator, build_root, &(TreeBuilder){model, program, rules + start, end - start, roots, 0});
   }
   add_pages(model, program, &program->sets.items[rules[0]->set], roots, count);
 }

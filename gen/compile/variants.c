@@ -1,7 +1,7 @@
 // Replaces common operations, and common runs of them, with faster or shorter ones.
 #include "gen/compile/code.h"
 
-static bool is_number(const Code *code, uint16_t source, uint64_t number) {
+static bool is_number(const Code *code, uint32_t source, uint64_t number) {
   return is_known_source(source) && known_bits_of(code, source) == number;
 }
 
@@ -14,8 +14,8 @@ static bool is(const Step *step, uint32_t operation) { return step && step->oper
 // Makes it a variant with a fixed number of sources, if it has no more. Those that it lacks are 0.
 static void fix_sources(const Code *code, Step *step, uint32_t variant, uint32_t count) {
   if (step->source_count > count) return;
-  uint16_t *sources = NEW_ARRAY(&code->compiler->model->scratch, uint16_t, count);
-  uint16_t zero = constant_item(code->compiler, KIND_VALUE, 0, code->location).source;
+  uint32_t *sources = NEW_ARRAY(&code->compiler->model->scratch, uint32_t, count);
+  uint32_t zero = constant_item(code->compiler, KIND_VALUE, 0, code->location).source;
   for (uint32_t index = 0; index < count; index++)
     sources[index] = index < step->source_count ? step->sources[index] : zero;
   step->operation = variant;
@@ -48,7 +48,7 @@ static bool gives_all_results(const Code *code, const Step *emit) {
 static void fuse_replacement(const Code *code, Step *emit, Step *done) {
   enum { SOURCES = 1 + WEIR_LEAST_ROOM };
   if (emit->source_count > SOURCES || !gives_all_results(code, emit)) return;
-  emit->counted = (uint16_t)(emit->source_count - 1);
+  emit->counted = (uint32_t)(emit->source_count - 1);
   fix_sources(code, emit, WEIR_OP_REPLACE_ROOT, SOURCES);
   drop_step(done);
 }
@@ -88,14 +88,14 @@ static void add_renaming(Code *code) {
   const Step *emit = is_selection(code) ? renaming_step(code) : NULL;
   int32_t options = emit ? emit_options(code->compiler, emit->sources[1], emit->sources[2]) : NOT_FOUND;
   if (options == NOT_FOUND) return;
-  uint16_t *opcode = NEW(&code->compiler->model->scratch, uint16_t);
+  uint32_t *opcode = NEW(&code->compiler->model->scratch, uint32_t);
   *opcode = emit->sources[0];
-  prepend_step(code, (Step){WEIR_OP_RENAME_ROOT, .number = (uint16_t)options, .sources = opcode, .source_count = 1});
+  prepend_step(code, (Step){WEIR_OP_RENAME_ROOT, .number = (uint32_t)options, .sources = opcode, .source_count = 1});
 }
 
 static void make_parameter(const Code *code) {
   Step *last = NULL;
-  FOR_EACH_STEP(step, code) {
+  FOR_EACH_STEP (step, code) {
     if (step->operation >= WEIR_OP_EMIT && step->operation <= WEIR_OP_REPLACE_ROOT && is_known_source(step->sources[0]))
       last = step;
   }
@@ -118,7 +118,7 @@ static bool only_computes(const Code *code, const Step *step) {
 }
 
 static bool is_pure_function(const Code *code) {
-  FOR_EACH_STEP(step, code) {
+  FOR_EACH_STEP (step, code) {
     if (!only_computes(code, step)) return false;
   }
   return true;
@@ -134,14 +134,14 @@ static bool asks_about_shape(const Code *code, const Step *step) {
 }
 
 static bool goes_by_shape(const Code *code) {
-  FOR_EACH_STEP(step, code) {
+  FOR_EACH_STEP (step, code) {
     if (!asks_about_shape(code, step)) return false;
   }
   return true;
 }
 
 void choose_variants(Code *code) {
-  FOR_EACH_STEP(step, code) choose_variant(code, step, sole_successor(step));
+  FOR_EACH_STEP (step, code) choose_variant(code, step, sole_successor(step));
   if (code->compiler->subroutine) {
     code->compiler->subroutine->is_pure = is_pure_function(code);
     return;

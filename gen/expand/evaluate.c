@@ -10,8 +10,8 @@
 
 static void predefine(Generator *generator, const char *text, NodeKind kind, int64_t number) {
   Name *name = find_name(generator, weir_text(text));
-  name->value = new_number(generator, kind, (Location){0}, number);
-  if (kind == NODE_WORD) name->value->text = name->text;
+  name->library_value = new_number(generator, kind, (Location){0}, number);
+  if (kind == NODE_WORD) name->library_value->text = name->text;
 }
 
 void define_predefined_names(Generator *generator) {
@@ -50,10 +50,18 @@ static Node *type_from_name(Generator *generator, const char *name, Location loc
   return new_number(generator, NODE_TYPE, location, weir_vector((uint32_t)number, (WeirType)element->number));
 }
 
+static Node *global_value(Generator *generator, const char *text, bool is_in_library) {
+  const Name *name = find_name(generator, weir_text(text));
+  return name->library_value && (is_in_library || !name->value) ? name->library_value : name->value;
+}
+
+Node *library_value(Generator *generator, const char *name) { return global_value(generator, name, true); }
+
 // The value as if it were written at the location, so that errors point to its use.
 Node *lookup(Generator *generator, const Scope *scope, const char *name, Location location) {
   while (scope && scope->name != name) scope = scope->outer;
-  const Node *value = scope ? scope->value : find_name(generator, weir_text(name))->value;
+  const Node *value =
+      scope ? scope->value : global_value(generator, name, location.source && location.source->is_library);
   if (!value) return type_from_name(generator, name, location);
   Node *here = NEW(&generator->arena, Node);
   *here = *value;
@@ -66,7 +74,8 @@ _Noreturn void fail_unknown_name(Generator *generator, const Scope *scope, const
   Suggestion suggestion = {.wrong = weir_text(name)};
   for (; scope; scope = scope->outer) weir_consider(&suggestion, scope->name);
   for (uint32_t index = 0; index < generator->name_capacity; index++) {
-    if (generator->names[index].value) weir_consider(&suggestion, generator->names[index].text);
+    if (generator->names[index].value || generator->names[index].library_value)
+      weir_consider(&suggestion, generator->names[index].text);
   }
   fail_unknown(generator, location, "name", &suggestion);
 }

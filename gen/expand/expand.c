@@ -26,7 +26,8 @@ typedef struct Place {
   const Scope *scope;
   const char *prefix;  // NAME, in a multiclass
   bool is_global;
-  bool is_private;  // in a file that is read after the description, and whose names must not clash with it
+  bool is_in_library;  // the file in hand, whichever file holds the multiclass that it uses
+  bool is_private;     // in a file that is read after the description, and whose names must not clash with it
   Clause clause;
 } Place;
 
@@ -73,6 +74,16 @@ static const char *find_include(Generator *generator, const Node *item, struct s
   return path;
 }
 
+// The library is the folder `generic` that holds opcodes.wtd, wherever it is installed.
+static bool is_library_file(Generator *generator, const char *path) {
+  const char *slash = strrchr(path, '/');
+  Text folder = {path, slash ? (size_t)(slash - path) : 0};
+  size_t length = strlen("generic");
+  struct stat status;
+  return folder.length >= length && !strncmp(slash - length, "generic", length) &&
+         existing_path(generator, folder, "opcodes.wtd", &status);
+}
+
 static void expand_file(Place place, const Source *source, const struct stat *status) {
   Expander *expander = place.expander;
   Generator *generator = expander->generator;
@@ -81,6 +92,7 @@ static void expand_file(Place place, const Source *source, const struct stat *st
   PUSH(&generator->arena, generator->sources, source);
   bool is_header = expander->include_depth && is_c_header(source->path);
   const Node *items = is_header ? parse_enumerators(generator, source) : parse_source(generator, source);
+  place.is_in_library = source->is_library;
   expander->include_depth++;
   if (items) expand_items(place, items);
   generator->has_given_up |= !items;  // Every use of what the file declares would be another error.
@@ -105,21 +117,34 @@ static void expand_include(const Place *place) {
   Source *source = NEW(&generator->arena, Source);
   const char *problem = weir_read_source(&generator->arena, path, source);
   if (problem) fail(generator, item->location, "cannot read '%s': %s", path, problem);
+  source->is_library = is_library_file(generator, path);
   expand_file(*place, source, &status);
 }
 
 // ---- Records
 
-static void define_global(Generator *generator, const char *name, Node *value, Location location) {
-  const Node *earlier = find_name(generator, weir_text(name))->value;
-  if (earlier || lookup(generator, NULL, name, location)) {
+// The passes know these by number, so a description cannot have its own.
+static bool is_known_opcode(const char *name) {
+#define LIST_OPCODE_WORD(name) #name " "
+  return weir_is_one_of(weir_text(name), WEIR_KNOWN_OPCODES(LIST_OPCODE_WORD));
+}
+
+// A description may take a name that the library has, so that the library can grow without breaking any.
+static void define_global(const Place *place, const char *text, Node *value, Location location) {
+  Generator *generator = place->expander->generator;
+  Name name = *find_name(generator, weir_text(text));
+  bool is_reserved = name.library_value && (name.library_value->kind == NODE_WORD || is_known_opcode(text));
+  const Node *earlier = place->is_in_library || is_reserved ? name.library_value : name.value;
+  bool is_type = !name.value && !name.library_value && lookup(generator, NULL, text, location);
+  if (earlier || is_type) {
     uint32_t errors = generator->errors.count;
-    report(generator, location, "'%s' is already defined", name);
+    report(generator, location, "'%s' is already defined", text);
     if (earlier && earlier->location.source && generator->errors.count > errors)
       add_note(generator, earlier->location, "it is defined here");
     longjmp(*generator->recovery, ESCAPE_FAILED);
   }
-  find_name(generator, weir_text(name))->value = value;
+  Name *entry = find_name(generator, weir_text(text));
+  *(place->is_in_library ? &entry->library_value : &entry->value) = value;
 }
 
 static Record *new_record(const Place *place, RecordKind kind, const char *name, Location location) {
@@ -132,15 +157,16 @@ static Record *new_record(const Place *place, RecordKind kind, const char *name,
   return record;
 }
 
-static void publish(Generator *generator, Record *record, Node *value) {
-  define_global(generator, record->name, value, record->location);
+static void publish(const Place *place, Record *record, Node *value) {
+  Generator *generator = place->expander->generator;
+  define_global(place, record->name, value, record->location);
   PUSH(&generator->arena, generator->records[record->kind], record);
 }
 
 static void define_template(const Place *place, RecordKind kind) {
   Generator *generator = place->expander->generator;
   Record *record = new_record(place, kind, place->item->text, place->item->location);
-  publish(generator, record, new_record_node(generator, record->location, record));
+  publish(place, record, new_record_node(generator, record->location, record));
 }
 
 static void check_field_name(Generator *generator, const Record *record, const char *name, Location location) {
@@ -264,9 +290,9 @@ static void expand_declaration(const Place *place) {
     fail(generator, name->location, "a register's name starts with %%");
   if ((kind == RECORD_INTRINSIC || kind == RECORD_LAYOUT) != (record->name[0] == '@'))
     fail(generator, name->location, "the name of an intrinsic or a layout, and no other, starts with @");
-  if (kind != RECORD_POINTER) publish(generator, record, new_record_node(generator, record->location, record));
+  if (kind != RECORD_POINTER) publish(place, record, new_record_node(generator, record->location, record));
   fill_record(generator, record, place->scope, place->item);
-  if (kind == RECORD_POINTER) publish(generator, record, pointer_type(generator, record));
+  if (kind == RECORD_POINTER) publish(place, record, pointer_type(generator, record));
 }
 
 static void expand_defm(const Place *place) {
@@ -293,7 +319,7 @@ static void expand_defvar(Place *place) {
   *value = *evaluate(generator, place->scope, child_at(place->item, 0));
   value->location = place->item->location;
   if (place->is_global) {
-    define_global(generator, place->item->text, value, place->item->location);
+    define_global(place, place->item->text, value, place->item->location);
   } else {
     place->scope = bind(generator, place->scope, place->item->text, value);
   }

@@ -10,18 +10,17 @@ const Signature *signature_of(Model *model, const Node *node) {
 
 // ---- Operands with alternatives
 
-static uint32_t limit_bytes(Model *model, const Node *limits, uint32_t first) {
-  uint32_t bytes = 0;
-  for (uint32_t index = first; index < limits->children.count; index++) {
-    bytes += 1U << 8 * record_from(model->generator, child_at(limits, index), RECORD_LIMIT)->index;
-  }
-  return bytes;
+static WeirList read_limits(Model *model, const Node *limits, uint32_t first) {
+  uint32_t start = model->numbers.count;
+  for (uint32_t index = first; index < limits->children.count; index++)
+    PUSH(model->arena, model->numbers, record_from(model->generator, child_at(limits, index), RECORD_LIMIT)->index);
+  return finish_list(model, start);
 }
 
 static WeirAlternative read_alternative(Model *model, Node *node) {
   WeirAlternative alternative = {0};
   if (node->kind == NODE_QUALIFIED) {
-    alternative.needs = limit_bytes(model, node, 1);
+    alternative.limits = read_limits(model, node, 1);
     node = child_at(node, 0);
   }
   if (node->kind == NODE_GUARD) node = lookup(model->generator, NULL, node->text, node->location);
@@ -138,28 +137,98 @@ static void read_signature(Model *model, Record *record) {
 static void add_implicits(Model *model, const Record *record, const char *field, uint32_t flags) {
   const Node *registers = flattened(model->generator, field_of(record, field));
   FOR_EACH_CHILD (node, registers)
-    PUSH(model->arena, model->numbers, record_from(model->generator, node, RECORD_REGISTER)->index | flags);
+    PUSH(model->arena, model->implicits, record_from(model->generator, node, RECORD_REGISTER)->index | flags);
 }
 
-static void add_placement(Model *model, const Record *record) {
-  if (!field_of(record, "encoding") && !field_of(record, "section")) return;
+static void add_placement(Model *model, const Signature *signature) {
+  const Record *record = signature->record;
+  bool has_bits = field_of(record, "bits") || field_of(record, "size");
+  if (!field_of(record, "encoding") && !field_of(record, "section") && !has_bits) return;
   while (model->placements.count < model->instructions.count)
-    PUSH(model->arena, model->placements, (WeirPlacement){WEIR_NO_ENCODING, 0});
-  model->placements.items[record->index] =
-      (WeirPlacement){number_field(model, record, "encoding", WEIR_NO_ENCODING, WEIR_NO_ENCODING - 1),
-                      number_field(model, record, "section", 0, WEIR_MAX_SECTION)};
+    PUSH(model->arena, model->placements, (WeirPlacement){.encoding = WEIR_NO_ENCODING});
+  WeirPlacement *placement = &model->placements.items[record->index];
+  placement->encoding = number_field(model, record, "encoding", WEIR_NO_ENCODING, WEIR_NO_ENCODING - 1);
+  placement->section = number_field(model, record, "section", 0, WEIR_MAX_SECTION);
+  model->target.has_sections |= placement->section != 0;
+  if (has_bits) add_encoding(model, signature, placement);
 }
 
-static uint8_t add_extras(Model *model, const Record *record) {
+uint32_t operand_named(Model *model, const Signature *signature, const Node *name) {
+  if (name->kind != NODE_VARIABLE) fail(model->generator, name->location, "expected the $name of an operand");
+  Suggestion suggestion = {.wrong = weir_text(name->text)};
+  for (uint32_t index = 0; index < signature->operands.count; index++) {
+    if (signature->operands.items[index].name == name->text) return index;
+    weir_consider(&suggestion, signature->operands.items[index].name);
+  }
+  fail_unknown(model->generator, name->location, "operand", &suggestion);
+}
+
+static uint32_t result_named(Model *model, const Signature *signature, const Node *name) {
+  uint32_t index = operand_named(model, signature, name);
+  if (index >= signature->result_count) fail(model->generator, name->location, "%s is no result", name->text);
+  return index;
+}
+
+static WeirList read_ties(Model *model, const Signature *signature) {
+  const Node *names = flattened(model->generator, field_of(signature->record, "ties"));
+  uint32_t first = model->numbers.count;
+  if (names->children.count % 2) fail(model->generator, names->location, "'ties' has pairs of a result and an input");
+  for (uint32_t index = 0; index < names->children.count; index++) {
+    const Node *name = child_at(names, index);
+    uint32_t operand = (index % 2 ? operand_named : result_named)(model, signature, name);
+    bool is_input = operand >= signature->result_count && signature->operands.items[operand].role <= WEIR_ROLE_TUPLE;
+    if (index % 2 && !is_input && signature->operands.items[operand].role != WEIR_ROLE_OTHER)
+      fail(model->generator, name->location, "a result is tied to an input that is a register");
+    for (uint32_t earlier = first; earlier < model->numbers.count; earlier++) {
+      if (model->numbers.items[earlier] == operand)
+        fail(model->generator, name->location, "%s is tied twice", name->text);
+    }
+    PUSH(model->arena, model->numbers, operand);
+  }
+  return finish_list(model, first);
+}
+
+// Puts the condition, or with `truth` false its opposite, in postfix form. A list needs all its items.
+static void put_need(Model *model, const Node *need, bool truth, uint32_t depth) {  // NOLINT(misc-no-recursion)
+  bool is_both = need->kind == NODE_LIST || is_named(need, NODE_OPERATOR, "all");
+  if (depth > WEIR_MAX_NEED_DEPTH) fail(model->generator, need->location, "this condition nests too deeply");
+  if (is_named(need, NODE_OPERATOR, "not")) {
+    put_need(model, child_at(need, 0), !truth, depth + 1);
+  } else if (need->kind == NODE_INTEGER) {
+    PUSH(model->arena, model->numbers, (need->number != 0) == truth ? WEIR_NEED_ALWAYS : WEIR_NEED_NEVER);
+  } else if (is_both || is_named(need, NODE_OPERATOR, "any")) {
+    if (!need->children.count) PUSH(model->arena, model->numbers, truth ? WEIR_NEED_ALWAYS : WEIR_NEED_NEVER);
+    for (uint32_t index = 0; index < need->children.count; index++) {
+      put_need(model, child_at(need, index), truth, depth + 1);
+      if (index) PUSH(model->arena, model->numbers, is_both == truth ? WEIR_NEED_BOTH : WEIR_NEED_EITHER);
+    }
+  } else {
+    uint32_t feature = record_from(model->generator, need, RECORD_FEATURE)->index;
+    add_feature(&model->read_features, feature);
+    PUSH(model->arena, model->numbers, WEIR_FIRST_NEED + 2 * feature + truth);
+  }
+}
+
+static void read_needs(Model *model, const Node *needs, WeirExtras *extras) {
+  uint32_t first = model->numbers.count;
+  put_need(model, needs, true, 0);
+  extras->needs = finish_list(model, first);
+  bool is_alone = needs->kind == NODE_LIST && needs->children.count == 1;
+  extras->needs_text = add_string(model, node_text(model->generator, is_alone ? child_at(needs, 0) : needs));
+}
+
+static uint16_t add_extras(Model *model, const Signature *signature) {
+  const Record *record = signature->record;
+  const Node *early = flattened(model->generator, field_of(record, "early_clobber"));
   uint32_t index = model->extras.count;
-  WeirExtras extras = {number_field(model, record, "flags", 0, UINT32_MAX),
-                       limit_bytes(model, flattened(model->generator, field_of(record, "reserves")), 0)};
+  WeirExtras extras = {.flags = number_field(model, record, "flags", 0, UINT32_MAX)};
+  FOR_EACH_CHILD (name, early) extras.early_clobbers |= 1U << result_named(model, signature, name);
+  extras.reserves = read_limits(model, flattened(model->generator, field_of(record, "reserves")), 0);
+  if (field_of(record, "needs")) read_needs(model, field_of(record, "needs"), &extras);
+  extras.ties = read_ties(model, signature);
   PUSH(model->arena, model->extras, extras);
   SHARE_TAIL(model->arena, &model->extra_spans, model->extras, index, index);
-  if (index > UINT8_MAX)
-    fail(model->generator, record->location, "instructions have at most %d combinations of 'flags' and 'reserves'",
-         UINT8_MAX + 1);
-  return (uint8_t)index;
+  return (uint16_t)index;
 }
 
 // Returns where they start.
@@ -179,22 +248,22 @@ static void describe_instruction(Model *model, Record *record) {
   const Signature *signature = &model->signatures.items[record->index];
   WeirInstructionInfo *info = &model->instructions.items[record->index];
   *info = (WeirInstructionInfo){.name = add_string(model, record->name), .properties = signature->properties};
-  add_placement(model, record);
-  info->extras = add_extras(model, record);
+  add_placement(model, signature);
+  info->extras = add_extras(model, signature);
   info->result_count = (uint8_t)signature->result_count;
   info->operand_count = (uint8_t)signature->operands.count;
-  uint32_t first_operand = add_operands(model, signature), first_implicit = model->numbers.count;
+  uint32_t first_operand = add_operands(model, signature), first_implicit = model->implicits.count;
   add_implicits(model, record, "defines", WEIR_IMPLICIT_DEFINED);
   add_implicits(model, record, "clobbers", WEIR_IMPLICIT_DEFINED | WEIR_IMPLICIT_DEAD);
   add_implicits(model, record, "uses", 0);
-  uint32_t implicit_count = model->numbers.count - first_implicit;
-  SHARE_TAIL(model->arena, &model->number_spans, model->numbers, first_implicit, first_implicit);
+  uint32_t implicit_count = model->implicits.count - first_implicit;
+  SHARE_TAIL(model->arena, &model->implicit_spans, model->implicits, first_implicit, first_implicit);
   if (larger(signature->operands.count, implicit_count) > WEIR_MAX_OPERANDS)
     fail(model->generator, record->location, "an instruction declares at most %d operands, and as many implicit ones",
          WEIR_MAX_OPERANDS);
-  if (larger(first_operand, first_implicit) > UINT16_MAX || model->strings.length > NAME_BITS)
+  if (first_implicit > UINT16_MAX || model->strings.length > NAME_BITS)
     fail(model->generator, record->location, "the instructions have too many different operands");
-  info->first_operand = (uint16_t)first_operand;
+  info->first_operand = first_operand;
   info->first_implicit = (uint16_t)first_implicit;
   info->implicit_count = (uint8_t)implicit_count;
 }
@@ -212,7 +281,7 @@ static bool number_known_opcodes(Model *model) {
 #define LIST_OPCODE_NAME(name) #name,
   static const char *const names[] = {WEIR_KNOWN_OPCODES(LIST_OPCODE_NAME)};
   for (size_t index = 0; index < COUNT_OF(names); index++) {
-    const Node *value = find_name(model->generator, weir_text(names[index]))->value;
+    const Node *value = library_value(model->generator, names[index]);
     if (!is_instruction(value)) {
       report(model->generator, model->record->location, "%s is not declared: include \"generic/opcodes.wtd\"",
              names[index]);
@@ -228,6 +297,8 @@ void build_instructions(Model *model) {
   for (RecordKind kind = RECORD_GENERIC; kind <= RECORD_INSTRUCTION; kind++)
     for_each_record(model, kind, number_instruction);
   if (model->generator->errors.count) return;
+  PUSH(model->arena, model->extras, (WeirExtras){0});
+  find_span(model->arena, &model->extra_spans, model->extras.items, sizeof(WeirExtras), 0, 1);
   for_each_record(model, RECORD_OPERAND, add_choice);
   for (RecordKind kind = RECORD_GENERIC; kind <= RECORD_INSTRUCTION; kind++)
     for_each_record(model, kind, read_signature);

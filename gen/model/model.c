@@ -34,6 +34,17 @@ uint32_t add_string(Model *model, const char *text) {
   return name->string_offset;
 }
 
+WeirList finish_list(Model *model, uint32_t first) {
+  WeirList list = {0, model->numbers.count - first};
+  if (list.count) SHARE_TAIL(model->arena, &model->number_spans, model->numbers, first, list.first);
+  return list;
+}
+
+uint32_t add_constant(Model *model, uint64_t number) {
+  PUSH(model->arena, model->constants, number);
+  return model->constants.count - 1;
+}
+
 uint32_t type_index(Model *model, const Node *type) {
   if (type->kind != NODE_TYPE)
     fail(model->generator, type->location, "%s is no type", node_text(model->generator, type));
@@ -102,28 +113,34 @@ uint32_t find_span(Arena *arena, SpanSet *set, const void *table, size_t size, u
 
 // ---- Features, facts and the like
 
-static WeirFeatureSet feature_set(Model *model, const char *name, Node *list, uint64_t bits) {
+static WeirFeatureSet feature_set(Model *model, const char *name, Node *list, Features set) {
   const Node *features = flattened(model->generator, list);
   FOR_EACH_CHILD (feature, features) {
     uint32_t index = record_from(model->generator, feature, RECORD_FEATURE)->index;
     if (index < model->features.count)
-      bits |= (uint64_t)model->features.items[index].high << 32 | model->features.items[index].low;
+      add_listed_features(&set, model->numbers.items, model->features.items[index].features);
   }
-  return (WeirFeatureSet){add_string(model, name), (uint32_t)bits, (uint32_t)(bits >> 32)};
+  uint32_t first = model->numbers.count;
+  for (uint32_t index = 0; index < WEIR_MAX_FEATURES; index++) {
+    if (has_feature(&set, index)) PUSH(model->arena, model->numbers, index);
+  }
+  return (WeirFeatureSet){add_string(model, name), finish_list(model, first)};
 }
 
-static void add_feature(Model *model, Record *record) {
+static void declare_feature(Model *model, Record *record) {
   if (model->features.count >= WEIR_MAX_FEATURES)
     fail(model->generator, record->location, "a target has at most %d features", WEIR_MAX_FEATURES);
   const Node *spelling = field_of(record, "spelling");
   record->index = model->features.count;
+  Features itself = {0};
+  add_feature(&itself, record->index);
   WeirFeatureSet set = feature_set(model, spelling ? string_from(model->generator, spelling) : record->name,
-                                   field_of(record, "implies"), UINT64_C(1) << record->index);
+                                   field_of(record, "implies"), itself);
   PUSH(model->arena, model->features, set);
 }
 
 static void add_processor(Model *model, Record *record) {
-  PUSH(model->arena, model->processors, feature_set(model, record->name, field_of(record, "value"), 0));
+  PUSH(model->arena, model->processors, feature_set(model, record->name, field_of(record, "value"), (Features){0}));
 }
 
 static uint32_t read_small_number(Model *model, const Node *node) {
@@ -144,11 +161,13 @@ static void add_fact(Model *model, Record *record) {
   const Node *choices = field_of(record, "one_of"), *initial = field_of(record, "default");
   WeirFactInfo fact = {.name = add_string(model, record->name), .item = number_field(model, record, "item", 0, 255)};
   fact.key = add_string(model, string_from(generator, required_field(model, record, "key")));
-  fact.initial = initial ? (uint32_t)integer_from(generator, initial) : 0;
+  fact.initial = add_constant(model, initial ? (uint64_t)integer_from(generator, initial) : 0);
   fact.choices = choices ? add_string(model, string_from(generator, choices)) : 0;
   if (choices) fact.kind = WEIR_FACT_ONE_OF;
   if (field_of(record, "register")) fact.kind = WEIR_FACT_REGISTER;
   if (field_of(record, "present")) fact.kind = WEIR_FACT_PRESENT;
+  if (!strncmp(field_of(record, "key")->text, "variadic.", strlen("variadic."))) fact.kind = WEIR_FACT_STACK_OBJECT;
+  fact.is_required = number_field(model, record, "required", fact.kind == WEIR_FACT_STACK_OBJECT, 1);
   record->index = model->facts.count;
   PUSH(model->arena, model->facts, fact);
 }
@@ -186,6 +205,15 @@ static void add_register_types(Model *model, const Record *record) {
   model->target.register_type_count = model->types.count - 1;
 }
 
+// A string, or a list of them with spaces between.
+static const char *joined_words(Model *model, Node *words) {
+  Buffer text = {.arena = model->arena};
+  const Node *list = flattened(model->generator, words);
+  FOR_EACH_CHILD (word, list)
+    weir_put_format(&text, "%s%s", text.length ? " " : "", string_from(model->generator, word));
+  return weir_buffer_string(&text);
+}
+
 static void add_target(Model *model, Record *record) {
   if (model->record) fail(model->generator, record->location, "a description has one target");
   model->record = record;
@@ -193,10 +221,9 @@ static void add_target(Model *model, Record *record) {
     fail(model->generator, record->location,
          "a target's name becomes part of C names, so it has only letters, digits and _");
   }
-  const Node *lanes = field_of(record, "lanes"), *architectures = field_of(record, "architectures");
+  Node *lanes = field_of(record, "lanes"), *architectures = field_of(record, "architectures");
   model->target.name = add_string(model, record->name);
-  model->target.architectures =
-      add_string(model, architectures ? string_from(model->generator, architectures) : record->name);
+  model->target.architectures = add_string(model, architectures ? joined_words(model, architectures) : record->name);
   model->target.word_bits = larger(1, read_small_number(model, required_field(model, record, "word")));
   model->target.lanes = lanes ? read_setting(model, lanes, read_small_number) : (WeirSetting){0, 1, 1};
   model->target.localizes = number_field(model, record, "localize", 0, 1);
@@ -211,7 +238,7 @@ static uint32_t register_field(Model *model, const Record *record, const char *n
 
 static void add_target_hooks(Model *model, Record *record) {
   Node *check = field_of(record, "check"), *start = field_of(record, "start");
-  model->meanings.execution_mask = register_field(model, record, "execution_mask");
+  model->target.execution_mask = register_field(model, record, "execution_mask");
   model->meanings.stack_pointer = register_field(model, record, "stack_pointer");
   if (check) model->target.check_function = 1 + compile_hook(model, &model->program, check, 0);
   if (start) model->meanings.start_function = 1 + compile_hook(model, &model->meaning_program, start, 0);
@@ -261,7 +288,12 @@ static void finish(Model *model) {
   Numbers instructions =
       sort_by_name(model, model->instructions.items, sizeof(WeirInstructionInfo), COPY, model->instructions.count);
   Numbers registers = sort_by_name(model, model->registers.items, sizeof(WeirRegisterInfo), 1, model->registers.count);
-  FOR_EACH_ITEM (uint32_t, index, instructions) PUSH(model->arena, model->instructions_by_name, (uint16_t)*index);
+  FOR_EACH_ITEM (uint32_t, index, instructions) {
+    const Record *record = model->signatures.items[*index].record;
+    const Node *own = find_name(model->generator, weir_text(record->name))->value;
+    bool is_hidden = is_instruction(own) && own->record != record;  // the library's, by the description's
+    if (!is_hidden) PUSH(model->arena, model->instructions_by_name, (uint16_t)*index);
+  }
   FOR_EACH_ITEM (uint32_t, index, registers) PUSH(model->arena, model->registers_by_name, (uint16_t)*index);
 #define FINISH_TABLE(Record, name)        \
   model->target.name = model->name.items; \
@@ -280,10 +312,10 @@ static void build_settings(Model *model) {
   put_character(&model->strings, '\0');
   PUSH(model->arena, model->types, WEIR_NO_TYPE);
   PUSH(model->arena, model->modifiers, 0);
-  for_each_record(model, RECORD_FEATURE, add_feature);
+  for_each_record(model, RECORD_FEATURE, declare_feature);
   for_each_record(model, RECORD_PROCESSOR, add_processor);
   if (!model->processors.count)
-    PUSH(model->arena, model->processors, (WeirFeatureSet){add_string(model, "generic"), 0, 0});
+    PUSH(model->arena, model->processors, (WeirFeatureSet){add_string(model, "generic"), {0, 0}});
   for_each_record(model, RECORD_TARGET, add_target);
   for_each_record(model, RECORD_POINTER, add_pointer);
   for_each_record(model, RECORD_LIMIT, add_limit);
@@ -302,10 +334,12 @@ static void *allocate_in(void *arena, size_t size) { return arena_allocate(arena
 
 // Each step relies on the tables of those before it, so the first with errors is the last to run.
 Model *build_model(Generator *generator, const Source *root) {
-  static void (*const steps[])(Model *) = {build_settings, build_registers, build_instructions, build_layouts,
-                                           build_rules,    build_hooks,     build_all_trees,    finish};
+  static void (*const steps[])(Model *) = {build_settings,     build_traits,    build_registers,
+                                           build_instructions, build_layouts,   build_rules,
+                                           build_hooks,        build_all_trees, finish};
   Model *model = NEW(&generator->arena, Model);
   *model = (Model){.generator = generator, .arena = &generator->arena, .strings.arena = &generator->arena};
+  generator->is_expanded = !generator->errors.count;
   model->scratch = (Arena){.allocator = {allocate_in, NULL, model->arena}, .escape = model->arena->escape};
   if (!generator->errors.count && !generator->records[RECORD_TARGET].count) {
     report(generator, (Location){root, 0, 1}, "the description has no 'target' declaration");

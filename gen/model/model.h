@@ -122,8 +122,9 @@ typedef struct Model {
   ARRAY(Signature) signatures;
   ARRAY(WeirSpaceInfo) spaces;
   ProgramBuilder program, meaning_program;
-  ARRAY(Numbers) class_members;
-  SpanSet extra_spans, file_spans, operand_spans, number_spans, entry_spans, mapping_spans;
+  ARRAY(Numbers) class_members;  // the offsets of their registers, sorted
+  Features read_features;        // by any rule, or as an instruction's `needs`
+  SpanSet extra_spans, file_spans, operand_spans, number_spans, implicit_spans, entry_spans, mapping_spans;
   WeirTarget target;  // complete once build_model succeeds
   WeirMeanings meanings;
 } Model;
@@ -135,6 +136,10 @@ Model *build_model(Generator *generator, const Source *root);
 // Runs the action on each record of a kind. An error in one does not stop the next.
 void for_each_record(Model *model, RecordKind kind, void (*action)(Model *, Record *));
 uint32_t add_string(Model *model, const char *text);
+// The numbers from `first` to the table's end, which are stored once however often they are listed.
+WeirList finish_list(Model *model, uint32_t first);
+// Returns its index in the table `constants`.
+uint32_t add_constant(Model *model, uint64_t number);
 uint32_t type_index(Model *model, const Node *type);
 Node *required_field(Model *model, const Record *record, const char *name);
 uint32_t number_field(Model *model, const Record *record, const char *name, uint32_t otherwise, uint32_t largest);
@@ -154,6 +159,10 @@ uint32_t find_span(Arena *arena, SpanSet *set, const void *table, size_t size, u
 // ---- registers.c, instructions.c, families.c, layouts.c, rules.c, trees.c, writer.c
 
 void build_registers(Model *model);
+// The bank after a declaration's colon.
+uint32_t parent_bank(Model *model, const Record *record);
+// Classes, how they lie within each other, and register masks.
+void build_classes(Model *model);
 // The bank's bit, and that of its uniform form.
 uint32_t bank_mask(Model *model, const Node *bank);
 // The index of the first of a mapping or a list of them.
@@ -161,6 +170,12 @@ uint32_t add_mappings(Model *model, Node *mappings);
 void add_crossing(Model *model, const Node *crossing);
 void complete_crossings(Model *model);
 
+// What the `handled`, `ignored` and `refused` declarations say.
+void build_traits(Model *model);
+// Checks an instruction's `size` and `bits`, and notes them in the placement.
+void add_encoding(Model *model, const Signature *signature, WeirPlacement *placement);
+// The position of the operand that a `$name` stands for.
+uint32_t operand_named(Model *model, const Signature *signature, const Node *name);
 void build_instructions(Model *model);
 const Signature *signature_of(Model *model, const Node *instruction);
 

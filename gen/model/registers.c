@@ -1,11 +1,9 @@
-// Banks, registers, classes, and the crossings and mappings between banks.
-#include <stdlib.h>
-
+// Banks, registers, and the crossings and mappings between banks.
 #include "gen/model/model.h"
 
 enum { MAX_REGISTERS = 0xffff, MAX_REGISTER_BITS = 1 << 16, MAX_COST = 1000, UNDECLARED = 0xff };
 
-static uint32_t parent_bank(Model *model, const Record *record) {
+uint32_t parent_bank(Model *model, const Record *record) {
   return record_from(model->generator, required_field(model, record, "parent"), RECORD_BANK)->index;
 }
 
@@ -101,7 +99,11 @@ static WeirRegisterInfo place_within(Model *model, const Record *record, const N
   WeirRegisterInfo info = *register_from(model, outer);
   uint32_t offset = number_field(model, record, "offset", 0, MAX_REGISTER_BITS);
   if (offset + bits > info.bits) fail(model->generator, outer->location, "the register does not fit within this one");
-  return (WeirRegisterInfo){.bank = info.bank, .offset = info.offset + offset, .bits = bits};
+  WeirRegisterInfo part = {.bank = info.bank, .offset = info.offset + offset, .bits = bits};
+  if (info.constant)
+    part.constant =
+        1 + add_constant(model, (uint64_t)((int64_t)model->constants.items[info.constant - 1] >> smaller(offset, 63)));
+  return part;
 }
 
 // Register 0, which is none, keeps the end of the space that is in use.
@@ -119,7 +121,10 @@ static void add_register(Model *model, Record *record) {
     model->registers.items[0].offset += (info.bits + 31) / 32 * 32;
   }
   if (!info.bits) fail(model->generator, record->location, "a register needs 'bits' or 'parts'");
+  const Node *constant = field_of(record, "constant");
   info.name = add_string(model, record->name + 1);
+  info.encoding = number_field(model, record, "encoding", WEIR_NO_ENCODING, WEIR_NO_ENCODING - 1);
+  if (constant) info.constant = 1 + add_constant(model, (uint64_t)integer_from(model->generator, constant));
   record->index = model->registers.count;
   PUSH(model->arena, model->registers, info);
 }
@@ -133,138 +138,16 @@ static void add_subregister(Model *model, Record *record) {
   PUSH(model->arena, model->subregisters, info);
 }
 
-// ---- Classes. A class's members are the offsets of its registers, sorted.
-
-static int compare_numbers(const void *a, const void *b) {
-  return (*(const uint32_t *)a > *(const uint32_t *)b) - (*(const uint32_t *)a < *(const uint32_t *)b);
-}
-
-static bool has_member(const Numbers *members, uint32_t offset) {
-  return members->count && bsearch(&offset, members->items, members->count, sizeof offset, compare_numbers);
-}
-
-static void add_member(Model *model, const Node *at, WeirClassInfo *info, Numbers *members, WeirRegisterInfo member) {
-  if (info->bits && member.bits != info->bits)
-    fail(model->generator, at->location, "a class's registers must all have one size");
-  if (member.bank != info->bank) fail(model->generator, at->location, "this is in another bank than the class");
-  spend(model->generator, at->location, 1);
-  info->bits = member.bits;
-  PUSH(model->arena, *members, member.offset);
-}
-
-static Numbers collect_members(Model *model, WeirClassInfo *info, Node *list) {
-  Numbers members = {0};
-  const Node *items = flattened(model->generator, list);
-  FOR_EACH_CHILD (item, items) {
-    if (!is_record(item, RECORD_CLASS)) {
-      add_member(model, item, info, &members, *register_from(model, item));
-      continue;
-    }
-    const WeirClassInfo *other = &model->classes.items[item->record->index];
-    FOR_EACH_ITEM (uint32_t, offset, model->class_members.items[item->record->index]) {
-      add_member(model, item, info, &members, (WeirRegisterInfo){0, other->bank, *offset, other->bits});
-    }
-  }
-  if (members.count) qsort(members.items, members.count, sizeof(uint32_t), compare_numbers);
-  return members;
-}
-
-static Numbers collect_tuples(Model *model, const Record *record, WeirClassInfo *info) {
-  Numbers singles = collect_members(model, info, field_of(record, "tuple")), tuples = {0};
-  required_field(model, record, "count");
-  uint32_t count = larger(1, number_field(model, record, "count", 1, 1024)),
-           align = larger(1, number_field(model, record, "align", 1, 1024));
-  for (uint32_t index = 0; index + count <= singles.count; index += align) {
-    if (singles.items[index + count - 1] == singles.items[index] + (count - 1) * info->bits)
-      PUSH(model->arena, tuples, singles.items[index]);
-  }
-  info->bits *= count;
-  return tuples;
-}
-
-static Numbers class_members(Model *model, const Record *record, WeirClassInfo *info) {
-  Numbers all = field_of(record, "tuple") ? collect_tuples(model, record, info)
-                                          : collect_members(model, info, required_field(model, record, "value"));
-  Numbers excepted = collect_members(model, info, field_of(record, "except")), members = {0};
-  FOR_EACH_ITEM (uint32_t, offset, all) {
-    if (!has_member(&excepted, *offset) && !has_member(&members, *offset)) PUSH(model->arena, members, *offset);
-  }
-  if (!members.count) fail(model->generator, record->location, "this class has no registers");
-  return members;
-}
-
-static uint32_t read_class(Model *model, const Node *node) {
-  uint32_t index = record_from(model->generator, node, RECORD_CLASS)->index;
-  if (model->classes.items[index].with_feature != index)
-    fail(model->generator, node->location, "this class itself depends on a feature");
-  return index;
-}
-
-static void add_class(Model *model, Record *record) {
-  if (model->classes.count > WEIR_MAX_CLASSES)
-    fail(model->generator, record->location, "a target has at most %d classes", WEIR_MAX_CLASSES);
-  uint32_t index = model->classes.count;
-  WeirClassInfo info = {add_string(model, record->name), parent_bank(model, record), 0, 0, index, index};
-  Numbers members = {0};
-  if (is_named(field_of(record, "value"), NODE_OPERATOR, "if")) {
-    WeirSetting choice = read_setting(model, field_of(record, "value"), read_class);
-    info = (WeirClassInfo){info.name,      info.bank,           model->classes.items[choice.without_feature].bits,
-                           choice.feature, choice.with_feature, choice.without_feature};
-  } else if (field_of(record, "unbounded")) {
-    if (!model->target.is_typed) fail(model->generator, record->location, "only a typed target has unbounded classes");
-  } else {
-    members = class_members(model, record, &info);
-  }
-  record->index = index;
-  PUSH(model->arena, model->classes, info);
-  PUSH(model->arena, model->class_members, members);
-}
-
-static bool is_subclass(const Model *model, uint32_t inner, uint32_t outer) {
-  const Numbers *members = model->class_members.items;
-  if (inner && inner == outer && !model->classes.items[inner].bits) return true;
-  if (!members[inner].count || model->classes.items[inner].bits != model->classes.items[outer].bits) return false;
-  FOR_EACH_ITEM (uint32_t, offset, members[inner]) {
-    if (!has_member(&members[outer], *offset)) return false;
-  }
-  return true;
-}
-
-static uint8_t common_class(const Model *model, const bool *is_inside, uint32_t a, uint32_t b) {
-  uint32_t count = model->classes.count, best = 0;
-  if (is_inside[a * count + b]) return (uint8_t)a;
-  if (is_inside[b * count + a]) return (uint8_t)b;
-  for (uint32_t index = 1; index < count; index++) {
-    bool is_larger = model->class_members.items[index].count > model->class_members.items[best].count;
-    if (is_larger && is_inside[index * count + a] && is_inside[index * count + b]) best = index;
-  }
-  return (uint8_t)best;
-}
-
-static void find_common_classes(Model *model) {
-  uint32_t count = model->classes.count;
-  bool *is_inside = NEW_ARRAY(model->arena, bool, count *count);
-  uint8_t *common = NEW_ARRAY(model->arena, uint8_t, count * count);
-  for (uint32_t pair = 0; pair < count * count; pair++)
-    is_inside[pair] = is_subclass(model, pair / count, pair % count);
-  for (uint32_t pair = 0; pair < count * count; pair++)
-    common[pair] = common_class(model, is_inside, pair / count, pair % count);
-  model->target.common_classes = common;
-}
-
 void build_registers(Model *model) {
   PUSH(model->arena, model->banks, (WeirBankInfo){0});
   PUSH(model->arena, model->registers, (WeirRegisterInfo){0});
   PUSH(model->arena, model->subregisters, (WeirSubregisterInfo){0});
-  PUSH(model->arena, model->classes, (WeirClassInfo){0});
-  PUSH(model->arena, model->class_members, (Numbers){0});
   for_each_record(model, RECORD_BANK, add_bank);
   for_each_record(model, RECORD_REGISTER, add_register);
   for_each_record(model, RECORD_SUBREGISTER, add_subregister);
-  for_each_record(model, RECORD_CLASS, add_class);
+  build_classes(model);
   if (model->generator->errors.count) return;
   for_each_record(model, RECORD_BANK, add_default_classes);
-  find_common_classes(model);
   for (uint32_t pair = 0; pair < model->banks.count * model->banks.count; pair++) {
     PUSH(model->arena, model->crossings, (WeirCrossing){UNDECLARED, 0});
   }

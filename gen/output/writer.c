@@ -40,12 +40,31 @@ static void write_strings(const Writer *writer) {
 }
 
 static uint32_t word_at(const void *table, size_t size, size_t index) {
+  if (size == sizeof(uint8_t)) return ((const uint8_t *)table)[index];
   return size == sizeof(uint16_t) ? ((const uint16_t *)table)[index] : ((const uint32_t *)table)[index];
 }
 
 static void write_instruction(Buffer *out, const WeirInstructionInfo *info) {
   weir_put_format(out, "%u, %u, %u, %u, %u, %u, %u, %u", info->name, info->properties, info->first_operand,
-                  info->first_implicit, info->result_count, info->implicit_count, info->operand_count, info->extras);
+                  info->first_implicit, info->extras, info->result_count, info->implicit_count, info->operand_count);
+}
+
+// A bit for each word of a record at which a WeirList starts, and with it a pair of braces.
+static uint32_t list_starts(const char *type) {
+#define AT(Record, field) (1U << offsetof(Record, field) / sizeof(uint32_t))
+  if (!strcmp(type, "WeirAlternative")) return AT(WeirAlternative, limits);
+  if (!strcmp(type, "WeirExtras")) return AT(WeirExtras, reserves) | AT(WeirExtras, needs) | AT(WeirExtras, ties);
+  if (!strcmp(type, "WeirClassInfo")) return AT(WeirClassInfo, members);
+  if (!strcmp(type, "WeirMaskInfo")) return AT(WeirMaskInfo, registers);
+  return strcmp(type, "WeirFeatureSet") ? 0 : AT(WeirFeatureSet, features);
+}
+
+static void write_words(Buffer *out, const char *type, const void *record, size_t size) {
+  uint32_t starts = list_starts(type), ends = starts << 1;
+  for (size_t index = 0; index * sizeof(uint32_t) < size; index++) {
+    weir_put_format(out, "%s%s%u%s", index ? ", " : "", starts >> index & 1 ? "{" : "", word_at(record, size, index),
+                    ends >> index & 1 ? "}" : "");
+  }
 }
 
 // Any record but these is made of 32-bit words.
@@ -55,12 +74,13 @@ static void write_fields(Buffer *out, const char *type, const void *record, size
   } else if (!strcmp(type, "WeirOperandInfo")) {
     const WeirOperandInfo *info = record;
     weir_put_format(out, "%u, %u, %u", (unsigned)info->role, (unsigned)info->name, info->detail);
+  } else if (!strcmp(type, "uint64_t")) {
+    weir_put_format(out, "0x%llx", (unsigned long long)*(const uint64_t *)record);
   } else if (!strcmp(type, "WeirRule")) {
     const WeirRule *rule = record;
     weir_put_format(out, "%u, %u", (unsigned)rule->file, (unsigned)rule->line);
   } else {
-    for (size_t index = 0; index * sizeof(uint32_t) < size; index++)
-      weir_put_format(out, "%s%u", index ? ", " : "", word_at(record, size, index));
+    write_words(out, type, record, size);
   }
 }
 
@@ -77,15 +97,6 @@ static void write_table(const Writer *writer, const char *type, const char *name
     write_fields(writer->out, type, record, size);
     put(writer->out, is_record ? "}," : ",");
     if (has_names) put_comment(writer->out, string_at(writer, word_at(record, size, 0)));
-  }
-  put(writer->out, "\n};\n\n");
-}
-
-static void write_common_classes(const Writer *writer) {
-  uint32_t count = writer->model->classes.count;
-  put(writer->out, "static const uint8_t common_classes[] = {");
-  for (uint32_t pair = 0; pair < count * count; pair++) {
-    weir_put_format(writer->out, "%s%u,", pair % count ? " " : "\n  ", writer->model->target.common_classes[pair]);
   }
   put(writer->out, "\n};\n\n");
 }
@@ -119,6 +130,7 @@ static const uint16_t *write_operation(const Writer *writer, const ProgramBuilde
   for (const char *letter = operation_format(operation); *letter; letter++, at++) {
     if (*letter == 's') write_slot(writer, *at);
     if (*letter != 's') weir_put_format(writer->out, " %u,", *at);
+    if (*letter == 'w') weir_put_format(writer->out, " %u,", *++at);
     if (*letter == 'o') put_comment(writer->out, opcode_name(writer, *at));
     for (uint32_t count = *letter == '*' ? *at : 0; count; count--) write_slot(writer, *++at);
   }
@@ -177,12 +189,7 @@ static void write_program(const Writer *writer, const ProgramBuilder *program, c
   WRITE_PROGRAM_TABLE(uint32_t, functions);
   write_tree(writer, program, prefix);
   write_code(writer, program, prefix);
-  weir_put_format(writer->out, "static const uint64_t %sconstants[] = {", prefix);
-  for (uint32_t index = 0; index < program->constants.count; index++) {
-    weir_put_format(writer->out, "%s0x%llx,", index % 6 ? " " : "\n  ",
-                    (unsigned long long)program->constants.items[index]);
-  }
-  put(writer->out, "\n  0,\n};\n\n");
+  WRITE_PROGRAM_TABLE(uint64_t, constants);
 }
 
 static void write_program_field(const Writer *writer, const WeirProgram *program, const char *prefix) {
@@ -205,13 +212,15 @@ static void write_target(const Writer *writer) {
       "  .word_bits = %u,\n  .register_type_count = %u,\n  .lanes = {%u, %u, %u},\n  .check_function = %u,\n",
       target->word_bits, target->register_type_count, target->lanes.feature, target->lanes.with_feature,
       target->lanes.without_feature, target->check_function);
-  weir_put_format(writer->out, "  .localizes = %u,\n", target->localizes);
-  weir_put_format(writer->out, "  .is_typed = %u,\n", target->is_typed);
-  put(writer->out, "  .strings = strings,\n  .common_classes = common_classes,\n");
+  weir_put_format(writer->out, "  .localizes = %u,\n  .has_sections = %u,\n", target->localizes, target->has_sections);
+  weir_put_format(writer->out, "  .is_typed = %u,\n  .checked_traits = %u,\n", target->is_typed,
+                  target->checked_traits);
+  weir_put_format(writer->out, "  .execution_mask = %u,\n", target->execution_mask);
+  put(writer->out, "  .strings = strings,\n");
 #define WRITE_FIELD(Record, name) \
   weir_put_format(writer->out, "  ." #name " = " #name ",\n  .count." #name " = %u,\n", target->count.name);
   WEIR_TABLES(WRITE_FIELD)
-  write_program_field(writer, &target->program, "");
+  write_program_field(writer, &target->program, "rule_");
 }
 
 static void write_meanings(const Writer *writer) {
@@ -221,9 +230,9 @@ static void write_meanings(const Writer *writer) {
   write_program(writer, &writer->model->meaning_program, "meaning_");
   weir_put_format(writer->out, "const WeirMeanings weir_meanings_%s = {\n  .target = &weir_target_%s,\n", name, name);
   weir_put_format(writer->out,
-                  "  .execution_mask = %u,\n  .stack_pointer = %u,\n  .start_function = %u,\n  .space_count = %u,\n  "
+                  "  .stack_pointer = %u,\n  .start_function = %u,\n  .space_count = %u,\n  "
                   ".spaces = spaces,\n",
-                  meanings->execution_mask, meanings->stack_pointer, meanings->start_function, meanings->space_count);
+                  meanings->stack_pointer, meanings->start_function, meanings->space_count);
   write_program_field(writer, &meanings->program, "meaning_");
 }
 
@@ -241,8 +250,7 @@ void write_tables(const Model *model, Buffer *out) {
 #define WRITE_TABLE(Record, name) \
   write_table(writer, #Record, #name, model->name.items, model->name.count, sizeof(Record));
   WEIR_TABLES(WRITE_TABLE)
-  write_common_classes(writer);
-  write_program(writer, &model->program, "");
+  write_program(writer, &model->program, "rule_");
   write_target(writer);
   put(out, "\n");
   write_meanings(writer);

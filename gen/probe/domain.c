@@ -10,14 +10,14 @@ typedef struct Row {
 } Row;
 
 void expand_domain(Generator *generator) {
-  const Node *add = find_name(generator, weir_text("G_ADD"))->value;
+  const Node *add = library_value(generator, "G_ADD");
   const Records *targets = &generator->records[RECORD_TARGET];
   if (generator->errors.count || !is_instruction(add) || !targets->count || !field_of(targets->items[0], "types"))
     return;
   Location library = add->record->location;
   Node *pointers = new_node(generator, NODE_LIST, library, NULL);
   FOR_EACH_ITEM (Record *, record, generator->records[RECORD_POINTER])
-    add_child(generator, pointers, lookup(generator, NULL, (*record)->name, library));
+    add_child(generator, pointers, lookup(generator, NULL, (*record)->name, (*record)->location));
   const Scope *scope = bind(generator, NULL, intern(generator, "DeclaredPointers"), pointers);
   scope = bind(generator, scope, intern(generator, "DeclaredTypes"), field_of(targets->items[0], "types"));
   expand_library_file(generator, new_node(generator, NODE_INCLUDE, library, "domain.wtd"), scope);

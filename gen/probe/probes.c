@@ -223,7 +223,7 @@ Stage run_probe(Function *probe, Stage last) {
 
 // ---- Printing. The printer takes the name of an undeclared instruction from the file that it came from.
 
-static const Source foreign_name = {"", {"OPAQUE\n", 7}};
+static const Source foreign_name = {.path = "", .text = {"OPAQUE\n", 7}};
 
 void put_instruction(Buffer *out, Function *probe, const Instruction *instruction) {
   weir_mir_print_instruction(&(MirFunction){.file = &(MirFile){.source = &foreign_name}, .function = probe},

@@ -47,7 +47,7 @@ static void mine(Miner *miner, const Node *node) {
   if (!node) return;
   if (node->kind == NODE_INTEGER) note_number(miner, node->number);
   if (is_record(node, RECORD_FACT)) PUSH(miner->survey->arena, miner->interest->facts, node->record->index);
-  if (is_record(node, RECORD_FEATURE)) miner->interest->features |= UINT64_C(1) << node->record->index;
+  if (is_record(node, RECORD_FEATURE)) add_feature(&miner->interest->features, node->record->index);
   if (is_named(node, NODE_OPERATOR, "flags")) miner->interest->reads_flags = true;
   if (is_named(node, NODE_OPERATOR, "known_zeros") || is_named(node, NODE_OPERATOR, "sign_bits"))
     note_known_bits(miner);

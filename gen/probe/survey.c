@@ -10,21 +10,36 @@ static void add_configuration(Survey *survey, const char *processor, const char 
       .flags = format_text(survey->generator, "-mcpu=%s%s%s", processor, *features ? " -mattr=" : "", features)};
   weir_subtarget_open(&added.subtarget, survey->target, weir_text(processor), weir_text(features));
   FOR_EACH_ITEM (const Configuration, earlier, survey->configurations) {
-    if (earlier->subtarget.features == added.subtarget.features) return;
+    if (!features_differ(&earlier->subtarget.features, &added.subtarget.features, &survey->relevant)) return;
   }
   PUSH(survey->arena, survey->configurations, added);
 }
 
-// A feature that no processor has is one that users turn on by themselves.
-static uint64_t optional_features(const Survey *survey) {
+static void add_setting(Features *features, uint32_t feature, uint32_t with, uint32_t without) {
+  if (with != without) add_feature(features, feature);
+}
+
+static void find_settings(Survey *survey) {
   const WeirTarget *target = survey->target;
-  uint64_t optional = 0;
+  add_setting(&survey->settings, target->lanes.feature, target->lanes.with_feature, target->lanes.without_feature);
+  FOR_EACH_ITEM (const WeirSetting, limit, survey->model->limits)
+    add_setting(&survey->settings, limit->feature, limit->with_feature, limit->without_feature);
+  FOR_EACH_ITEM (const WeirClassInfo, info, survey->model->classes)
+    add_setting(&survey->settings, info->feature, info->with_feature, info->without_feature);
+}
+
+// A feature that no processor has is one that users turn on by themselves.
+static Features optional_features(const Survey *survey) {
+  Features optional = {0};
   FOR_EACH_ITEM (Rule *, rule, survey->model->program.candidates) {
-    FOR_EACH_ITEM (const Test, test, (*rule)->tests)
-      optional |= (uint64_t)(test->node == WEIR_NODE_FEATURE) << test->place % 64;
+    FOR_EACH_ITEM (const Test, test, (*rule)->tests) {
+      if (test->node == WEIR_NODE_FEATURE) add_feature(&optional, test->place);
+    }
   }
-  for (uint32_t index = 0; index < target->count.processors; index++)
-    optional &= ~((uint64_t)target->processors[index].high << 32 | target->processors[index].low);
+  FOR_EACH_ITEM (const WeirFeatureSet, processor, survey->model->processors) {
+    for (uint32_t index = 0; index < processor->features.count; index++)
+      remove_feature(&optional, list_numbers(survey->target, processor->features)[index]);
+  }
   return optional;
 }
 
@@ -46,8 +61,10 @@ static void add_configurations(Survey *survey, const char *only) {
   const char *first = only ? only : target_string(target, target->processors[0].name);
   add_processors(survey, only, false);
   if (target->lanes.with_feature != target->lanes.without_feature) add_processors(survey, only, true);
-  for (uint64_t rest = optional_features(survey); rest; rest &= rest - 1)
-    add_configuration(survey, first, with_feature(survey, trailing_zeros(rest)));
+  Features optional = optional_features(survey);
+  for (uint32_t feature = 0; feature < target->count.features; feature++) {
+    if (has_feature(&optional, feature)) add_configuration(survey, first, with_feature(survey, feature));
+  }
 }
 
 // ---- Rules
@@ -83,13 +100,6 @@ Rule *rule_in_hand(const Survey *survey, const Rewriter *rewriter, uint32_t set,
     if ((*rule)->index == index && passes_tests(*rule, rewriter)) return *rule;
   }
   return NULL;
-}
-
-bool is_in_library(const Model *model, Location location) {
-  const char *library = model->signatures.items[G_ADD].record->location.source->path, *path = location.source->path;
-  const char *slash = strrchr(library, '/');
-  size_t length = slash ? (size_t)(slash + 1 - library) : 0;
-  return length && !strncmp(library, path, length) && !strchr(path + length, '/');
 }
 
 // ---- Small tools
@@ -135,6 +145,9 @@ uint32_t count_key(Arena *arena, HashSet *set, uint64_t key) { return (*key_coun
 bool open_survey(Survey *survey, Model *model, const char *processor) {
   *survey = (Survey){.model = model, .generator = model->generator, .arena = model->arena, .target = &model->target};
   survey->drafting.arena.escape = survey->running.arena.escape = model->arena->escape;
+  find_settings(survey);
+  survey->relevant = model->read_features;
+  add_features(&survey->relevant, &survey->settings);
   add_configurations(survey, processor);
   survey->configuration = survey->configurations.items;
   index_rules(survey);

@@ -47,7 +47,9 @@ typedef struct Survey {
   Generator *generator;
   Arena *arena;
   const WeirTarget *target;
-  ARRAY(Configuration) configurations;  // one for each different set of features
+  Features settings;                    // those that decide lanes, classes and limits
+  Features relevant;                    // those, and all that rules read or instructions need
+  ARRAY(Configuration) configurations;  // one for each different set of relevant features
   const Configuration *configuration;   // the one in hand
   Domain *domains;                      // by opcode
   uint32_t generic_count;               // the generic opcodes lie below this
@@ -69,8 +71,6 @@ const Rules *rules_for(const Survey *survey, uint32_t set, uint32_t opcode);
 bool passes_tests(const Rule *rule, const Rewriter *rewriter);
 // The rule behind an entry of the program that is being tried on the rewriter's root.
 Rule *rule_in_hand(const Survey *survey, const Rewriter *rewriter, uint32_t set, uint32_t index);
-// Whether the location is in weir's own library of generic rules.
-bool is_in_library(const Model *model, Location location);
 uint32_t random_below(Survey *survey, uint32_t limit);
 // The place for a key's count, which the caller must make more than 0. It moves when the next key is added.
 uint32_t *key_count(Arena *arena, HashSet *set, uint64_t key);
@@ -138,7 +138,7 @@ typedef struct Interest {
   ARRAY(const Node *) shapes;
   ARRAY(int64_t) numbers;
   Numbers facts;
-  uint64_t features;
+  Features features;
   bool reads_flags, reads_constants;
 } Interest;
 

@@ -114,9 +114,9 @@ static Symbolic read(const Encoder *encoder, Operand operand) {
 static void write_register(Encoder *encoder, Operand physical, Symbolic value) {
   const WeirTarget *target = encoder->function->target;
   const WeirRegisterInfo *info = register_of(encoder, physical),
-                         *mask = &target->registers[encoder->meanings->execution_mask];
+                         *mask = &target->registers[encoder->meanings->target->execution_mask];
   uint32_t width = width_of(encoder, physical);
-  if (encoder->meanings->execution_mask && info->offset < mask->offset + mask->bits &&
+  if (encoder->meanings->target->execution_mask && info->offset < mask->offset + mask->bits &&
       mask->offset < info->offset + width)
     give_up(encoder);
   if (target->banks[info->bank].is_uniform) value = from_lane(encoder->query, value, "first");
@@ -358,10 +358,10 @@ static void encode_instruction(Encoder *encoder, const Instruction *instruction)
 // The last block is the description's start of a wave. What it stores is left unknown, as all memory is.
 static void encode_function(Encoder *encoder) {
   const Function *function = encoder->function = encoder->lifted->function;
-  const WeirRegisterInfo *mask = &function->target->registers[encoder->meanings->execution_mask];
+  const WeirRegisterInfo *mask = &function->target->registers[encoder->meanings->target->execution_mask];
   if (function->blocks.count != 2) give_up(encoder);
   encoder->values = NEW_ARRAY(encoder->query->arena, Symbolic, function->values.count);
-  if (encoder->meanings->execution_mask)
+  if (encoder->meanings->target->execution_mask)
     PUSH(encoder->query->arena, encoder->writes,
          (RegisterWrite){mask->offset, resized(encoder->query, active_mask(encoder), mask->bits, false)});
   FOR_EACH_INSTRUCTION (instruction, block_at(function, 0))

@@ -255,7 +255,7 @@ static void put_instructions(Buffer *out, Function *function) {
 
 static bool sets_execution_mask(const Harness *harness, const Function *function) {
   const WeirRegisterInfo *registers = function->target->registers,
-                         *mask = &registers[harness->survey->model->meanings.execution_mask];
+                         *mask = &registers[harness->survey->model->target.execution_mask];
   FOR_EACH_INSTRUCTION (instruction, block_at(function, 0)) {
     for (uint32_t index = 0; index < instruction->operand_count && mask != registers; index++) {
       Operand operand = instruction->operands[index];

@@ -161,8 +161,10 @@ static bool is_self_contained(const Function *draft, const Instruction *root) {
 // Each rule gets a few uses for each combination of types, banks and the features that it reads.
 static uint64_t kind_of_use(Prover *prover, const Rule *rule, const Rewriter *rewriter) {
   const Function *function = rewriter->function;
-  uint64_t key = hash_more(hash_more((uintptr_t)rule, function->subtarget->lanes),
-                           function->subtarget->features & interest_of(prover->survey, rule)->features);
+  uint64_t key = hash_more((uintptr_t)rule, function->subtarget->lanes);
+  const Features *read = &interest_of(prover->survey, rule)->features;
+  for (uint32_t word = 0; word * 64 < function->target->count.features; word++)
+    key = hash_more(key, function->subtarget->features.words[word] & read->words[word]);
   if (rule->set >= WEIR_BUILT_IN_SET_COUNT) key = hash_more(key, rewriter->slots[WEIR_SLOT_ARGUMENT]);
   for (uint32_t index = 0; index < rewriter->root->operand_count; index++) {
     Operand operand = rewriter->root->operands[index];
@@ -227,7 +229,8 @@ static void after_probe(void *user, const Function *draft, const Instruction *ro
 
 static bool suits_processor(const Survey *survey, const Rule *rule) {
   FOR_EACH_ITEM (const Test, test, rule->tests) {
-    if (test->node == WEIR_NODE_FEATURE && !has_key(test, survey->configuration->subtarget.features >> test->place & 1))
+    if (test->node == WEIR_NODE_FEATURE &&
+        !has_key(test, has_feature(&survey->configuration->subtarget.features, test->place)))
       return false;
   }
   return true;
@@ -310,7 +313,7 @@ static bool is_counted(const Prover *prover, const Rule *rule) {
   FOR_EACH_ITEM (Rule *, other, model->program.candidates) {
     if ((*other)->clause == rule->clause && prover->findings[(*other)->sequence].standing) return false;
   }
-  return !is_in_library(model, rule->location);
+  return !rule->location.source->is_library;
 }
 
 static uint32_t sum_up(Prover *prover, Buffer *out) {

@@ -1,7 +1,13 @@
 // Errors, recovery from them, and the limits on expansion.
 #include "gen/syntax/generator.h"
 
-enum { MAX_ERRORS = 20, MAX_REPEATS = 1000, MAX_NOTES = 8, MAX_DEPTH = 600, MAX_WORK = 2000000, MAX_MEGABYTES = 192 };
+enum { MAX_ERRORS = 20, MAX_REPEATS = 1000, MAX_NOTES = 8, MAX_DEPTH = 600 };
+// For expansion, which a slip can make endless. Compiling what it has left may take several times as much.
+enum { MAX_WORK = 4000000, MAX_MEGABYTES = 192, COMPILING_FACTOR = 8 };
+
+static uint32_t limit_of(const Generator *generator, uint32_t for_expansion) {
+  return generator->is_expanded ? COMPILING_FACTOR * for_expansion : for_expansion;
+}
 
 const char *format_text(Generator *generator, const char *format, ...) {
   Buffer text = {.arena = &generator->arena};
@@ -62,7 +68,9 @@ _Noreturn void fail_unknown(Generator *generator, Location location, const char 
 }
 
 bool attempt(Generator *generator, void (*action)(void *), void *argument) {
-  if (generator->errors.count >= MAX_ERRORS || generator->work > MAX_WORK || generator->has_given_up) return false;
+  if (generator->errors.count >= MAX_ERRORS || generator->work > limit_of(generator, MAX_WORK) ||
+      generator->has_given_up)
+    return false;
   jmp_buf recovery, *outer = generator->recovery;
   const Instantiation *instantiation = generator->instantiation;
   uint32_t depth = generator->depth;
@@ -79,9 +87,10 @@ bool attempt(Generator *generator, void (*action)(void *), void *argument) {
 }
 
 void spend(Generator *generator, Location location, uint64_t amount) {
-  generator->work += amount < MAX_WORK && generator->arena.size >> 20 < MAX_MEGABYTES ? amount : MAX_WORK + 1;
-  if (generator->work > MAX_WORK)
-    fail(generator, location, "the description expands to more than %d steps or %d MB", MAX_WORK, MAX_MEGABYTES);
+  uint32_t steps = limit_of(generator, MAX_WORK), megabytes = limit_of(generator, MAX_MEGABYTES);
+  generator->work += amount < steps && generator->arena.size >> 20 < megabytes ? amount : steps + 1;
+  if (generator->work > steps)
+    fail(generator, location, "the description expands to more than %u steps or %u MB", steps, megabytes);
 }
 
 void enter(Generator *generator, Location location) {

@@ -99,19 +99,25 @@ typedef struct Scope {
 #define INSTRUCTION_FIELDS                                                                                             \
   "outs ins uses defines clobbers reserves flags side_effects loads stores terminator barrier convergent "             \
   "rematerialize opens_call closes_call calls returns means expands"
+#define LIST_TRAIT_FIELD(name, field, noun) field " "
+#define TRAIT_FIELDS WEIR_TRAIT_KINDS(LIST_TRAIT_FIELD)
 #define LAYOUT_FIELDS "wrapper instructions bank address registers data stride channels status words check"
 #define RECORD_KINDS(X)                                                                                                \
   X(DEF, "def", NULL)                                                                                                  \
   X(TARGET, "target", "architectures word types typed lanes localize execution_mask check stack_pointer start")        \
   X(FEATURE, "feature", "spelling implies") X(PROCESSOR, "processor", "value")                                         \
   X(POINTER, "pointer", "space bits per_lane per_group window")                                                        \
-  X(BANK, "bank", "parent uniform holds regclass policy") X(REGISTER, "register", "parent bits parts within offset")   \
+  X(BANK, "bank", "parent uniform holds regclass policy") X(REGISTER, "register", \
+    "parent bits parts within offset encoding constant") \
   X(SUBREGISTER, "subregister", "offset bits")                                                                         \
   X(CLASS, "regclass", "parent value except tuple count align default unbounded")                                      \
   X(LIMIT, "limit", "value") X(OPERAND, "operand", "value") X(GENERIC, "generic", INSTRUCTION_FIELDS)                  \
   X(INTRINSIC, "intrinsic", INSTRUCTION_FIELDS) X(LAYOUT, "layout", NULL)                                              \
-  X(INSTRUCTION, "instruction", INSTRUCTION_FIELDS " spelling encoding section infers requires")                       \
-  X(FACT, "fact", "key item default register one_of present") X(MODIFIER, "modifier", "value") X(ACTION, "action", "") \
+  X(INSTRUCTION, "instruction", INSTRUCTION_FIELDS \
+    " spelling encoding section infers requires needs ties early_clobber size bits")                       \
+  X(FACT, "fact", "key item default register one_of present required") X(MODIFIER, "modifier", "value") X(ACTION, "action", "") \
+  X(MASK, "regmask", "value") X(HANDLED, "handled", TRAIT_FIELDS) X(IGNORED, "ignored", TRAIT_FIELDS) \
+  X(REFUSED, "refused", TRAIT_FIELDS "reason host") \
   X(TEMPLATE, "class", NULL) X(MULTICLASS, "multiclass", NULL) X(FUNCTION, "function", NULL)
 // clang-format on
 
@@ -152,7 +158,8 @@ typedef struct Clause {
 
 typedef struct Name {
   const char *text;
-  Node *value;             // its global meaning, or NULL
+  // Its global meanings, or NULL. Each side sees its own, and the other's only where it has none.
+  Node *value, *library_value;
   uint32_t string_offset;  // its place in the target's strings, or 0
 } Name;
 
@@ -169,7 +176,7 @@ typedef struct Generator {
   uint32_t depth;
   uint64_t work;
   uint32_t repeat_count;  // of errors that were not shown again
-  bool has_given_up;
+  bool has_given_up, is_expanded;
   Records records[RECORD_KIND_COUNT];
   ARRAY(Clause) clauses;
 } Generator;
@@ -238,6 +245,8 @@ Node *flattened(Generator *generator, Node *node);
 // NULL after a syntax error.
 Node *parse_source(Generator *generator, const Source *source);
 void define_predefined_names(Generator *generator);
+// What the name means in the library, or NULL.
+Node *library_value(Generator *generator, const char *name);
 Node *lookup(Generator *generator, const Scope *scope, const char *name, Location location);
 _Noreturn void fail_unknown_name(Generator *generator, const Scope *scope, const char *name, Location location);
 Node *evaluate(Generator *generator, const Scope *scope, Node *node);

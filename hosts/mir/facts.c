@@ -1,110 +1,65 @@
-// A function's subtarget, and the facts that its description asks for. A fact's key is one of
-//   calling-convention, processor, triple     attribute.NAME, metadata.NAME, module-flag.NAME
-//   variadic.saved.BANK, variadic.rest
-// or else a path into the function's YAML.
+// A function's subtarget, its traits, and the facts that its description asks for. A fact's key names a trait, or is
+// variadic.saved.BANK or variadic.rest, or else is a path into the function's YAML.
+#include "hosts/llvm/triples.h"
 #include "hosts/mir/internal.h"
 
-typedef struct Facts {
-  Reader *reader;
-  const MirFile *file;
-  Text definition, triple;
-} Facts;
-
-// The function's line in the module, where its name may be in quotes.
 static Text find_definition(Reader *reader) {
-  Buffer key = {.arena = reader->arena};
-  weir_put_format(&key, "@%.*s", TEXT_ARGUMENTS(reader->function->name));
-  Text line = weir_module_line(reader->result->file, buffer_text(&key));
-  if (line.start) return line;
-  key.length = 0;
-  weir_put_format(&key, "@\"%.*s\"", TEXT_ARGUMENTS(reader->function->name));
-  return weir_module_line(reader->result->file, buffer_text(&key));
+  const MirFunction *mir = reader->result;
+  Text line = weir_function_line(reader->arena, mir->file, reader->function->name);
+  if (!mir->file->has_module || weir_take_word(&(Text){line.start, line.length}, "define")) return line;
+  weir_reject(reader, (Text){weir_yaml_find(mir->yaml, "name")->start, 0}, "the module does not define function '%.*s'",
+              TEXT_ARGUMENTS(reader->function->name));
 }
 
-static _Noreturn void reject_processor(Reader *reader, Text name) {
-  const WeirTarget *target = reader->target;
-  Buffer known = {.arena = reader->arena};
-  for (uint32_t index = 0; index < target->count.processors; index++) {
-    weir_put_format(&known, "%s%s", index ? ", " : "", target_string(target, target->processors[index].name));
-  }
-  reader->token = (Text){weir_yaml_find(reader->result->yaml, "name")->start, 0};
-  weir_reject(reader, name, "unknown processor '%.*s'; there are %s", TEXT_ARGUMENTS(name), weir_buffer_string(&known));
-}
-
-// As in llc, the function's own processor comes before the command line's, and its features go under those.
-static void open_subtarget(const Facts *facts, const MirTarget *target) {
-  Reader *reader = facts->reader;
-  Text processor = weir_function_attribute(facts->file, facts->definition, "target-cpu");
+// As in llc, the function's own processor comes before the command line's, and its features go under those. With a
+// processor that the target lacks, the function is still read, and weir_mir_accept refuses it.
+static void open_subtarget(Reader *reader, const MirTarget *target) {
+  MirFunction *mir = reader->result;
+  Text own = weir_llvm_trait_text(&mir->llvm, "attribute.target-cpu"), processor = own.length ? own : target->processor;
   Buffer features = {.arena = reader->arena};
-  put_text(&features, weir_function_attribute(facts->file, facts->definition, "target-features"));
+  put_text(&features, weir_llvm_trait_text(&mir->llvm, "attribute.target-features"));
   put(&features, ",");
   put_text(&features, target->features);
-  reader->result->processor = processor.length ? processor : target->processor;
-  if (!weir_subtarget_open(&reader->result->subtarget, target->target, reader->result->processor,
-                           buffer_text(&features))) {
-    reject_processor(reader, reader->result->processor);
-  }
+  weir_llvm_add_trait(&mir->llvm, WEIR_TRAIT_PROCESSOR, processor, weir_text(""));
+  weir_llvm_add_features(&mir->llvm, buffer_text(&features));
+  if (!weir_subtarget_open(&mir->subtarget, target->target, processor, buffer_text(&features)))
+    weir_subtarget_open(&mir->subtarget, target->target, weir_text(""), buffer_text(&features));
+}
+
+static void list_traits(Reader *reader, const MirTarget *target) {
+  const MirFile *file = reader->result->file;
+  LlvmFunction *llvm = &reader->result->llvm;
+  Text definition = find_definition(reader), triple = target->triple.length ? target->triple : file->triple;
+  Buffer normal = {.arena = reader->arena};
+  *llvm = (LlvmFunction){.arena = reader->arena, .target = reader->target, .host = "mir"};
+  if (triple.length) weir_normalize_triple(triple, &normal);
+  if (triple.length) weir_llvm_add_trait(llvm, WEIR_TRAIT_TRIPLE, buffer_text(&normal), weir_text(""));
+  if (definition.start)
+    weir_llvm_add_trait(llvm, WEIR_TRAIT_CONVENTION, weir_calling_convention(definition), weir_text(""));
+  weir_list_attributes(file, definition, llvm);
+  weir_list_module_flags(file, llvm);
+  for (uint32_t index = 0; index < target->options.count; index++)
+    weir_llvm_add_option(llvm, target->options.items[index]);
 }
 
 // The start is NULL if the function has no such fact.
-static Text fact_text(const Facts *facts, const char *key) {
-  Text rest = weir_text(key), definition = facts->definition;
-  if (weir_take(&rest, "attribute.")) return weir_function_attribute(facts->file, definition, rest.start);
-  if (weir_take(&rest, "metadata.")) return weir_attached_metadata(facts->file, definition, rest.start);
-  if (weir_take(&rest, "module-flag.")) return weir_module_flag(facts->file, rest.start);
-  if (weir_text_is(rest, "calling-convention")) return weir_take_until(&definition, "@");
-  if (weir_text_is(rest, "processor")) return facts->reader->result->processor;
-  if (weir_text_is(rest, "triple")) return facts->triple;
-  const YamlNode *node = weir_yaml_find(facts->reader->result->yaml, key);
+static Text fact_text(const MirFunction *mir, const char *key) {
+  if (weir_llvm_is_trait_key(key)) return weir_llvm_trait_text(&mir->llvm, key);
+  const YamlNode *node = weir_yaml_find(mir->yaml, key);
   if (node) return node->value.start ? node->value : weir_text("");
   return (Text){NULL, 0};
 }
 
-static Text list_item(Text list, uint32_t index) {
-  for (; index && list.length; index--) {
-    weir_take_until(&list, ",");
-    weir_take(&list, ",");
-  }
-  return weir_take_until(&list, ",");
-}
-
-static bool has_word_of(Text text, const char *words) {
-  for (; text.length; text = text_after(text, text.length != 0)) {
-    Text rest = text;
-    if (weir_is_one_of(weir_take_until(&rest, " "), words) || weir_is_one_of(weir_take_until(&text, " -"), words))
-      return true;
-  }
-  return false;
-}
-
-// true, false, a number, or a type and a number as in metadata.
-static void read_integer_fact(Text text, uint64_t *fact) {
-  int64_t number = 0;
-  if (weir_is_one_of(text, "true false")) *fact = *text.start == 't';
-  if (weir_take_integer(&text, &number) || (weir_take_name(&text).length && weir_take_integer(&text, &number)))
-    *fact = (uint64_t)number;
-}
-
-static void read_fact(const Facts *facts, const WeirFactInfo *info, uint64_t *fact) {
-  const WeirTarget *target = facts->reader->target;
-  Text text = fact_text(facts, target_string(target, info->key));
-  if (!text.start) return;
-  switch (info->kind) {
-    case WEIR_FACT_PRESENT: *fact = 1; break;
-    case WEIR_FACT_REGISTER: *fact = weir_read_physical(facts->reader, text); break;
-    case WEIR_FACT_ONE_OF:
-      *fact = has_word_of(list_item(text, info->item), target_string(target, info->choices));
-      break;
-    default: read_integer_fact(list_item(text, info->item), fact);
-  }
-}
-
 void weir_read_facts(Reader *reader, const MirTarget *target) {
-  const MirFile *file = reader->result->file;
-  Facts facts = {reader, file, find_definition(reader), target->triple.length ? target->triple : file->triple};
-  open_subtarget(&facts, target);
+  list_traits(reader, target);
+  open_subtarget(reader, target);
   for (uint32_t index = 0; index < reader->target->count.facts; index++) {
-    read_fact(&facts, &reader->target->facts[index], &reader->function->facts[index].number);
+    const WeirFactInfo *info = &reader->target->facts[index];
+    Text text = fact_text(reader->result, target_string(reader->target, info->key));
+    if (!text.start) continue;
+    reader->function->facts[index].number = info->kind == WEIR_FACT_REGISTER
+                                                ? weir_read_physical(reader, text)
+                                                : weir_llvm_fact_number(reader->target, info, text);
   }
 }
 
@@ -147,10 +102,10 @@ static Operand find_rest(Reader *reader) {
 void weir_read_frame_facts(Reader *reader) {
   const WeirTarget *target = reader->target;
   Function *function = reader->function;
-  if (!reader->starts_arguments) return;
-  for (uint32_t index = 0; index < target->count.facts; index++) {
+  for (uint32_t index = 0; index < target->count.facts && reader->starts_arguments; index++) {
     Text key = weir_text(target_string(target, target->facts[index].key));
-    if (weir_text_is(key, "variadic.rest")) function->facts[index].number = find_rest(reader);
-    if (weir_take(&key, "variadic.saved.")) function->facts[index].number = find_save_area(function, key);
+    Fact *fact = &function->facts[index];
+    if (weir_text_is(key, "variadic.rest")) fact->is_missing = !(fact->number = find_rest(reader));
+    if (weir_take(&key, "variadic.saved.")) fact->number = find_save_area(function, key);
   }
 }

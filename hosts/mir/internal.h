@@ -3,50 +3,7 @@
 #define WEIR_HOSTS_MIR_INTERNAL_H
 
 #include "hosts/mir/mir.h"
-
-// ---- scan.c: a Text is consumed from its front
-
-static inline const char *text_end(Text text) { return text.start + text.length; }
-static inline Text text_between(const char *start, const char *end) { return (Text){start, (size_t)(end - start)}; }
-static inline Text text_after(Text text, size_t count) { return (Text){text.start + count, text.length - count}; }
-static inline bool texts_equal(Text a, Text b) {
-  return a.length == b.length && (!a.length || !memcmp(a.start, b.start, a.length));
-}
-static inline bool is_digit(char character) { return character >= '0' && character <= '9'; }
-
-// These are inline so that the length of a literal is known.
-static inline bool weir_starts_with(Text text, const char *prefix) {
-  size_t length = strlen(prefix);
-  return text.length >= length && (!length || !memcmp(text.start, prefix, length));
-}
-
-static inline void weir_skip_spaces(Text *text) {
-  while (text->length && (*text->start == ' ' || *text->start == '\t')) *text = text_after(*text, 1);
-}
-
-static inline bool take_exactly(Text *text, const char *prefix) {
-  if (!weir_starts_with(*text, prefix)) return false;
-  *text = text_after(*text, strlen(prefix));
-  return true;
-}
-
-// Skips spaces, and then the prefix if it is there.
-static inline bool weir_take(Text *text, const char *prefix) {
-  weir_skip_spaces(text);
-  return take_exactly(text, prefix);
-}
-
-// What follows the first `needle`; the start is NULL if there is none.
-Text weir_find_text(Text text, const char *needle);
-// As weir_take, for a whole word.
-bool weir_take_word(Text *text, const char *word);
-Text weir_take_line(Text *text);
-// An identifier, with its sigil and any quotes.
-Text weir_take_name(Text *text);
-// Decimal or 0x hexadecimal, with an optional sign. Saturates.
-bool weir_take_integer(Text *text, int64_t *number);
-// Up to the first of `stops` that is outside all brackets and quotes.
-Text weir_take_until(Text *text, const char *stops);
+#include "text/scan.h"
 
 // ---- yaml.c
 
@@ -70,14 +27,27 @@ Text weir_yaml_text(const YamlNode *node, const char *path);
 
 void weir_index_module(Arena *arena, MirFile *file);
 Text weir_module_line(const MirFile *file, Text key);
-// The value of a function's attribute; the start is NULL if it has none.
-Text weir_function_attribute(const MirFile *file, Text definition, const char *name);
+// The line that defines the function with this name, which has no escapes; the start is NULL if there is none.
+Text weir_function_line(Arena *arena, const MirFile *file, Text name);
+// The operands of the metadata node with this name, such as !3.
+Text weir_metadata_operands(const MirFile *file, Text reference);
 // The operands of the metadata attached to a definition.
 Text weir_attached_metadata(const MirFile *file, Text definition, const char *name);
-Text weir_module_flag(const MirFile *file, const char *name);
+// What follows the parameters of a function, or the whole line of a global.
+Text weir_definition_tail(Text definition);
+// What stands within the quotes at the front.
+Text weir_unquoted(Text text);
 // The bytes that the IR type at the front of the text takes in memory, or 0 if that is not known.
 uint64_t weir_type_size(const MirFile *file, const WeirTarget *target, Text type);
-void weir_describe_global(const MirFile *file, const WeirTarget *target, Symbol *symbol);
+// Unless `user` is NULL, the words of the definition become traits of that function.
+void weir_describe_global(const MirFile *file, const WeirTarget *target, Symbol *symbol, LlvmFunction *user);
+
+// ---- traits.c
+
+// Adds a function's attributes and metadata, from its line in the module.
+void weir_list_attributes(const MirFile *file, Text definition, LlvmFunction *function);
+void weir_list_module_flags(const MirFile *file, LlvmFunction *function);
+Text weir_calling_convention(Text definition);
 
 // ---- reader.c, operands.c, memory.c
 
@@ -85,6 +55,12 @@ typedef struct NamedEntry {
   Text name;
   uint32_t index;
 } NamedEntry;
+
+// An operand such as `i128 5`, whose type only a constant has elsewhere.
+typedef struct TypedNumber {
+  uint32_t operand;
+  Text text;
+} TypedNumber;
 
 typedef struct Reader {
   MirFunction *result;
@@ -105,6 +81,8 @@ typedef struct Reader {
   ARRAY(Operand) operands;
   uint32_t result_count, flags;
   Text trailer;
+  bool is_marked;  // the instruction has an attachment that must not be lost
+  ARRAY(TypedNumber) typed_numbers;
 } Reader;
 
 _Noreturn void weir_reject(Reader *reader, Text place, const char *format, ...) __attribute__((format(printf, 3, 4)));

@@ -5,6 +5,7 @@
 #ifndef WEIR_HOSTS_MIR_MIR_H
 #define WEIR_HOSTS_MIR_MIR_H
 
+#include "hosts/llvm/traits.h"
 #include "runtime/ir/ir.h"
 #include "text/source.h"
 
@@ -18,6 +19,7 @@ typedef struct MirFile {
   Text module;              // from the start of the file to the first function
   ARRAY(ModuleLine) lines;  // sorted by key
   Text triple;
+  bool has_module;
   ARRAY(Text) documents;
 } MirFile;
 
@@ -31,6 +33,7 @@ typedef struct MirError {
 typedef struct MirTarget {
   const WeirTarget *target;
   Text triple, processor, features;
+  Texts options;  // llc's flags
 } MirTarget;
 
 typedef struct YamlNode YamlNode;
@@ -46,7 +49,8 @@ typedef struct MirFunction {
   const MirFile *file;
   Text document;
   const YamlNode *yaml;
-  Text processor;
+  LlvmFunction llvm;        // its traits, and those of the symbols that it names
+  const char *loss;         // why llc could not go on rightly from its text, or NULL
   uint32_t pooled_in_text;  // the constants that its pool came with
   bool has_failed;          // it is marked failedISel, and is for llc to compile
   Subtarget subtarget;
@@ -60,8 +64,12 @@ bool weir_mir_open(Arena *arena, const Source *source, MirFile *file, MirError *
 bool weir_mir_read(Context *context, const MirFile *file, uint32_t index, const MirTarget *target,
                    MirFunction *function, MirError *error);
 
+// Whether the description handles all the function's traits, and its text has lost nothing that matters. On false the
+// function's context holds the refusal.
+bool weir_mir_accept(const MirFunction *function);
+
 void weir_mir_print(const MirFunction *function, Buffer *out);
-// The function as it was read, marked for llc to compile by itself.
+// The function's text as it came, marked for llc to compile by itself. Only its YAML need have been read.
 void weir_mir_print_failed(const MirFunction *function, Buffer *out);
 void weir_mir_print_instruction(const MirFunction *function, const Instruction *instruction, Buffer *out);
 void weir_mir_print_operand(const Function *function, Operand operand, Buffer *out);

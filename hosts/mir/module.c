@@ -6,13 +6,30 @@
 
 enum { MAX_TYPE_DEPTH = 64, MAX_TYPE_STEPS = 1 << 20 };
 
-static int compare_lines(const void *first, const void *second) {
-  Text a = ((const ModuleLine *)first)->key, b = ((const ModuleLine *)second)->key;
-  if (a.length != b.length) return a.length < b.length ? -1 : 1;
-  return memcmp(a.start, b.start, a.length);
+// A name without its sigil and quotes.
+static Text bare_name(Text key) {
+  return key.length > 2 && key.start[1] == '"' ? (Text){key.start + 2, key.length - 3} : text_after(key, 1);
 }
 
-static Text quoted(Text text) {
+static int hexadecimal(char digit) { return is_digit(digit) ? digit - '0' : (digit | ' ') - 'a' + 10; }
+
+// The next byte of a name, with \\ and \XX undone; -1 at its end.
+static int take_byte(Text *name) {
+  if (!name->length) return -1;
+  const char *at = name->start;
+  size_t length = *at != '\\' || name->length < 2 ? 1 : at[1] == '\\' ? 2 : name->length < 3 ? 1 : 3;
+  *name = text_after(*name, length);
+  return length == 3 ? (16 * hexadecimal(at[1]) + hexadecimal(at[2])) & UINT8_MAX : (unsigned char)*at;
+}
+
+static int compare_lines(const void *first, const void *second) {
+  Text a = ((const ModuleLine *)first)->key, b = ((const ModuleLine *)second)->key;
+  int order = *a.start - *b.start;
+  for (a = bare_name(a), b = bare_name(b); !order && (a.length || b.length);) order = take_byte(&a) - take_byte(&b);
+  return order;
+}
+
+Text weir_unquoted(Text text) {
   if (!weir_take(&text, "\"")) return (Text){"", 0};
   const char *close = memchr(text.start, '"', text.length);
   return close ? text_between(text.start, close) : text;
@@ -41,7 +58,7 @@ void weir_index_module(Arena *arena, MirFile *file) {
   for (Text rest = file->module; rest.length;) {
     Text line = weir_take_line(&rest), triple = line;
     if (!may_define(line)) continue;
-    if (weir_take(&triple, "target triple") && weir_take(&triple, "=")) file->triple = quoted(triple);
+    if (weir_take(&triple, "target triple") && weir_take(&triple, "=")) file->triple = weir_unquoted(triple);
     Text key = line_key(line);
     if (key.length) PUSH(arena, file->lines, (ModuleLine){key, line});
   }
@@ -55,10 +72,20 @@ Text weir_module_line(const MirFile *file, Text key) {
   return found ? found->line : (Text){NULL, 0};
 }
 
-// ---- Attributes and metadata
+Text weir_function_line(Arena *arena, const MirFile *file, Text name) {
+  Buffer key = {.arena = arena};
+  put(&key, "@\"");
+  for (const char *at = name.start; at < text_end(name); at++) {
+    if (*at == '\\' || *at == '"') weir_put_format(&key, "\\%02X", *at);
+    if (*at != '\\' && *at != '"') put_character(&key, *at);
+  }
+  put(&key, "\"");
+  return weir_module_line(file, buffer_text(&key));
+}
 
-// What follows the parameters of a function, or the whole line of a global.
-static Text definition_tail(Text definition) {
+// ---- Metadata
+
+Text weir_definition_tail(Text definition) {
   Text rest = definition;
   weir_take_until(&rest, "@");
   weir_take_name(&rest);
@@ -67,44 +94,15 @@ static Text definition_tail(Text definition) {
   return rest;
 }
 
-static Text find_attribute(Text list, const char *name) {
-  for (Text word; list.length;) {
-    word = weir_take_name(&list);
-    bool is_wanted = weir_text_is(word.length && *word.start == '"' ? quoted(word) : word, name);
-    if (is_wanted) return weir_take(&list, "=") ? quoted(list) : (Text){"", 0};
-    if (!word.length && list.length) list = text_after(list, 1);
-  }
-  return (Text){NULL, 0};
-}
-
-Text weir_function_attribute(const MirFile *file, Text definition, const char *name) {
-  Text tail = definition_tail(definition), value = find_attribute(tail, name);
-  while (!value.start && (weir_take_until(&tail, "#"), tail.length)) {
-    value = find_attribute(weir_module_line(file, weir_take_name(&tail)), name);
-  }
-  return value;
-}
-
-static Text metadata_operands(const MirFile *file, Text reference) {
+Text weir_metadata_operands(const MirFile *file, Text reference) {
   Text operands = weir_find_text(weir_module_line(file, reference), "!{");
   return operands.start ? weir_take_until(&operands, "}") : operands;
 }
 
 Text weir_attached_metadata(const MirFile *file, Text definition, const char *name) {
-  for (Text rest = definition_tail(definition); weir_take_until(&rest, "!"), rest.length;) {
-    if (weir_text_is(text_after(weir_take_name(&rest), 1), name)) return metadata_operands(file, weir_take_name(&rest));
-  }
-  return (Text){NULL, 0};
-}
-
-Text weir_module_flag(const MirFile *file, const char *name) {
-  for (Text flags = metadata_operands(file, weir_text("!llvm.module.flags")); flags.length; weir_take(&flags, ",")) {
-    Text item = weir_take_until(&flags, ","), flag = metadata_operands(file, weir_take_name(&item));
-    weir_take_until(&flag, "\"");
-    if (!weir_text_is(quoted(flag), name)) continue;
-    weir_take_until(&flag, ",");
-    weir_take(&flag, ",");
-    return flag;
+  for (Text rest = weir_definition_tail(definition); weir_take_until(&rest, "!"), rest.length;) {
+    if (weir_text_is(text_after(weir_take_name(&rest), 1), name))
+      return weir_metadata_operands(file, weir_take_name(&rest));
   }
   return (Text){NULL, 0};
 }
@@ -194,51 +192,72 @@ uint64_t weir_type_size(const MirFile *file, const WeirTarget *target, Text type
 
 // ---- Globals
 
-static uint32_t linkage_flags(Text word) {
-  if (weir_is_one_of(word, "internal private dso_local hidden protected")) return WEIR_SYMBOL_LOCAL;
-  if (weir_is_one_of(word, "declare external")) return WEIR_SYMBOL_DECLARED;
-  if (weir_text_is(word, "extern_weak")) return WEIR_SYMBOL_WEAK | WEIR_SYMBOL_DECLARED;
-  if (weir_text_is(word, "initialexec")) return WEIR_SYMBOL_INITIAL_EXEC;
-  if (weir_text_is(word, "localexec")) return WEIR_SYMBOL_LOCAL_EXEC;
-  return weir_text_is(word, "thread_local") ? WEIR_SYMBOL_THREAD_LOCAL : 0;
+// A global while its line is read.
+typedef struct Global {
+  Symbol *symbol;
+  LlvmFunction *user;
+} Global;
+
+static void add_word(Global global, Text word, Text value) {
+  global.symbol->flags |= weir_llvm_symbol_flags(word);
+  if (global.user) weir_llvm_add_trait(global.user, WEIR_TRAIT_SYMBOL, word, value);
+}
+
+// Before a function's name stand its convention, its type and that type's attributes too.
+static bool qualifies_symbol(Text word) {
+  return weir_llvm_symbol_flags(word) ||
+         weir_is_one_of(word, "localdynamic dllimport dllexport externally_initialized ifunc");
 }
 
 // Reads the words before a global's type or a function's name.
-static void read_linkage(Text *text, Symbol *symbol) {
+static void read_linkage(Text *text, Global global) {
   for (Text word = {"", 0};
        text->length && !weir_is_one_of(word, "global constant alias ifunc") && !weir_starts_with(word, "@");) {
     word = weir_take_name(text);
-    symbol->flags |= linkage_flags(word);
+    if (qualifies_symbol(word)) add_word(global, word, weir_text(""));
     if (!word.length && text->length) *text = text_after(*text, 1);
   }
 }
 
-static void read_placement(const MirFile *file, Text line, Text rest, Symbol *symbol) {
+// Reads what follows a global's type and its initial value.
+static void read_placement(const MirFile *file, Text line, Text rest, Global global) {
   int64_t number = 0;
   while (weir_take_until(&rest, ","), weir_take(&rest, ",")) {
-    if (weir_take_word(&rest, "align") && weir_take_integer(&rest, &number) && number > 0)
-      symbol->align = (uint32_t)number;
+    Text word = weir_take_name(&rest);
+    if (weir_text_is(word, "align") && weir_take_integer(&rest, &number) && number > 0)
+      global.symbol->align = (uint32_t)number;
+    if (weir_is_one_of(word, "code_model sanitize_memtag")) add_word(global, word, weir_unquoted(rest));
   }
   Text range = weir_attached_metadata(file, line, "absolute_symbol");
   if (weir_take_name(&range).length && weir_take_integer(&range, &number)) {
-    symbol->flags |= WEIR_SYMBOL_ABSOLUTE;
-    symbol->address = (uint64_t)number;
+    global.symbol->flags |= WEIR_SYMBOL_ABSOLUTE;
+    global.symbol->address = (uint64_t)number;
   }
 }
 
-void weir_describe_global(const MirFile *file, const WeirTarget *target, Symbol *symbol) {
+static void read_callee_attributes(const MirFile *file, Text line, Global global) {
+  if (!global.user) return;
+  LlvmFunction callee = {.arena = global.user->arena};
+  weir_list_attributes(file, line, &callee);
+  if (weir_llvm_trait_text(&callee, "attribute.nonlazybind").start)
+    add_word(global, weir_text("nonlazybind"), weir_text(""));
+}
+
+void weir_describe_global(const MirFile *file, const WeirTarget *target, Symbol *symbol, LlvmFunction *user) {
   Text line = weir_module_line(file, symbol->name), rest = line;
+  Global global = {symbol, user};
+  bool is_function = line.start && !weir_take(&(Text){line.start, line.length}, "@");
   if (!line.start) symbol->flags |= WEIR_SYMBOL_DECLARED;
-  if (!line.start) return;
-  bool is_function = !weir_take(&(Text){line.start, line.length}, "@");
-  if (!is_function) weir_take_name(&rest);
-  read_linkage(&rest, symbol);
+  if (line.start && !is_function) weir_take_name(&rest);
+  read_linkage(&rest, global);
   if (is_function) {
     symbol->flags |= WEIR_SYMBOL_FUNCTION;
-    return;
+    read_callee_attributes(file, line, global);
+  } else if (line.start) {
+    Layout layout = measure(&(Measurer){file, target, 0}, &rest, 0);
+    symbol->size = layout.size;
+    symbol->align = symbol->flags & WEIR_SYMBOL_ALIAS ? 1 : (uint32_t)layout.align;  // It may point anywhere.
+    read_placement(file, line, rest, global);
   }
-  Layout layout = measure(&(Measurer){file, target, 0}, &rest, 0);
-  symbol->size = layout.size;
-  symbol->align = (uint32_t)layout.align;
-  read_placement(file, line, rest, symbol);
+  symbol->flags = weir_llvm_complete_symbol_flags(symbol->flags);
 }

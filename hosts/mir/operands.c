@@ -212,6 +212,7 @@ static Operand read_float(Reader *reader, Text type, Text text) {
 }
 
 Operand weir_read_typed_number(Reader *reader, Text text) {
+  PUSH(reader->arena, reader->typed_numbers, (TypedNumber){reader->operands.count, text});
   Text type = weir_take_name(&text), width = type;
   int64_t bits = 0;
   weir_skip_spaces(&text);
@@ -292,7 +293,8 @@ static uint32_t find_symbol(Reader *reader, Text name) {
   if (entry->index) return entry->index - 1;
   uint32_t index = weir_symbol_new(function, without_label(name));
   entry->index = index + 1;
-  if (*name.start == '@') weir_describe_global(reader->result->file, reader->target, &function->symbols.items[index]);
+  if (*name.start == '@')
+    weir_describe_global(reader->result->file, reader->target, &function->symbols.items[index], &reader->result->llvm);
   if (*name.start == '%') describe_stack_object(reader, &function->symbols.items[index]);
   if (*name.start == '%') describe_pooled_constant(reader, &function->symbols.items[index]);
   return index;

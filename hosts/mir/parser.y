@@ -45,6 +45,7 @@ static Operand tie(Reader *reader, Operand operand, Text text) {
 /* LLVM prints `mmra` and cannot read it back. */
 static void add_trailer(Reader *reader, Text keyword, Text value) {
   if (weir_text_is(keyword, "mmra")) return;
+  reader->is_marked |= !weir_starts_with(keyword, "debug-");
   Buffer text = {.arena = reader->arena};
   weir_put_format(&text, "%.*s%s%.*s", TEXT_ARGUMENTS(reader->trailer), reader->trailer.length ? ", " : "",
                   TEXT_ARGUMENTS(SPAN(keyword, value)));

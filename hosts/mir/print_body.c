@@ -123,6 +123,7 @@ void weir_mir_print_operand(const Function *function, Operand operand, Buffer *o
     case OPERAND_OPCODE:
       weir_put_format(out, "intrinsic(%s)", target_string(target, target->instructions[index].name));
       break;
+    case OPERAND_MASK: put(out, target_string(target, target->masks[index].name)); break;
     case OPERAND_SHUFFLE: print_shuffle(function, operand, out); break;
     default: put_text(out, function->texts.items[index]);
   }
@@ -205,20 +206,26 @@ static bool print_opcode(const MirFunction *mir, const Instruction *instruction,
   return info->properties & WEIR_IS_INTRINSIC;
 }
 
-// What replaces an instruction keeps its debug location, and nothing else of its trailer.
 static Text trailer_of(const MirFunction *mir, const Instruction *instruction) {
   for (uint32_t low = 0, high = mir->trailers.count; low < high;) {
     const Trailer *trailer = &mir->trailers.items[(low + high) / 2];
-    if (trailer->origin == instruction->origin) {
-      Text location = weir_find_text(trailer->text, "debug-location");
-      if (!instruction->depth) return trailer->text;
-      return location.start ? text_between(location.start - strlen("debug-location"), text_end(trailer->text))
-                            : weir_text("");
-    }
+    if (trailer->origin == instruction->origin) return trailer->text;
     *(trailer->origin < instruction->origin ? &low : &high) =
         (low + high) / 2 + (trailer->origin < instruction->origin);
   }
   return weir_text("");
+}
+
+// What replaces an instruction keeps its debug location and its `pcsections`. The rest names one instruction alone.
+static void print_trailer(const MirFunction *mir, const Instruction *instruction, bool has_operand, Buffer *out) {
+  for (Text rest = trailer_of(mir, instruction); weir_skip_spaces(&rest), rest.length; weir_take(&rest, ",")) {
+    Text item = weir_take_until(&rest, ",");
+    if (instruction->depth && !weir_starts_with(item, "debug-location") && !weir_starts_with(item, "pcsections"))
+      continue;
+    put(out, has_operand ? ", " : " ");
+    put_text(out, item);
+    has_operand = true;
+  }
 }
 
 void weir_mir_print_instruction(const MirFunction *mir, const Instruction *instruction, Buffer *out) {
@@ -236,9 +243,7 @@ void weir_mir_print_instruction(const MirFunction *mir, const Instruction *instr
     put(out, has_operand ? ", " : " ");
     print_input(function, instruction, index, out);
   }
-  Text trailer = trailer_of(mir, instruction);
-  if (trailer.length) put(out, has_operand ? ", " : " ");
-  put_text(out, trailer);
+  print_trailer(mir, instruction, has_operand, out);
   if (instruction->memory) weir_print_memories(function, instruction->memory, out);
 }
 

@@ -212,12 +212,6 @@ static bool has_call(const Function *function) {
   return false;
 }
 
-// By LLVM's habit, as in frameInfo.isReturnAddressTaken.
-static bool names_boolean(const char *key) {
-  Text last = weir_text(strrchr(key, '.') ? strrchr(key, '.') + 1 : key);
-  return (weir_take(&last, "is") || weir_take(&last, "has")) && last.length && *last.start <= 'Z';
-}
-
 static void edit_facts(Editor *editor) {
   const Function *function = editor->mir->function;
   for (uint32_t index = 0; index < function->target->count.facts; index++) {
@@ -226,7 +220,7 @@ static void edit_facts(Editor *editor) {
     const char *key = target_string(function->target, function->target->facts[index].key);
     weir_put_integer(&number, (int64_t)function->facts[index].number);
     const char *truth = function->facts[index].number ? "true" : "false";
-    set_scalar(editor, key, names_boolean(key) ? truth : weir_buffer_string(&number));
+    set_scalar(editor, key, weir_llvm_is_boolean_key(key) ? truth : weir_buffer_string(&number));
   }
   if (function->stage == STAGE_SELECTED && has_call(function)) set_scalar(editor, "frameInfo.hasCalls", "true");
 }
@@ -243,6 +237,7 @@ void weir_mir_print(const MirFunction *mir, Buffer *out) {
   const YamlNode *body = weir_yaml_find(mir->yaml, "body");
   const char *done = mir->document.start;
   edit_stage(&editor, mir->function->stage);
+  if (mir->has_failed) set_scalar(&editor, "failedISel", "true");
   edit_registers(&editor);
   edit_live_ins(&editor);
   edit_stack(&editor);

@@ -167,6 +167,11 @@ static void copy_operands(Reader *reader, Instruction *instruction, Text name) {
     }
     instruction->operands[index] = operand;
   }
+  for (uint32_t index = 0; index < reader->typed_numbers.count && (is_debug || instruction->opcode == FOREIGN_TARGET);
+       index++) {
+    const TypedNumber *number = &reader->typed_numbers.items[index];
+    instruction->operands[number->operand] = weir_read_opaque(reader, number->text);
+  }
 }
 
 // llc's stack colouring crashes on the lifetime of an object whose alloca it does not know.
@@ -176,6 +181,17 @@ static bool marks_unnamed_object(const Reader *reader, Text name) {
   Operand object = reader->operands.items[0];
   return operand_kind(object) == OPERAND_SYMBOL &&
          function->symbols.items[function->references.items[operand_index(object)].symbol].flags & WEIR_SYMBOL_DECLARED;
+}
+
+// A pinned instruction is taken into no other, so what replaces it has its origin, and with that its `pcsections`.
+static void keep_attachments(Reader *reader, Instruction *instruction) {
+  if (!has_property(reader->function, instruction, WEIR_IS_GENERIC)) return;
+  if (instruction->memory) instruction->state |= STATE_PINNED;
+  for (Text rest = reader->trailer; rest.length; weir_take(&rest, ",")) {
+    Text item = weir_take_until(&rest, ",");
+    if (!weir_is_one_of(weir_take_name(&item), "pcsections debug-location debug-instr-number"))
+      reader->result->loss = "a generic instruction has a symbol or a marker attached, which selection would lose";
+  }
 }
 
 static void add_instruction(Reader *reader, Text name, Text memories) {
@@ -196,13 +212,15 @@ static void add_instruction(Reader *reader, Text name, Text memories) {
     if (weir_find_text(name, "CONVERGENT").start) instruction->state |= STATE_CONVERGENT;
   }
   if (memories.start) weir_set_memory(function, instruction, weir_read_memories(reader, memories));
+  if (reader->is_marked) keep_attachments(reader, instruction);
   weir_insert(&builder, instruction);
   if (reader->trailer.length) PUSH(reader->arena, reader->result->trailers, (Trailer){builder.origin, reader->trailer});
 }
 
 void weir_finish_instruction(Reader *reader, Text name, Text memories) {
   if (!marks_unnamed_object(reader, name)) add_instruction(reader, name, memories);
-  reader->operands.count = reader->result_count = reader->flags = 0;
+  reader->operands.count = reader->result_count = reader->flags = reader->typed_numbers.count = 0;
+  reader->is_marked = false;
   reader->trailer = weir_text("");
 }
 
@@ -308,6 +326,16 @@ static void read_body(Reader *reader) {
   complete_types(reader->function);
 }
 
+// What llc knows of a function before it prints it, and cannot learn from the text again.
+static void find_losses(MirFunction *mir) {
+  if (weir_yaml_text(mir->yaml, "frameInfo.stackProtector").length)
+    mir->loss = "MIR text loses the layout of a frame that has a stack protector; use the plug-in";
+  for (uint32_t block = 0; block < mir->function->blocks.count; block++) {
+    if (weir_find_text(weir_find_text(block_at(mir->function, block)->suffix, "("), "landing-pad").start)
+      mir->loss = "MIR text loses the tables that handle exceptions; use the plug-in";
+  }
+}
+
 static void read_function(Reader *reader, Context *context, const MirTarget *target) {
   MirFunction *result = reader->result;
   reader->function = result->function = weir_function_new(context, &result->subtarget);
@@ -323,6 +351,7 @@ static void read_function(Reader *reader, Context *context, const MirTarget *tar
   read_lists(reader);
   read_body(reader);
   weir_read_frame_facts(reader);
+  find_losses(result);
 }
 
 bool weir_mir_read(Context *context, const MirFile *file, uint32_t index, const MirTarget *target,
@@ -388,6 +417,7 @@ bool weir_mir_open(Arena *arena, const Source *source, MirFile *file, MirError *
   for (Text rest = source->text; rest.length;) {
     Text document = first_document(rest);
     rest = text_after(rest, document.length);
+    file->has_module |= is_module(document) && !file->documents.count;
     if (is_blank(document) || (is_module(document) && !file->documents.count)) {
       (file->documents.count ? &file->documents.items[file->documents.count - 1] : &file->module)->length +=
           document.length;

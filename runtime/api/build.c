@@ -13,6 +13,11 @@ static WeirOperand refused(WeirContext *context, WeirStatus status, const char *
   return no_operand;
 }
 
+static bool is_stack_object(const Function *function, Operand operand) {
+  return operand_kind(operand) == OPERAND_SYMBOL && operand_index(operand) < function->references.count &&
+         function->symbols.items[function->references.items[operand_index(operand)].symbol].flags & WEIR_SYMBOL_STACK;
+}
+
 void weir_set_fact(WeirContext *context, const char *name, uint64_t number) {
   if (!weir_may_build(context)) return;
   const WeirTarget *target = context->subtarget.target;
@@ -22,8 +27,11 @@ void weir_set_fact(WeirContext *context, const char *name, uint64_t number) {
   } else if (target->facts[index].kind == WEIR_FACT_REGISTER &&
              !(is_physical(number) && operand_index(number) + operand_detail(number) < target->count.registers)) {
     weir_refuse(context, WEIR_ILL_FORMED, "the fact %s is a register", name);
+  } else if (target->facts[index].kind == WEIR_FACT_STACK_OBJECT && number &&
+             !is_stack_object(context->function, number)) {
+    weir_refuse(context, WEIR_ILL_FORMED, "the fact %s is a stack object", name);
   } else {
-    context->function->facts[index].number = number;
+    context->function->facts[index] = (Fact){.number = number};
   }
 }
 

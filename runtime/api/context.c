@@ -74,6 +74,8 @@ void weir_begin(WeirContext *context) {
   }
   context->function = weir_function_new(&context->core, &context->subtarget);
   weir_block_new(context->function, NO_BLOCK);
+  for (uint32_t index = 0; index < context->subtarget.target->count.facts; index++)
+    context->function->facts[index].is_missing = context->subtarget.target->facts[index].is_required;
 }
 
 // ---- Failures
@@ -117,6 +119,7 @@ void weir_adopt_failure(WeirContext *context, WeirStatus status, WeirStage stage
   const Failure *failure = &context->core.failure;
   NearRules nearest;
   if (failure->cause == CAUSE_NO_MEMORY) status = WEIR_NO_MEMORY;
+  if (failure->cause == CAUSE_MISSING_FACT) status = WEIR_ILL_FORMED;
   if (failure->cause == CAUSE_DECLARED) status = WEIR_UNSUPPORTED;
   weir_refuse(context, status, "%s", failure->message);
   context->diagnostic = (WeirDiagnostic){status, stage, NULL, NULL, 0};

@@ -19,7 +19,7 @@ static void run_passes(Function *function, Stage stage) {
   if (!function->order.count) weir_order_blocks(function);
   Rewriter rewriter = weir_rewriter(function, &function->target->program);
   rewriter.is_out_of_order = !block_at(function, function->order.items[function->order.count - 1])->is_reachable ||
-                             function->target->is_typed || function->target->count.placements;
+                             function->target->is_typed || function->target->has_sections;
   rewriter.folds_anywhere = stage == STAGE_LEGALIZED;
   if (stage == STAGE_LEGALIZED) {
     check_function(&rewriter);

@@ -98,6 +98,7 @@ WeirOperandView weir_view_operand(const WeirContext *context, const WeirInstruct
                                           [OPERAND_OPCODE] = WEIR_TEXT,
                                           [OPERAND_SHUFFLE] = WEIR_SHUFFLE,
                                           [OPERAND_TEXT] = WEIR_TEXT,
+                                          [OPERAND_MASK] = WEIR_TEXT,
                                           [OPERAND_FOREIGN] = WEIR_TEXT,
                                           [OPERAND_VALUE] = 0};
   const Function *function = context->function;
@@ -120,6 +121,7 @@ WeirOperandView weir_view_operand(const WeirContext *context, const WeirInstruct
       view.name = target_string(target, target->subregisters[operand_index(operand)].name);
       break;
     case OPERAND_OPCODE: view.name = target_string(target, target->instructions[operand_index(operand)].name); break;
+    case OPERAND_MASK: view.name = target_string(target, target->masks[operand_index(operand)].name); break;
     case OPERAND_SHUFFLE: view_words(function, operand, 0, &view); break;
     default: view.name = function->texts.items[operand_index(operand)].start;
   }

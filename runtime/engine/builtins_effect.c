@@ -175,7 +175,7 @@ BUILTIN(live_in) {
 }
 
 BUILTIN(set_fact) {
-  if (A < FUNCTION->target->count.facts) FUNCTION->facts[A] = (Fact){B, true};
+  if (A < FUNCTION->target->count.facts) FUNCTION->facts[A] = (Fact){B, .is_changed = true};
   return 0;
 }
 

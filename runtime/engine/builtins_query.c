@@ -160,7 +160,14 @@ BUILTIN(relocate) {
   return with_detail(arguments[2] ? weir_reference(FUNCTION, reference.symbol, offset) : A, (uint16_t)B);
 }
 
-BUILTIN(fact) { return A < FUNCTION->target->count.facts ? FUNCTION->facts[A].number : 0; }
+BUILTIN(fact) {
+  const WeirTarget *target = FUNCTION->target;
+  if (A >= target->count.facts) return 0;
+  if (!FUNCTION->facts[A].is_missing) return FUNCTION->facts[A].number;
+  FUNCTION->context->failure.cause = CAUSE_MISSING_FACT;
+  weir_fail(FUNCTION, rewriter->root->opcode == SENTINEL ? NULL : rewriter->root,
+            "the fact %s is needed, and is not set", target_string(target, target->facts[A].name));
+}
 
 // ---- Lists, which never change: one that ends where the free space starts is extended in place
 

@@ -2,9 +2,19 @@
 
 #include "runtime/engine/forms.h"
 
-static inline bool can_afford(const Chooser *chooser, uint32_t needs) {
-  const uint32_t guards = 0x80808080;
-  return (((chooser->budget | guards) - needs) & guards) == guards;
+static inline void spend(Chooser *chooser, WeirList limits, int units) {
+  for (uint32_t index = 0; index < limits.count; index++)
+    chooser->used[list_numbers(chooser->rewriter->function->target, limits)[index]] += (uint8_t)units;
+}
+
+static inline bool can_afford(Chooser *chooser, WeirList limits) {
+  const Function *function = chooser->rewriter->function;
+  bool fits = true;
+  spend(chooser, limits, 1);
+  for (const uint32_t *at = list_numbers(function->target, limits), *end = at + limits.count; at < end; at++)
+    fits &= chooser->used[*at] <= function->subtarget->limits[*at];
+  spend(chooser, limits, -1);
+  return fits;
 }
 
 ALWAYS_INLINE bool is_number(const Function *function, Operand operand, int64_t *number) {
@@ -32,9 +42,9 @@ static inline bool accepts_number(Rewriter *rewriter, const WeirAlternative *alt
 ALWAYS_INLINE bool has_folded(Chooser *chooser, const WeirAlternative *alternative, Operand *input, int64_t number) {
   Rewriter *rewriter = chooser->rewriter;
   for (;; alternative++) {
-    if (!alternative->register_class && can_afford(chooser, alternative->needs) &&
+    if (!alternative->register_class && can_afford(chooser, alternative->limits) &&
         accepts_number(rewriter, alternative, number)) {
-      chooser->budget -= alternative->needs;
+      spend(chooser, alternative->limits, 1);
       if (is_value_use(*input)) value_of(rewriter->function, resolve(rewriter->function, *input))->uses--;
       *input = immediate_for(rewriter->function, number);
       return true;
@@ -59,15 +69,15 @@ OUT_OF_LINE uint32_t choose_register(Chooser *chooser, const WeirAlternative *al
   uint32_t bank = function->target->banks[bank_of(function, *input)].storage;
   for (;; alternative++) {
     bool is_home = alternative->register_class && function->target->classes[alternative->register_class].bank == bank;
-    if (is_home && alternative->needs && is_read_earlier(chooser, input)) return alternative->register_class;
-    if (alternative->register_class && can_afford(chooser, alternative->needs) && (is_home || !fallback || !bank)) {
+    if (is_home && alternative->limits.count && is_read_earlier(chooser, input)) return alternative->register_class;
+    if (alternative->register_class && can_afford(chooser, alternative->limits) && (is_home || !fallback || !bank)) {
       fallback = alternative;
       if (is_home) break;
     }
     if (alternative->is_last) break;
   }
   if (!fallback) weir_fail(function, chooser->instruction, "the operands exceed a limit in every form");
-  chooser->budget -= fallback->needs;
+  spend(chooser, fallback->limits, 1);
   return fallback->register_class;
 }
 

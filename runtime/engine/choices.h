@@ -7,11 +7,15 @@
 typedef struct Chooser {
   Rewriter *rewriter;
   Instruction *instruction;
-  uint32_t budget;  // a byte for each limit
+  uint8_t used[WEIR_MAX_LIMITS];
 } Chooser;
 
 static inline Chooser start_choosing(Rewriter *rewriter, Instruction *instruction, const WeirInstructionInfo *info) {
-  return (Chooser){rewriter, instruction, budget_of(rewriter->function->subtarget, info)};
+  const WeirTarget *target = rewriter->function->target;
+  Chooser chooser = {rewriter, instruction, {0}};
+  WeirList reserves = target->extras[info->extras].reserves;
+  for (uint32_t index = 0; index < reserves.count; index++) chooser.used[list_numbers(target, reserves)[index]]++;
+  return chooser;
 }
 
 // Folds the input if it is a constant that an alternative takes. Returns the class that it needs, or 0 for none.

@@ -98,7 +98,7 @@ ALWAYS_INLINE bool has_settled_input(Chooser *chooser, const Form *form, size_t 
 
 // For the operands that have a bit in `pending`, of which none has used up a limit yet.
 OUT_OF_LINE void settle_operands(Rewriter *rewriter, const Form *form, Instruction *instruction, uint32_t pending) {
-  Chooser chooser = {rewriter, instruction, form->budget};
+  Chooser chooser = start_choosing(rewriter, instruction, info_of(rewriter->function, instruction));
   bool is_settled = true;
   for (; pending; pending &= pending - 1) {
     size_t index = (size_t)__builtin_ctz(pending);

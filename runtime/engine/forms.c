@@ -14,7 +14,7 @@ static void describe_operand(const Function *function, const WeirOperandInfo *de
   if (declared->role != WEIR_ROLE_CHOICE) return;
   const WeirAlternative *first = &function->target->alternatives[declared->detail];
   form->choices |= bit;
-  if (!first->needs) form->classes[index] = function->subtarget->classes[first->register_class];
+  if (!first->limits.count) form->classes[index] = function->subtarget->classes[first->register_class];
 }
 
 void weir_fill_form(const Function *function, uint32_t opcode, Form *form) {
@@ -22,14 +22,14 @@ void weir_fill_form(const Function *function, uint32_t opcode, Form *form) {
   const WeirInstructionInfo *info = &target->instructions[opcode];
   *form = (Form){.head.opcode = (uint16_t)opcode, .declared_count = UINT8_MAX};
   if (info->properties & (WEIR_IS_GENERIC | WEIR_IS_FAMILY | WEIR_IS_VARIADIC | WEIR_IS_VARIADIC_RESULTS) ||
-      info->operand_count > FORM_OPERANDS || info->implicit_count > FORM_IMPLICITS)
+      !weir_meets_needs(function->subtarget, info) || info->operand_count > FORM_OPERANDS ||
+      info->implicit_count > FORM_IMPLICITS)
     return;
   uint8_t state = STATE_FINAL | STATE_SETTLED | initial_state(info) | write_implicits(target, info, form->implicits);
   form->head = (InstructionHead){(uint16_t)opcode, (uint16_t)(info->operand_count + info->implicit_count),
                                  info->result_count, state, 1};
   form->flags = target->extras[info->extras].flags;
   form->first_operand = info->first_operand;
-  form->budget = budget_of(function->subtarget, info);
   form->declared_count = info->operand_count;
   if (form->head.operand_count <= WEIR_LEAST_ROOM) form->in_place = opcode | (uint32_t)info->operand_count << 16;
   for (uint32_t index = 0; index < info->operand_count; index++)

@@ -65,7 +65,7 @@ static void describe_turn(NearRule *rule, const Rewriter *rewriter, Detour detou
   if (kind == WEIR_NODE_FEATURE) {
     add_words(rule, "needs feature %s to be %s",
               target_string(function->target, function->target->features[place].name),
-              function->subtarget->features >> place & 1 ? "off" : "on");
+              has_feature(&function->subtarget->features, place) ? "off" : "on");
     return;
   }
   add_words(rule, "needs %s %u to %s ", place & 1 ? "input" : "result", place >> 1, verbs[kind]);

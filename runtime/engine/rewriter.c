@@ -21,11 +21,45 @@ Rewriter weir_rewriter(Function *function, const WeirProgram *program) {
   return rewriter;
 }
 
+// ---- What a pattern may take in
+
+// A store, a call, a fence or an ordered access. A copy to a physical register is pinned too, and changes no memory.
+static bool may_change_memory(const Instruction *instruction) {
+  return instruction->state & STATE_PINNED && instruction->opcode != COPY && instruction->opcode != DBG_VALUE;
+}
+
+static bool may_change_lanes(const Function *function, const Instruction *instruction) {
+  if (instruction->opcode == DBG_VALUE || !(instruction->state & STATE_PINNED)) return false;
+  if (has_property(function, instruction, WEIR_IS_SIDE_EFFECTS) && !instruction->memory) return true;
+  return weir_writes_execution_mask(function, instruction);
+}
+
+bool weir_can_move_to_root(const Rewriter *rewriter, const Instruction *definition) {
+  enum { FURTHEST = 256 };  // which keeps the search linear
+  const Function *function = rewriter->function;
+  uint32_t properties = info_of(function, definition)->properties;
+  if (!(properties & WEIR_IS_GENERIC) || rewriter->program != &function->target->program) return true;
+  // One with side effects stays where it is unless the rule erases it. An access would then be made twice.
+  if (definition->state & STATE_PINNED) return !definition->memory && !(properties & WEIR_IS_STORES);
+  bool reads_memory =
+      properties & WEIR_IS_LOADS && !(function->memories.items[definition->memory].flags & WEIR_MEMORY_INVARIANT);
+  bool reads_lanes =
+      function->subtarget->lanes > 1 && (properties & WEIR_IS_CONVERGENT || !(properties & WEIR_IS_LOADS));
+  if ((!reads_memory && !reads_lanes) || !(reads_memory || properties & WEIR_IS_CONVERGENT || reads_values(definition)))
+    return true;
+  const Instruction *at = definition->next;
+  for (uint32_t distance = 0; at != rewriter->root; at = at->next, distance += at->opcode != DBG_VALUE) {
+    if (at->opcode == SENTINEL || distance > FURTHEST) return false;
+    if ((reads_memory && may_change_memory(at)) || (reads_lanes && may_change_lanes(function, at))) return false;
+  }
+  return true;
+}
+
 // ---- Trees
 
 inline uint64_t weir_tested_key(const Rewriter *rewriter, uint32_t kind, uint32_t place) {
   const Function *function = rewriter->function;
-  if (kind == WEIR_NODE_FEATURE) return function->subtarget->features >> place & 1;
+  if (kind == WEIR_NODE_FEATURE) return has_feature(&function->subtarget->features, place);
   Operand operand = tested_operand(rewriter->root, place);
   if (kind == WEIR_NODE_BANK) return bank_of(function, operand);
   if (kind == WEIR_NODE_IMMEDIATE) return (uint64_t)integer_of(function, operand);

@@ -93,12 +93,19 @@ static inline bool reads_values(const Instruction *instruction) {
   return false;
 }
 
+// Whether an access, or work that depends on which lanes are active, would do the same at the root as where it is.
+bool weir_can_move_to_root(const Rewriter *rewriter, const Instruction *definition);
+
 // Whether the value is the whole first result of its definition, and a pattern may take that in. Once lanes matter,
 // work must stay in its block: another block may run for other lanes, or after a loop has changed the operands.
 ALWAYS_INLINE bool can_fold(const Rewriter *rewriter, Operand value, const Instruction *definition) {
+  const Function *function = rewriter->function;
   if (UNLIKELY((definition->operands[0] ^ value) >> 16)) return false;
-  return definition->block == rewriter->root->block || definition->opcode == G_CONSTANT || rewriter->folds_anywhere ||
-         !reads_values(definition);
+  if (definition->opcode == G_CONSTANT) return true;
+  if (definition->block != rewriter->root->block && !rewriter->folds_anywhere && reads_values(definition)) return false;
+  bool is_bound_to_place = has_property(function, definition, WEIR_IS_LOADS | WEIR_IS_CONVERGENT) ||
+                           function->target->banks[value_of(function, value)->bank].holds == WEIR_HOLDS_LANE_MASK;
+  return LIKELY(!is_bound_to_place) || weir_can_move_to_root(rewriter, definition);
 }
 
 static inline Instruction *foldable_definition(const Rewriter *rewriter, Operand operand) {

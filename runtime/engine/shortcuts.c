@@ -8,7 +8,7 @@ Shortcuts *weir_open_shortcuts(Context *context, const Subtarget *subtarget) {
   const WeirProgram *program = &subtarget->target->program;
   Shortcuts *shortcuts = weir_reserve_shortcuts(context, subtarget->target);
   bool is_observed = context->observer.rule_applied != NULL;
-  if (shortcuts->target == subtarget->target && shortcuts->features == subtarget->features &&
+  if (shortcuts->target == subtarget->target && !memcmp(&shortcuts->features, &subtarget->features, sizeof(Features)) &&
       shortcuts->is_observed == is_observed)
     return shortcuts;
   if (shortcuts->target) memset(shortcuts, 0, sizeof *shortcuts);
@@ -42,7 +42,7 @@ static uint32_t skip_known(const Rewriter *rewriter, uint32_t offset, const Know
     const uint32_t *node = rewriter->tree + offset, kind = weir_node_kind(node), place = weir_node_place(node);
     bool is_told = kind == WEIR_NODE_TYPE || (kind == WEIR_NODE_BANK && known->has_banks);
     if (kind == WEIR_NODE_FEATURE) {
-      offset = dense_target(node, function->subtarget->features >> place & 1);
+      offset = dense_target(node, has_feature(&function->subtarget->features, place));
     } else if (is_told && is_in_shape(function, known->root, place, known->operand_count)) {
       const Value *value = value_of(function, tested_operand(known->root, place));
       offset = dense_target(node, kind == WEIR_NODE_TYPE ? value->type_index : value->bank);

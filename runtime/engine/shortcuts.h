@@ -29,9 +29,9 @@ typedef struct AssigningShortcut {
 // What a target instruction's declaration comes to on this subtarget.
 typedef struct Form {
   InstructionHead head;
-  uint32_t flags, budget;
+  uint32_t flags;
   uint32_t in_place;  // if it fits in any instruction's room: the opcode, and above it the declared count
-  uint16_t first_operand;
+  uint32_t first_operand;
   uint16_t registers;               // a bit for each input that may be one
   uint16_t choices;                 // and for each that has alternatives
   uint8_t declared_count;           // more than any if the instruction does not have just the operands that it declares
@@ -64,7 +64,7 @@ typedef struct Flow {
 // These outlast a function.
 typedef struct Shortcuts {
   const WeirTarget *target;
-  uint64_t features;
+  Features features;
   bool is_observed;
   LegalizingShortcut legalizing[1 << SHORTCUT_BITS];
   AssigningShortcut assigning[1 << SHORTCUT_BITS];
@@ -80,12 +80,13 @@ typedef struct Shortcuts {
 } Shortcuts;
 
 static inline size_t slots_size(const WeirProgram *program) {
-  return (WEIR_CONSTANT_SLOTS + program->constant_count) * sizeof(uint64_t);
+  return (WEIR_CONSTANT_SLOTS + smaller(program->constant_count, WEIR_NEAR_CONSTANTS)) * sizeof(uint64_t);
 }
 
 static inline void load_constants(uint64_t *slots, const WeirProgram *program) {
   if (program->constant_count)
-    memcpy(slots + WEIR_CONSTANT_SLOTS, program->constants, program->constant_count * sizeof(uint64_t));
+    memcpy(slots + WEIR_CONSTANT_SLOTS, program->constants,
+           smaller(program->constant_count, WEIR_NEAR_CONSTANTS) * sizeof(uint64_t));
 }
 
 // The values of the first operands. Every instruction takes the same steps here, since a wrong guess at a branch costs

@@ -30,7 +30,7 @@ ALWAYS_INLINE bool has_fitted(const Function *function, const WeirOperandInfo *d
   // A first alternative that uses up no limit is taken by whatever is in its bank, unless that is a constant.
   const WeirAlternative *first = &function->target->alternatives[declared->detail];
   Value *value = value_of(function, operand);
-  if (first->needs || !first->register_class || (value->definition && value->definition->opcode == G_CONSTANT))
+  if (first->limits.count || !first->register_class || (value->definition && value->definition->opcode == G_CONSTANT))
     return false;
   uint8_t wanted = function->subtarget->classes[first->register_class];
   if (function->target->banks[value->bank].storage != function->target->classes[wanted].bank) return false;

@@ -99,7 +99,7 @@ ALWAYS_INLINE uint8_t write_implicits(const WeirTarget *target, const WeirInstru
   static const uint8_t flags[] = {OPERAND_IMPLICIT, OPERAND_IMPLICIT | OPERAND_DEFINES, OPERAND_IMPLICIT | OPERAND_DEAD,
                                   OPERAND_IMPLICIT | OPERAND_DEFINES | OPERAND_DEAD};
   _Static_assert(WEIR_IMPLICIT_DEFINED >> 16 == 1 && WEIR_IMPLICIT_DEAD >> 16 == 2, "they index the flags");
-  const uint32_t *entry = &target->numbers[info->first_implicit];
+  const uint32_t *entry = &target->implicits[info->first_implicit];
   for (const uint32_t *end = entry + info->implicit_count; entry < end; entry++) {
     *next++ = make_operand(OPERAND_REGISTER, *entry & 0xffff) | flags[*entry >> 16];
     if (*entry >> 16 == WEIR_IMPLICIT_DEFINED >> 16) state = STATE_PINNED;

@@ -29,7 +29,7 @@ Function *weir_function_new(Context *context, const Subtarget *subtarget) {
   PUSH(arena, function->texts, (Text){"", 0});
   function->facts = NEW_ARRAY(arena, Fact, target->count.facts);
   for (uint32_t index = 0; index < target->count.facts; index++) {
-    function->facts[index].number = (uint64_t)(int64_t)(int32_t)target->facts[index].initial;
+    function->facts[index].number = target->constants[target->facts[index].initial];
   }
   return function;
 }
@@ -269,4 +269,15 @@ void weir_set_use(Function *function, Operand *operand, Operand replacement) {
   if (is_value_use(*operand)) drop_use(function, value_of(function, *operand));
   if (is_value_use(replacement)) value_of(function, replacement)->uses++;
   *operand = replacement;
+}
+
+bool weir_writes_execution_mask(const Function *function, const Instruction *instruction) {
+  const WeirRegisterInfo *registers = function->target->registers, *mask = &registers[function->target->execution_mask];
+  for (uint32_t index = 0; index < instruction->operand_count && mask->bits; index++) {
+    Operand operand = instruction->operands[index];
+    if (is_physical(operand) && operand & OPERAND_DEFINES && operand_index(operand) &&
+        registers[operand_index(operand)].offset - mask->offset < mask->bits)
+      return true;
+  }
+  return false;
 }

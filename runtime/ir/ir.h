@@ -136,7 +136,8 @@ typedef struct LiveIn {
 
 typedef struct Fact {
   uint64_t number;
-  bool is_changed;
+  bool is_changed;  // by a rule
+  bool is_missing;  // it is required, and the host has not set it
 } Fact;
 
 typedef struct Function Function;
@@ -156,6 +157,7 @@ typedef enum Cause {
   CAUSE_DECLARED,  // the description says that it does not support this
   CAUSE_ENDLESS,   // its rules go round in circles
   CAUSE_NO_MEMORY,
+  CAUSE_MISSING_FACT,
 } Cause;
 
 typedef struct Failure {
@@ -268,6 +270,7 @@ Operand weir_emit_constant(const Builder *builder, WeirType type, uint32_t bank,
 void weir_set_memory(Function *function, Instruction *instruction, uint32_t memory);
 // An erased instruction keeps its `previous`, so that a walk can find its way back.
 void weir_erase(Function *function, Instruction *instruction);
+bool weir_writes_execution_mask(const Function *function, const Instruction *instruction);
 void weir_move_before(Instruction *instruction, Instruction *place);
 void weir_set_use(Function *function, Operand *operand, Operand replacement);
 

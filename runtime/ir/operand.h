@@ -21,6 +21,8 @@ typedef enum OperandKind {
   OPERAND_OPCODE,       // index is an intrinsic
   OPERAND_SHUFFLE,      // as WIDE, with an element number or -1 in each word
   OPERAND_TEXT,         // index is a text that weir does not interpret
+  OPERAND_MASK,         // index is a register mask of the target
+  OPERAND_HOST,         // index means something to the host alone
   OPERAND_VALUE = 16,   // virtual: index is the value; detail is a sub-register. No other kind has this bit.
 } OperandKind;
 

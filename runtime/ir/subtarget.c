@@ -86,17 +86,27 @@ WeirType weir_pointer_type(const WeirTarget *target, uint32_t space) {
   return WEIR_NO_TYPE;
 }
 
-static uint64_t feature_bits(const WeirFeatureSet *set) { return (uint64_t)set->high << 32 | set->low; }
+static bool implies(const WeirTarget *target, uint32_t feature, uint32_t implied) {
+  WeirList list = target->features[feature].features;
+  for (uint32_t index = 0; index < list.count; index++) {
+    if (list_numbers(target, list)[index] == implied) return true;
+  }
+  return false;
+}
 
-static uint64_t apply_feature(const WeirTarget *target, uint64_t features, Text item) {
-  if (item.length < 2) return features;
-  int32_t index = FIND_RECORD(target, features, ((Text){item.start + 1, item.length - 1}));
-  if (index == NOT_FOUND) return features;
-  return *item.start == '-' ? features & ~(UINT64_C(1) << index) : features | feature_bits(&target->features[index]);
+// A feature brings those that it implies along, and takes those that imply it away.
+static void apply_feature(const WeirTarget *target, Features *features, Text item) {
+  int32_t found =
+      item.length < 2 ? NOT_FOUND : FIND_RECORD(target, features, ((Text){item.start + 1, item.length - 1}));
+  if (found == NOT_FOUND) return;
+  if (*item.start != '-') add_listed_features(features, target->numbers, target->features[found].features);
+  for (uint32_t index = 0; index < target->count.features && *item.start == '-'; index++) {
+    if (implies(target, index, (uint32_t)found)) remove_feature(features, index);
+  }
 }
 
 static uint32_t decide(const Subtarget *subtarget, uint32_t feature, uint32_t with, uint32_t without) {
-  return subtarget->features >> feature & 1 ? with : without;
+  return has_feature(&subtarget->features, feature) ? with : without;
 }
 
 static void decide_settings(Subtarget *subtarget) {
@@ -105,7 +115,7 @@ static void decide_settings(Subtarget *subtarget) {
       decide(subtarget, target->lanes.feature, target->lanes.with_feature, target->lanes.without_feature);
   for (uint32_t index = 0; index < target->count.limits; index++) {
     const WeirSetting *limit = &target->limits[index];
-    subtarget->limits |= decide(subtarget, limit->feature, limit->with_feature, limit->without_feature) << 8 * index;
+    subtarget->limits[index] = (uint8_t)decide(subtarget, limit->feature, limit->with_feature, limit->without_feature);
   }
   for (uint32_t index = 0; index < target->count.classes; index++) {
     const WeirClassInfo *info = &target->classes[index];
@@ -116,11 +126,29 @@ static void decide_settings(Subtarget *subtarget) {
 bool weir_subtarget_open(Subtarget *subtarget, const WeirTarget *target, Text processor, Text features) {
   int32_t index = processor.length ? FIND_RECORD(target, processors, processor) : 0;
   if (index == NOT_FOUND) return false;
-  *subtarget = (Subtarget){.target = target, .features = feature_bits(&target->processors[index])};
+  *subtarget = (Subtarget){.target = target};
+  add_listed_features(&subtarget->features, target->numbers, target->processors[index].features);
   for (size_t start = 0, end = 0; start < features.length; start = ++end) {
     while (end < features.length && features.start[end] != ',') end++;
-    subtarget->features = apply_feature(target, subtarget->features, (Text){features.start + start, end - start});
+    apply_feature(target, &subtarget->features, (Text){features.start + start, end - start});
   }
   decide_settings(subtarget);
   return true;
+}
+
+// The stack holds a bit for each truth, with the top lowest.
+bool weir_meets_needs(const Subtarget *subtarget, const WeirInstructionInfo *info) {
+  WeirList needs = subtarget->target->extras[info->extras].needs;
+  uint64_t stack = 1;
+  for (uint32_t index = 0; index < needs.count; index++) {
+    uint32_t item = list_numbers(subtarget->target, needs)[index], test = item - WEIR_FIRST_NEED;
+    if (item == WEIR_NEED_BOTH) {
+      stack = stack >> 1 & (stack | ~UINT64_C(1));
+    } else if (item == WEIR_NEED_EITHER) {
+      stack = stack >> 1 | (stack & 1);
+    } else {
+      stack = stack << 1 | (item < WEIR_FIRST_NEED ? item : has_feature(&subtarget->features, test / 2) == (test & 1));
+    }
+  }
+  return stack & 1;
 }

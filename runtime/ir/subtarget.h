@@ -4,6 +4,7 @@
 
 #include <stddef.h>
 
+#include "runtime/ir/features.h"
 #include "runtime/ir/operand.h"
 #include "weir/tables.h"
 
@@ -22,8 +23,8 @@ static inline uint32_t hash_text(Text text) {
 
 typedef struct Subtarget {
   const WeirTarget *target;
-  uint64_t features;
-  uint32_t limits;  // a byte for each
+  Features features;
+  uint8_t limits[WEIR_MAX_LIMITS];
   uint32_t lanes;
   uint8_t classes[WEIR_MAX_CLASSES + 1];  // what each class stands for here
 } Subtarget;
@@ -51,8 +52,8 @@ uint32_t weir_find_subregister(const WeirTarget *target, uint64_t offset, uint64
 // The pointer type of an address space, or WEIR_NO_TYPE.
 WeirType weir_pointer_type(const WeirTarget *target, uint32_t space);
 
-// `features` is a list such as "+a,-b". Features that the target does not declare change nothing that it selects, and
-// are ignored. Returns false if there is no such processor; an empty name picks the first.
+// `features` is a list such as "+a,-b". Those that the target does not declare are passed over;
+// traits.h says whether they may be. Returns false if there is no such processor; an empty name picks the first.
 bool weir_subtarget_open(Subtarget *subtarget, const WeirTarget *target, Text processor, Text features);
 
 // A type's number in the target's tables; 0 for one that no rule names.
@@ -67,10 +68,12 @@ static inline bool is_register_type(const WeirTarget *target, WeirType type) {
   return named_type_index(target, type) - 1 < target->register_type_count;
 }
 
-// What the instruction's operands may use of the limits: a byte for each.
-static inline uint32_t budget_of(const Subtarget *subtarget, const WeirInstructionInfo *info) {
-  return subtarget->limits - subtarget->target->extras[info->extras].reserves;
+static inline const uint32_t *list_numbers(const WeirTarget *target, WeirList list) {
+  return target->numbers + list.first;
 }
+
+// Whether the subtarget has the features that the instruction `needs`.
+bool weir_meets_needs(const Subtarget *subtarget, const WeirInstructionInfo *info);
 
 static inline const char *rule_file(const WeirTarget *target, const WeirRule *rule) {
   return target_string(target, target->files[rule->file]);

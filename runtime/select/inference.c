@@ -29,7 +29,7 @@ static void hoist_and_tidy(Rewriter *rewriter) {
 }
 
 void weir_complete(Rewriter *rewriter) {
-  if (!rewriter->function->target->count.placements && !has_rules(rewriter, WEIR_SET_INFER) &&
+  if (!rewriter->function->target->has_sections && !has_rules(rewriter, WEIR_SET_INFER) &&
       !has_rules(rewriter, WEIR_SET_REQUIRE)) {
     return;
   }

@@ -26,6 +26,11 @@ static bool has_constrained(const Function *function, const Instruction *instruc
 
 OUT_OF_LINE void settle(Rewriter *rewriter, Instruction *instruction) {
   Function *function = rewriter->function;
+  const WeirInstructionInfo *info = info_of(function, instruction);
+  if (instruction->depth && !weir_meets_needs(function->subtarget, info)) {
+    weir_fail(function, instruction, "a rule builds this on a processor that lacks what it needs (%s)",
+              target_string(function->target, function->target->extras[info->extras].needs_text));
+  }
   if (instruction->opcode >= WEIR_KNOWN_OPCODE_COUNT && !has_constrained(function, instruction))
     weir_constrain(rewriter, instruction);
   if (rewriter->localizes) localize_inputs(function, instruction);

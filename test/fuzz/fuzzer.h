@@ -22,12 +22,14 @@ WEIR_DECLARE_TARGET(spirv);
 
 // By what the text mentions, since most inputs have no module to give a triple.
 static inline MirTarget target_for(const Source *source) {
-  if (strstr(source->text.start, "spirv64")) return (MirTarget){&weir_target_spirv, weir_text("spirv64"), {0}, {0}};
-  if (strstr(source->text.start, "aarch64")) return (MirTarget){&weir_target_aarch64, weir_text("aarch64"), {0}, {0}};
+  if (strstr(source->text.start, "spirv64"))
+    return (MirTarget){&weir_target_spirv, weir_text("spirv64"), {0}, {0}, {0}};
+  if (strstr(source->text.start, "aarch64"))
+    return (MirTarget){&weir_target_aarch64, weir_text("aarch64"), {0}, {0}, {0}};
   const char *processor = strstr(source->text.start, "gfx11")   ? "gfx1101"
                           : strstr(source->text.start, "gfx10") ? "gfx1030"
                                                                 : "gfx803";
-  return (MirTarget){&weir_target_amdgpu, weir_text("amdgcn-amd-amdhsa"), weir_text(processor), weir_text("")};
+  return (MirTarget){&weir_target_amdgpu, weir_text("amdgcn-amd-amdhsa"), weir_text(processor), weir_text(""), {0}};
 }
 
 // Calls `visit` for each function that can be read. Memory is kept between inputs, since getting it anew takes longer

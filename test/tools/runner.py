@@ -1,7 +1,6 @@
 """Runs one test file: runner.py PROGRAMS FILE.
 
-A file with `RUN:` lines is a shell script made of them, which must not fail. In it %s is the file, %S its folder, %t a
-scratch path and %root the project, and `exits N COMMAND` checks a status and shows both outputs on standard output.
+A file with `RUN:` lines goes to tools/run-test.sh, as users' tests do. Here %root is the project too, and
 `link_selector TABLES.c PROGRAM` builds a weir for other tables.
 
 Any other IR or OpenCL file goes through llc, weir and llc again, for each of its processors. llc's verifier must accept
@@ -20,22 +19,11 @@ from pathlib import Path
 import host
 import seam
 
-PRELUDE = """set -eo pipefail
-exits() { local want=$1 got=0; shift; "$@" 2>&1 || got=$?; [ $got = "$want" ] || { echo "exit $got" >&2; return 1; }; }
-link_selector() {
-  cc "-I$WEIR_ROOT/runtime/include" $WEIR_C_FLAGS "$1" "$WEIR_LIBRARIES/libweir_select_main.a" \\
-    "$WEIR_LIBRARIES"/libweir{_cli,_spirv,_mir,_sim,_text,}.a -lyaml -lm -lpthread -o "$2"
-}
-set -x
-"""
 
-
-def run_script(source: Path, lines: list[str], work: Path) -> int:
-    script = "\n".join(lines)
-    seam.require(*sorted(set(re.findall(r"\b(llc|clang|FileCheck|split-file)\b", script))))
-    places = {"%root": seam.ROOT, "%s": source, "%S": source.parent, "%t": work / "t"}
-    script = re.sub(r"%(root|s|S|t)\b", lambda found: f"'{places[found[0]]}'", script)
-    return subprocess.run(["bash", "-c", PRELUDE + script], cwd=work, check=False).returncode
+def run_script(source: Path, lines: list[str], programs: Path) -> int:
+    seam.require(*sorted(set(re.findall(r"\b(llc|clang|FileCheck|split-file)\b", "\n".join(lines)))))
+    tools = [programs / name for name in ("weir", "weir-sim", "weir-gen")]
+    return subprocess.run(["bash", seam.ROOT / "tools/run-test.sh", source, *tools], check=False).returncode
 
 
 def check_loops(case: seam.Case) -> None:
@@ -83,9 +71,10 @@ def main(programs: Path, source: Path) -> int:
     seam.use_tools(programs)
     os.environ.update(WEIR_ROOT=str(seam.ROOT), WEIR_LIBRARIES=str(programs.resolve().parent / "lib"))
     lines = re.findall(r"^\W*RUN: ?(.*)", source.read_text(errors="replace"), re.M)
+    if lines:
+        os.environ["PATH"] += os.pathsep + str(seam.ROOT / "test/tools/bin")
+        return run_script(source, lines, programs)
     with tempfile.TemporaryDirectory() as work:
-        if lines:
-            return run_script(source, lines, Path(work))
         seam.require("llc", "clang")
         cases = seam.cases_of(source, Path(work))
         for case in [cases[sum(source.name.encode()) % len(cases)]] if "WEIR_ONE_PROCESSOR" in os.environ else cases:

@@ -149,7 +149,7 @@ static const Model *random_model(Generator *generator, uint64_t description) {
   put(&text, "register %r : general { bits = 32; }\nregclass word : general { value = [%r]; default; }\n");
   for (uint32_t function = 0; function < FUNCTIONS; function++) put_function(&text, description, function);
   weir_put_format(&text, "operand source = [word, f%d];\n", FUNCTIONS - 1);
-  *source = (Source){"random.wtd", weir_text(weir_buffer_string(&text))};
+  *source = (Source){.path = "random.wtd", .text = weir_text(weir_buffer_string(&text))};
   PUSH(&generator->arena, generator->include_directories, WEIR_LIBRARY_DIRECTORY);
   expand_source(generator, source);
   const Model *model = build_model(generator, source);

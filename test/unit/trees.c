@@ -69,7 +69,7 @@ static Model *random_model(Trial *trial, Generator *generator) {
     put_rule(&text, &trial->rules[index]);
   }
   put(&text, "}\n");
-  *source = (Source){"random.wtd", weir_text(weir_buffer_string(&text))};
+  *source = (Source){.path = "random.wtd", .text = weir_text(weir_buffer_string(&text))};
   PUSH(&generator->arena, generator->include_directories, WEIR_LIBRARY_DIRECTORY);
   expand_source(generator, source);
   Model *model = build_model(generator, source);

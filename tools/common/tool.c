@@ -68,8 +68,10 @@ static const Flag *find_flag(const Flag *flags, size_t count, Suggestion *sugges
 
 // Takes the next argument too if the flag needs it.
 static int read_flag(Tool *tool, const Flag *flags, size_t count, char ***arguments) {
-  const Flag common[] = {
-      {"mtriple", &tool->triple, NULL}, {"mcpu", &tool->processor, NULL}, {"mattr", &tool->features, NULL}};
+  const Flag common[] = {{"mtriple", &tool->triple, NULL},
+                         {"mcpu", &tool->processor, NULL},
+                         {"mattr", &tool->features, NULL},
+                         {"llc-flag", &tool->option, NULL}};
   const char *argument = **arguments, *name = argument + 1 + (argument[1] == '-'), *equals = strchr(name, '=');
   bool is_joined = name[0] == 'j' && name[1] >= '0' && name[1] <= '9';  // -j4, as make has it
   if (is_joined) equals = name;
@@ -86,6 +88,7 @@ static int read_flag(Tool *tool, const Flag *flags, size_t count, char ***argume
   const char *value = equals ? equals + 1 : *++*arguments;
   if (!value) return bad_usage(tool, "'%s' needs a value", argument);
   Buffer joined = {.arena = &tool->arena};
+  if (flag->value == &tool->option) PUSH(&tool->arena, tool->options, weir_text(value));
   if (flag->value == &tool->features && tool->features) weir_put_format(&joined, "%s,%s", tool->features, value);
   *flag->value = joined.length ? weir_buffer_string(&joined) : value;
   return GO_ON;
@@ -106,6 +109,12 @@ int read_flags(Tool *tool, const Flag *flags, size_t count, char **arguments) {
 static bool check_processor(const Tool *tool, const MirTarget *target) {
   Suggestion suggestion = {.wrong = target->processor};
   if (!target->processor.length || FIND_RECORD(target->target, processors, target->processor) != NOT_FOUND) return true;
+  if (tool->may_fall_back) return true;
+  const WeirTraitInfo *refusal =
+      weir_find_trait(target->target, (Trait){WEIR_TRAIT_PROCESSOR, target->processor, {"", 0}}, "mir");
+  if (refusal && refusal->reason)
+    return complain(tool, "the processor '%s' is refused: %s", tool->processor,
+                    target_string(target->target, refusal->reason));
   for (uint32_t index = 0; index < target->target->count.processors; index++) {
     weir_consider(&suggestion, target_string(target->target, target->target->processors[index].name));
   }
@@ -114,7 +123,7 @@ static bool check_processor(const Tool *tool, const MirTarget *target) {
   return complain(tool, "unknown processor '%s'; --list-targets names them", tool->processor);
 }
 
-// LLVM has many features that do not bear on selection, so one that the target does not declare is no error.
+// A description that does not say which features it handles takes any, so a slip of the pen would go unseen.
 static void check_features(Tool *tool, const WeirTarget *target) {
   const char *rest = weir_text(tool->features).start;
   for (size_t length; *rest; rest += length + (rest[length] == ',')) {
@@ -149,7 +158,7 @@ static const char *nearest_architecture(Tool *tool, Text wrong) {
 // A program that holds one target needs no triple.
 static bool choose_target(Tool *tool, const MirFile *file, MirTarget *target) {
   *target = (MirTarget){NULL, tool->triple ? weir_text(tool->triple) : file->triple, weir_text(tool->processor),
-                        weir_text(tool->features)};
+                        weir_text(tool->features), tool->options};
   const char *dash = memchr(target->triple.start, '-', target->triple.length);
   Text architecture = {target->triple.start, dash ? (size_t)(dash - target->triple.start) : target->triple.length};
   for (const WeirTarget *const *at = tool->targets; *at; at++) {
@@ -158,7 +167,8 @@ static bool choose_target(Tool *tool, const MirFile *file, MirTarget *target) {
     bool is_only = !architecture.length && !tool->targets[1];
     if (is_only || weir_is_one_of(architecture, target_string(*at, (*at)->architectures))) target->target = *at;
   }
-  if (target->target) check_features(tool, target->target);
+  if (target->target && !(target->target->checked_traits >> WEIR_TRAIT_FEATURE & 1))
+    check_features(tool, target->target);
   if (target->target) return check_processor(tool, target);
   if (!architecture.length)
     return complain(tool, "'%s' names no target triple; give one with -mtriple=", file->source->path);

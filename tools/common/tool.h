@@ -18,6 +18,9 @@ typedef struct Tool {
   const WeirTarget *const *targets;  // ended by NULL
   Arena arena;
   const char *triple, *processor, *features;
+  const char *option;  // the last of llc's flags
+  Texts options;       // all of them
+  bool may_fall_back;  // so a processor that the target lacks is no error yet
   ARRAY(const char *) inputs;
 } Tool;
 

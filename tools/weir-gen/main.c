@@ -2,6 +2,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 
 #include "gen/check/checks.h"
 #include "gen/prove/proofs.h"
@@ -174,6 +175,19 @@ static bool examine(Model *model, const Options *options, Buffer *out) {
   return !errors;
 }
 
+// Returns whether an output is one of the files that were read, under any name.
+static bool would_overwrite_source(Generator *generator, const char *output) {
+  struct stat wanted, read;
+  if (!output || !strcmp(output, "-") || stat(output, &wanted) || !S_ISREG(wanted.st_mode)) return false;
+  FOR_EACH_ITEM (const Source *, source, generator->sources) {
+    if (stat((*source)->path, &read) || read.st_dev != wanted.st_dev || read.st_ino != wanted.st_ino) continue;
+    weir_put_format(&generator->diagnostics, "weir-gen: error: writing '%s' would overwrite the source '%s'\n", output,
+                    (*source)->path);
+    return true;
+  }
+  return false;
+}
+
 static bool generate(Generator *generator, const Options *options) {
   Source *root = NEW(&generator->arena, Source);
   const char *problem = weir_read_source(&generator->arena, options->input, root);
@@ -183,6 +197,8 @@ static bool generate(Generator *generator, const Options *options) {
   }
   expand_source(generator, root);
   if (options->checks || options->proves) expand_domain(generator);
+  if (would_overwrite_source(generator, options->output) || would_overwrite_source(generator, options->dependencies))
+    return false;
   Model *model = build_model(generator, root);
   if (!model) return false;
   list_meaningless(model);

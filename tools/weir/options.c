@@ -12,6 +12,7 @@ const char selector_usage[] =
     "standard input or output. For SPIR-V the output is a binary module, unless a flag says where to stop.\n"
     "\n"
     "  -mtriple=T, -mcpu=P, -mattr=+F,-G  the target; by default from the module and each function's attributes\n"
+    "  --llc-flag=FLAG                    a flag that llc is given, such as -code-model=large; one for each\n"
     "  -stop-after=S, -start-after=S      S is legalizer, regbankselect or instruction-select\n"
     "  -run-pass=S                        only that stage; none reads and prints\n"
     "  -verify-machineinstrs              check the function after each stage\n"
@@ -89,6 +90,7 @@ int read_options(Tool *tool, Options *options, char **arguments) {
   if (!options->output) return bad_usage(tool, "no output is given; use -o FILE, or -o - for standard output");
   if (!weir_is_one_of(weir_text(options->on_failure), "0 1 2"))
     return bad_usage(tool, "-global-isel-abort is 0, 1 or 2");
+  tool->may_fall_back = *options->on_failure != '1';
   if (options->coverage && !*options->coverage) options->coverage = NULL;
   status = read_threads(tool, threads, &options->threads);
   return status == GO_ON ? read_stages(tool, options) : status;

@@ -48,11 +48,9 @@ void put_module_failure(Buffer *out, const Job *job) {
                       failure->message);
 }
 
-// Nothing comes after weir to compile a function that it leaves, so every failure is an error.
-static bool add_to_module(Worker *worker, const MirFunction *mir, Stage failed) {
-  if (failed) put_failure(&worker->streams[STREAM_MESSAGES], mir, "error", weir_stage_name(failed));
-  bool is_added = !failed && weir_spirv_add(worker->job->module, mir->function);
-  if (!failed && !is_added) put_module_failure(&worker->streams[STREAM_MESSAGES], worker->job);
+static bool add_to_module(Worker *worker, const MirFunction *mir) {
+  bool is_added = weir_spirv_add(worker->job->module, mir->function);
+  if (!is_added) put_module_failure(&worker->streams[STREAM_MESSAGES], worker->job);
   return is_added;
 }
 
@@ -99,31 +97,63 @@ static bool pass_on(Worker *worker, const MirFunction *mir) {
   return !job->module;
 }
 
+// Nothing comes after weir to compile a function that is missing from a module.
+static bool may_fall_back(const Job *job) { return job->options.on_failure[0] != '1' && !job->module; }
+
+// NULL if a failure is not to be mentioned.
+static const char *severity_of_failure(const Job *job) {
+  if (!may_fall_back(job)) return "error";
+  return job->options.on_failure[0] == '2' ? "warning" : NULL;
+}
+
+static void print_function(Worker *worker, const MirFunction *mir, void (*print)(const MirFunction *, Buffer *)) {
+  size_t start = worker->streams[STREAM_OUTPUT].length;
+  print(mir, &worker->streams[STREAM_OUTPUT]);
+  drop_comments(&worker->streams[STREAM_OUTPUT], start);
+}
+
+// With a name, llc can compile the function from the module, whatever weir could not read in it.
+static bool leave_unread(Worker *worker, const MirFunction *mir, const MirError *error) {
+  const Job *job = worker->job;
+  bool is_left = may_fall_back(job) && mir->yaml && mir->function->name.length;
+  const char *severity = is_left ? severity_of_failure(job) : "error";
+  if (severity)
+    weir_put_diagnostic(&worker->streams[STREAM_MESSAGES], job->file.source, error->offset, severity, error->message);
+  if (is_left) print_function(worker, mir, weir_mir_print_failed);
+  return is_left;
+}
+
+// The function is read again, which undoes the stages and leaves out what llc prints but cannot read.
+static bool leave_to_llc(Worker *worker, MirFunction *mir, uint32_t index, const char *step) {
+  const Job *job = worker->job;
+  MirError error;
+  if (severity_of_failure(job)) put_failure(&worker->streams[STREAM_MESSAGES], mir, severity_of_failure(job), step);
+  if (!may_fall_back(job)) return false;
+  if (!weir_mir_read(&worker->context, &job->file, index, &job->target, mir, &error))
+    return leave_unread(worker, mir, &error);
+  mir->has_failed = true;
+  print_function(worker, mir, weir_mir_print);
+  return true;
+}
+
 static bool select_function(Worker *worker, uint32_t index) {
   const Job *job = worker->job;
-  Buffer *messages = &worker->streams[STREAM_MESSAGES];
   MirFunction mir;
   MirError error;
-  if (!weir_mir_read(&worker->context, &job->file, index, &job->target, &mir, &error)) {
-    weir_put_diagnostic(messages, job->file.source, error.offset, "error", error.message);
-    return false;
-  }
+  if (!weir_mir_read(&worker->context, &job->file, index, &job->target, &mir, &error))
+    return leave_unread(worker, &mir, &error);
   if (mir.function->stage < job->options.after) mir.function->stage = job->options.after;
   if (mir.has_failed) return pass_on(worker, &mir);
+  if (mir.function->stage < job->options.last && !weir_mir_accept(&mir))
+    return leave_to_llc(worker, &mir, index, "input");
   bool imports = weir_spirv_is_target(job->target.target) && !mir.function->stage && job->options.last;
-  if (imports ? !weir_spirv_import(&mir) : !weir_verify(mir.function)) {
-    put_failure(messages, &mir, "error", "ill-formed input");
-    return false;
-  }
+  if (imports ? !weir_spirv_import(&mir) : !weir_verify(mir.function))
+    return leave_to_llc(worker, &mir, index, "ill-formed input");
   Stage failed = run_and_explain(worker, &mir);
-  if (job->module) return add_to_module(worker, &mir, failed);
-  char on_failure = job->options.on_failure[0];
-  if (failed && on_failure != '0')
-    put_failure(messages, &mir, on_failure == '1' ? "error" : "warning", weir_stage_name(failed));
-  size_t start = worker->streams[STREAM_OUTPUT].length;
-  (failed ? weir_mir_print_failed : weir_mir_print)(&mir, &worker->streams[STREAM_OUTPUT]);
-  drop_comments(&worker->streams[STREAM_OUTPUT], start);
-  return !failed || on_failure != '1';
+  if (failed) return leave_to_llc(worker, &mir, index, weir_stage_name(failed));
+  if (job->module) return add_to_module(worker, &mir);
+  print_function(worker, &mir, weir_mir_print);
+  return true;
 }
 
 static void take_functions(Worker *worker) {

@@ -19,7 +19,8 @@
 #define WEIR_SYMBOL_FLAGS(X)                                                                                           \
   X(FUNCTION, "Function") X(LOCAL, "Local") X(DECLARED, "DeclaredOnly") X(WEAK, "ExternWeak")                          \
   X(THREAD_LOCAL, "ThreadLocal") X(ABSOLUTE, "Absolute") X(STACK, "OnStack") X(POOLED, "Pooled")                       \
-  X(INITIAL_EXEC, "InitialExec") X(LOCAL_EXEC, "LocalExec")
+  X(INITIAL_EXEC, "InitialExec") X(LOCAL_EXEC, "LocalExec") X(ALIAS, "Alias") X(TAGGED, "Tagged")                      \
+  X(EXPORTED, "Exported") X(ROUTINE, "Routine")
 // clang-format on
 
 #define WEIR_NUMBER_FLAG(name, text) WEIR_FLAG_NUMBER_##name,

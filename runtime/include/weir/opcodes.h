@@ -5,7 +5,7 @@
 
 // clang-format off
 #define WEIR_KNOWN_OPCODES(X)                                                                                          \
-  X(FOREIGN_TARGET) X(FOREIGN_GENERIC) X(COPY) X(PHI) X(DBG_VALUE) X(G_PHI)                                            \
+  X(FOREIGN_TARGET) X(FOREIGN_GENERIC) X(COPY) X(PHI) X(DBG_VALUE) X(IMPLICIT_DEF) X(INSERT_SUBREG) X(G_PHI)           \
   /* Artifacts, which only rearrange bits: the joins, then the views. */                                               \
   X(G_MERGE_VALUES) X(G_BUILD_VECTOR) X(G_CONCAT_VECTORS) X(G_JOIN) X(G_BITCAST) X(G_INTTOPTR) X(G_PTRTOINT)           \
   X(G_ANYEXT) X(G_TRUNC) X(G_UNMERGE_VALUES) X(G_SLICE) X(G_IMPLICIT_DEF) X(G_CONSTANT) X(G_FCONSTANT)                 \
@@ -15,7 +15,9 @@
   X(G_FRAME_INDEX) X(G_PTR_ADD) X(G_BR) X(G_BRCOND) X(G_FROM_MASK)                                                     \
   /* Lanes and masks. */                                                                                               \
   X(G_FIRST_LANE) X(G_LANE_COPY) X(G_WATERFALL) X(G_MASK_MERGE) X(G_MASK_SAVE) X(G_MASK_NARROW) X(G_MASK_RETIRE)       \
-  X(G_MASK_RESTORE)
+  X(G_MASK_RESTORE)                                                                                                    \
+  /* What the verifier checks the immediates of. */                                                                    \
+  X(G_FCMP) X(G_SHUFFLE_VECTOR) X(G_LOAD) X(G_STORE)
 // clang-format on
 
 #define WEIR_DECLARE_OPCODE(name) WEIR_##name,

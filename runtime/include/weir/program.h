@@ -54,6 +54,7 @@ enum {
   WEIR_PURE_SLOTS = WEIR_SLOT_OPERANDS + WEIR_MAX_OPERANDS + 1,
   WEIR_EFFECT_SLOTS = WEIR_PURE_SLOTS + WEIR_MAX_SLOTS,
   WEIR_CONSTANT_SLOTS = WEIR_EFFECT_SLOTS + WEIR_MAX_SLOTS,
+  WEIR_NEAR_CONSTANTS = 0x4000,  // how many have slots
 };
 
 // The options of an EMIT: the number of its results, and what it takes from the root.
@@ -65,14 +66,15 @@ enum {
 #define WEIR_ROOT_MEMORY UINT64_MAX  // as the memory of an EMIT_LIST
 
 // Each operation with the words that follow it: d a slot to write, s one to read, * a count and that many to read,
-// c how many of the next matter, the rest being 0, j a signed distance from that word, n a plain number, o an opcode.
-// The built-ins follow as operations of their own.
+// c how many of the next matter, the rest being 0, j a signed distance from that word, n a plain number, o an opcode,
+// w a number in two words, the low one first. The built-ins follow as operations of their own.
 // clang-format off
 #define WEIR_OPERATIONS(X)                                                                                             \
   X(MOVE, "ds") X(ADD, "dss") X(SUBTRACT, "dss") X(AND, "dss") X(OR, "dss")                                            \
   X(TYPE_OF, "ds") X(BITS_OF, "ds") X(TO_INTEGER, "ds") X(TO_IMMEDIATE, "ds") X(FEATURE, "dn") X(ROOT_MEMORY, "d")     \
   X(PICK, "ds*")              /* the source with this index, or the last */                                            \
   X(INPUT, "dsn") X(LIST, "d*")                                                                                        \
+  X(FAR_CONSTANT, "dw")       /* one that has no slot of its own */                                                    \
   X(JUMP, "j") X(REPEAT, "j") X(JUMP_IF_EQUAL, "ssj") X(JUMP_UNLESS_EQUAL, "ssj") X(JUMP_IF_LESS, "ssj")               \
   X(JUMP_UNLESS_LESS, "ssj") X(JUMP_UNLESS_OVERLAP, "ssj") X(JUMP_IF_OVERLAP, "ssj") X(MOVE_AND_JUMP, "dsj")           \
   X(DEFINITION, "ds")         /* the instruction that defines a value, and then its operands 1 to 3 */                 \

@@ -7,11 +7,17 @@
 
 #include "weir/flags.h"
 #include "weir/program.h"
+#include "weir/traits.h"
 #include "weir/type.h"
 
-enum { WEIR_TABLE_FORMAT = 2 };
-enum { WEIR_MAX_FEATURES = 64, WEIR_MAX_BANKS = 31, WEIR_MAX_CLASSES = 255, WEIR_MAX_NAMED_TYPES = 127 };
-enum { WEIR_MAX_LIMITS = 4, WEIR_TYPE_SLOTS = 256 };
+enum { WEIR_TABLE_FORMAT = 3 };
+enum { WEIR_MAX_FEATURES = 1024, WEIR_MAX_BANKS = 31, WEIR_MAX_CLASSES = 255, WEIR_MAX_NAMED_TYPES = 127 };
+enum { WEIR_MAX_LIMITS = 64, WEIR_TYPE_SLOTS = 256 };
+
+// A list of numbers: where it starts in the table `numbers`, and its length.
+typedef struct WeirList {
+  uint32_t first, count;
+} WeirList;
 
 // clang-format off
 #define WEIR_PROPERTIES(X)                                                                                             \
@@ -49,32 +55,48 @@ typedef struct WeirAlternative {
   uint32_t register_class;  // 0 for a constant
   uint32_t function;        // for a constant: 1 + the function that tests it, or 0 to take any
   uint32_t is_pure;         // the function asks about nothing else but features
-  uint32_t needs;           // a byte for each limit
+  WeirList limits;          // of each of which it uses up one unit
   uint32_t is_last;
 } WeirAlternative;
 
 // An implicit operand is a register number with these flags.
 enum { WEIR_IMPLICIT_DEFINED = 1 << 16, WEIR_IMPLICIT_DEAD = 1 << 17 };
 
+// The items of a condition. The test of a feature is WEIR_FIRST_NEED + twice the feature, and 1 more if it must be on.
+enum { WEIR_NEED_NEVER, WEIR_NEED_ALWAYS, WEIR_NEED_BOTH, WEIR_NEED_EITHER, WEIR_FIRST_NEED, WEIR_MAX_NEED_DEPTH = 60 };
+
 // What few instructions have, and many share.
 typedef struct WeirExtras {
   uint32_t flags;
-  uint32_t reserves;  // a byte for each limit
+  uint32_t early_clobbers;  // a bit for each result
+  WeirList reserves;        // limits, of each of which it always uses up one unit
+  WeirList needs;           // a condition on features, in postfix form
+  uint32_t needs_text;      // the same as it is written
+  WeirList ties;            // pairs of a result and an input, by their positions among the operands
 } WeirExtras;
 
 typedef struct WeirInstructionInfo {
   uint32_t name, properties;
-  uint16_t first_operand;
-  uint16_t first_implicit;  // in `numbers`
+  uint32_t first_operand;
+  uint16_t first_implicit;  // in `implicits`
+  uint16_t extras;
   uint8_t result_count, implicit_count;
   uint8_t operand_count;  // with the results
-  uint8_t extras;
 } WeirInstructionInfo;
 
-// An instruction's number in a binary format, and its section of the module, or 0. The table is indexed by opcode, and
-// is empty where no instruction has either.
+// Some bits of an instruction's encoding: `width` of them from `low` up. They are those of an operand from bit `source`
+// up, or with WEIR_CONSTANT_FIELD those of `source` itself.
+typedef struct WeirField {
+  uint32_t operand, source, low, width;
+} WeirField;
+
+enum { WEIR_CONSTANT_FIELD = INT32_MAX, WEIR_MAX_ENCODED_BITS = 256 };
+
+// An instruction's number in a binary format, its section of the module or 0, and its bits. The table is indexed by
+// opcode, and is empty where no instruction has any of them.
 typedef struct WeirPlacement {
   uint32_t encoding, section;
+  uint32_t bits, first_field, field_count;
 } WeirPlacement;
 
 enum { WEIR_NO_ENCODING = INT32_MAX, WEIR_MAX_SECTION = 63 };
@@ -118,12 +140,24 @@ typedef struct WeirMapping {
 // Registers lie in one space of bits, so that overlap is a matter of arithmetic.
 typedef struct WeirRegisterInfo {
   uint32_t name, bank, offset, bits;
+  uint32_t encoding;  // or WEIR_NO_ENCODING
+  uint32_t constant;  // 1 + the index in `constants` of the number that it always holds, or 0
 } WeirRegisterInfo;
+
+// In a list of registers, each is its number, and above that how many more follow it in a tuple.
+enum { WEIR_TUPLE_SHIFT = 16 };
+
+// The registers that a call preserves.
+typedef struct WeirMaskInfo {
+  uint32_t name;
+  WeirList registers;
+} WeirMaskInfo;
 
 // A class with a feature stands for one of two others. One of 0 bits has no registers, and holds values of any size.
 typedef struct WeirClassInfo {
   uint32_t name, bank, bits;
   uint32_t feature, with_feature, without_feature;
+  WeirList members;  // in the order of the declaration
 } WeirClassInfo;
 
 typedef struct WeirSubregisterInfo {
@@ -131,7 +165,8 @@ typedef struct WeirSubregisterInfo {
 } WeirSubregisterInfo;
 
 typedef struct WeirFeatureSet {
-  uint32_t name, low, high;  // for a processor its features; for a feature itself and those it implies
+  uint32_t name;
+  WeirList features;  // for a processor its features; for a feature itself and those it implies
 } WeirFeatureSet;
 
 // A number that a feature decides.
@@ -139,13 +174,29 @@ typedef struct WeirSetting {
   uint32_t feature, with_feature, without_feature;
 } WeirSetting;
 
-typedef enum WeirFactKind { WEIR_FACT_INTEGER, WEIR_FACT_REGISTER, WEIR_FACT_ONE_OF, WEIR_FACT_PRESENT } WeirFactKind;
+typedef enum WeirFactKind {
+  WEIR_FACT_INTEGER,
+  WEIR_FACT_REGISTER,
+  WEIR_FACT_ONE_OF,
+  WEIR_FACT_PRESENT,
+  WEIR_FACT_STACK_OBJECT,
+} WeirFactKind;
 
 // Something about a function that its file format or its builder supplies under a key.
 typedef struct WeirFactInfo {
-  uint32_t name, key, kind, item, initial;
-  uint32_t choices;  // for ONE_OF: words separated by spaces
+  uint32_t name, key, kind, item;
+  uint32_t initial;      // in `constants`
+  uint32_t choices;      // for ONE_OF: words separated by spaces
+  uint32_t is_required;  // it is an error to read it unless the host has set it
 } WeirFactInfo;
+
+// What a description says of the traits of one kind that fit a pattern, in which `*` stands for anything.
+typedef struct WeirTraitInfo {
+  uint32_t kind;  // a WeirTraitKind
+  uint32_t pattern;
+  uint32_t is_refused, reason;
+  uint32_t host;  // the only one for which this holds, or the empty string
+} WeirTraitInfo;
 
 typedef struct WeirTypeSlot {
   uint32_t type, index;
@@ -163,7 +214,10 @@ static inline uint32_t weir_type_slot(WeirType type) { return type * 0x9e3779b1U
   X(WeirFeatureSet, features) X(WeirFeatureSet, processors) X(WeirSetting, limits) X(WeirFactInfo, facts)              \
   X(WeirTypeSlot, type_slots) X(uint32_t, types) X(uint32_t, modifiers) X(uint32_t, numbers)                           \
   X(uint16_t, instructions_by_name) X(uint16_t, registers_by_name) X(WeirFamily, families)                             \
-  X(WeirPlacement, placements) X(WeirExtras, extras) X(uint32_t, files)
+  X(WeirPlacement, placements) X(WeirExtras, extras) X(uint32_t, files) X(uint32_t, implicits)                         \
+  X(WeirField, fields) X(WeirMaskInfo, masks) X(WeirTraitInfo, traits) X(uint64_t, constants)                          \
+  X(uint8_t, common_classes)    /* for each pair of classes, the largest class within both, or 0 */                    \
+  X(uint8_t, classes_with_part) /* for each class and sub-register, the largest subclass that has it, or 0 */
 // clang-format on
 
 #define WEIR_DECLARE_TABLE(Record, name) const Record *name;
@@ -175,11 +229,13 @@ typedef struct WeirTarget {
   uint32_t word_bits;            // the unit in which wide values are taken apart
   uint32_t register_type_count;  // types[1..count] fit in registers as they are; the rest are only named by rules
   uint32_t is_typed;             // registers are values with types, not bits
+  uint32_t has_sections;         // some instructions belong to the module
+  uint32_t execution_mask;       // a register, or 0
   WeirSetting lanes;
   uint32_t check_function;  // 1 + the function that may refuse a function before any pass, or 0
   uint32_t localizes;       // whether constants and addresses are made in the blocks that use them
+  uint32_t checked_traits;  // a bit for each kind of which the description says what it handles
   const char *strings;
-  const uint8_t *common_classes;  // for each pair of classes, the largest class within both, or 0
   WEIR_TABLES(WEIR_DECLARE_TABLE)
   struct {
     WEIR_TABLES(WEIR_DECLARE_COUNT)
@@ -197,8 +253,8 @@ typedef struct WeirSpaceInfo {
 // What a target's instructions mean. Only the simulator and the prover need this, so a compiler need not link it.
 typedef struct WeirMeanings {
   const WeirTarget *target;
-  uint32_t execution_mask, stack_pointer;  // registers, or 0
-  uint32_t start_function;                 // 1 + the function that sets up a wave's registers, or 0
+  uint32_t stack_pointer;   // a register, or 0
+  uint32_t start_function;  // 1 + the function that sets up a wave's registers, or 0
   uint32_t space_count;
   const WeirSpaceInfo *spaces;
   WeirProgram program;

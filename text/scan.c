@@ -1,7 +1,6 @@
-// Small steps for taking a piece of text apart.
-#include <ctype.h>
+#include "text/scan.h"
 
-#include "hosts/mir/internal.h"
+#include <ctype.h>
 
 Text weir_find_text(Text text, const char *needle) {
   for (const char *at; text.length && (at = memchr(text.start, *needle, text.length)) != NULL;) {
