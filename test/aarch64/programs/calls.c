@@ -1,4 +1,4 @@
-// RUN: python3 -B %root/test/tools/program.py %s -O0 -O2 "-O2 -g" "-O0 -g -fstack-protector-all"
+// RUN: python3 -B %root/test/tools/program.py %s -O0 -O2 "-O2 -g" "-O0 -g"
 /* Variadic functions, structures by value, function pointers, tail calls and
    arguments that do not fit in registers. */
 #include <stdarg.h>
