@@ -8,12 +8,11 @@
 ; RUN: $llc -global-isel-abort=0 -start-after=instruction-select %t.out.mir -o - | FileCheck %s --check-prefix=CODE
 target triple = "amdgcn-amd-amdhsa"
 
-; CHECK: .mir:{{[0-9:]+}} [[SEVERITY]]: legalizer: in function 'beyond': {{.*}}@llvm.amdgcn.image.bvh.intersect.ray
-; CODE: image_bvh_intersect_ray
-define <4 x i32> @beyond(i32 %node, float %extent, <3 x float> %ray, <4 x i32> inreg %tree) {
-  %r = call <4 x i32> @llvm.amdgcn.image.bvh.intersect.ray(i32 %node, float %extent, <3 x float> %ray, <3 x float> %ray,
-                                                           <3 x float> %ray, <4 x i32> %tree)
-  ret <4 x i32> %r
+; CHECK: .mir:{{[0-9:]+}} [[SEVERITY]]: legalizer: in function 'beyond': {{.*}}@llvm.amdgcn.reloc.constant
+; CODE: setting@abs32@lo
+define i32 @beyond() {
+  %r = call i32 @llvm.amdgcn.reloc.constant(metadata !{!"setting"})
+  ret i32 %r
 }
 
 ; CODE: v_xor_b32
