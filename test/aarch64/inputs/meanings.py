@@ -55,8 +55,8 @@ def forms_in(dump: dict) -> list[Form]:
         if rule["kind"] == "select" and name in known and (rule["file"].endswith("intrinsic-forms.wtd") or is_complex):
             head, *operands = rule["pattern"]["parts"]
             result = Type.named(head["parts"][1])
-            inputs = [None if operand == "$n" else result if isinstance(operand, str) else Type.named(operand["parts"][0])
-                      for operand in operands]
+            inputs = [None if operand == "$n" else result if isinstance(operand, str)
+                      else Type.named(operand["parts"][0]) for operand in operands]
             forms.append(Form(name, result, inputs, bool(re.search(r"neon\.(f|vcvtfp|vcadd|vcmla)", name))))
     return forms
 
