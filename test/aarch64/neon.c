@@ -55,6 +55,14 @@ CASE(shift_to_unsigned, vqshluq_n_s16(IN(int16x8, 0), 3))
 CASE(high_half, vaddhn_u32(IN(uint32x4, 0), IN(uint32x4, 1)))
 // CHECK-DAG: cmtst v
 CASE(common_bits, vtstq_u8(IN(uint8x16, 0), IN(uint8x16, 1)))
+// CHECK-DAG: umlal2 v
+CASE(high_halves, vmlal_high_u16(IN(uint32x4, 0), IN(uint16x8, 1), IN(uint16x8, 2)))
+// CHECK-DAG: fmla v{{.*}}.s[3]
+CASE(by_element, vfmaq_laneq_f32(IN(float32x4, 0), IN(float32x4, 1), IN(float32x4, 1), 3))
+// CHECK-DAG: uzp2 v{{.*}}.8b
+CASE(short_shuffle, vuzp2_u8(IN(uint8x8, 0), IN(uint8x8, 1)))
+// CHECK-DAG: {{bsl|bit|bif}} v
+CASE(choice, vbslq_u8(IN(uint8x16, 0), IN(uint8x16, 1), IN(uint8x16, 2)))
 // CHECK-DAG: eor3 v
 CASE(three_way, veor3q_u8(IN(uint8x16, 0), IN(uint8x16, 1), IN(uint8x16, 2)))
 // CHECK-DAG: fmls v{{.*}}.8h
