@@ -202,9 +202,9 @@ START_TEST(refusals_and_unknown_names) {
   ck_assert_int_eq(weir_open(&other, (const WeirTarget *)(const uint64_t[]){UINT64_MAX}, NULL, NULL, NULL),
                    WEIR_WRONG_FORMAT);
   weir_begin(context);
-  weir_set_fact(context, "code_model", 4);
-  ck_assert_uint_eq(weir_fact(context, "code_model"), 4);
-  assert_fails(context, WEIR_UNSUPPORTED, "only the small code model");
+  weir_set_fact(context, "is_other_format", 1);
+  ck_assert_uint_eq(weir_fact(context, "is_other_format"), 1);
+  assert_fails(context, WEIR_UNSUPPORTED, "only ELF");
   weir_close(context);
 }
 END_TEST
