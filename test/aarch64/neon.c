@@ -55,8 +55,8 @@ CASE(shift_to_unsigned, vqshluq_n_s16(IN(int16x8, 0), 3))
 CASE(high_half, vaddhn_u32(IN(uint32x4, 0), IN(uint32x4, 1)))
 // CHECK-DAG: cmtst v
 CASE(common_bits, vtstq_u8(IN(uint8x16, 0), IN(uint8x16, 1)))
-// CHECK-DAG: umlal2 v
-CASE(high_halves, vmlal_high_u16(IN(uint32x4, 0), IN(uint16x8, 1), IN(uint16x8, 2)))
+// CHECK-DAG: umlsl2 v
+CASE(high_halves, vmlsl_high_u16(IN(uint32x4, 0), IN(uint16x8, 1), IN(uint16x8, 2)))
 // CHECK-DAG: fmla v{{.*}}.s[3]
 CASE(by_element, vfmaq_laneq_f32(IN(float32x4, 0), IN(float32x4, 1), IN(float32x4, 1), 3))
 // CHECK-DAG: uzp2 v{{.*}}.8b
