@@ -1,5 +1,5 @@
 ; Work on 64 bits that needs only one word, and addresses.
-; RUN: for cpu in gfx803 gfx900 gfx1101 gfx1030; do
+; RUN: for cpu in gfx803 gfx900 gfx942 gfx1101 gfx1201 gfx1030; do
 ; RUN:   target="-mtriple=amdgcn-amd-amdpal -mcpu=$cpu"
 ; RUN:   llc $target -global-isel -stop-before=legalizer %s -o in.mir
 ; RUN:   weir $target in.mir -o $cpu.mir
@@ -55,6 +55,57 @@ define amdgpu_cs void @local_arrays(i32 %i, i32 %j) {
   store volatile i32 1, ptr addrspace(3) %a
   %b = getelementptr [4 x i32], ptr addrspace(3) @second, i32 %i, i32 %j
   store volatile i32 2, ptr addrspace(3) %b
+  ret void
+}
+
+; CHECK-LABEL: name: odd_element{{$}}
+; CHECK-NOT: V_OR
+; CHECK: DS_READ_B32{{.*}}, 260, 0, implicit
+define amdgpu_cs float @odd_element(i32 %i) {
+  %even = shl i32 %i, 1
+  %odd = or i32 %even, 1
+  %place = getelementptr float, ptr addrspace(3) @second, i32 %odd
+  %r = load float, ptr addrspace(3) %place
+  ret float %r
+}
+
+; CHECK-LABEL: name: buffer_fields{{$}}
+; CHECK: BUFFER_LOAD_DWORD_OFFEN {{.*}}, 0, 16, 0, 0,
+; CHECK: V_OR_B32_e64 %{{[0-9]+}}, 48,
+define amdgpu_ps float @buffer_fields(<4 x i32> inreg %buffer, i32 %i) {
+  %record = shl i32 %i, 5
+  %field = or i32 %record, 16
+  %a = call float @llvm.amdgcn.raw.buffer.load(<4 x i32> %buffer, i32 %field, i32 0, i32 0)
+  %overlapping = or i32 %record, 48
+  %b = call float @llvm.amdgcn.raw.buffer.load(<4 x i32> %buffer, i32 %overlapping, i32 0, i32 0)
+  %r = fadd float %a, %b
+  ret float %r
+}
+
+; A base that may lie outside the object could be in another memory's window.
+; CHECK-LABEL: name: flat_fields{{$}}
+; CHECK: FLAT_LOAD_DWORD %{{[0-9]+}}, 40, 0,
+; CHECK: FLAT_STORE_DWORD %{{[0-9]+}}, %{{[0-9]+}}, 0, 0,
+define void @flat_fields(ptr %a, ptr %b) {
+  %from = getelementptr inbounds i8, ptr %a, i64 40
+  %value = load i32, ptr %from
+  %to = getelementptr i8, ptr %b, i64 40
+  store i32 %value, ptr %to
+  ret void
+}
+
+; CHECK-LABEL: name: three_elements{{$}}
+; CHECK: S_LOAD_DWORDX4
+; CHECK: GLOBAL_LOAD_DWORDX2
+; CHECK: GLOBAL_LOAD_USHORT
+define amdgpu_ps void @three_elements(ptr addrspace(4) inreg %words, ptr addrspace(1) %halves, ptr addrspace(1) %out,
+                                      ptr addrspace(1) %unaligned) {
+  %a = load <3 x i32>, ptr addrspace(4) %words, align 16
+  store volatile <3 x i32> %a, ptr addrspace(1) %out
+  %b = load <3 x half>, ptr addrspace(1) %halves, align 8
+  store volatile <3 x half> %b, ptr addrspace(1) %out
+  %c = load <3 x half>, ptr addrspace(1) %unaligned, align 4
+  store volatile <3 x half> %c, ptr addrspace(1) %halves
   ret void
 }
 

@@ -1,5 +1,5 @@
 ; Several floating-point operations in one instruction.
-; RUN: for cpu in gfx803 gfx900 gfx1101 gfx1030; do
+; RUN: for cpu in gfx803 gfx900 gfx942 gfx1101 gfx1201 gfx1030; do
 ; RUN:   target="-mtriple=amdgcn-amd-amdpal -mcpu=$cpu"
 ; RUN:   llc $target -global-isel -stop-before=legalizer %s -o in.mir
 ; RUN:   weir $target in.mir -o $cpu.mir

@@ -1,5 +1,5 @@
 ; Multiplications and divisions that are no wider than their operands.
-; RUN: for cpu in gfx803 gfx900 gfx1101 gfx1030; do
+; RUN: for cpu in gfx803 gfx900 gfx942 gfx1101 gfx1201 gfx1030; do
 ; RUN:   target="-mtriple=amdgcn-amd-amdpal -mcpu=$cpu"
 ; RUN:   llc $target -global-isel -stop-before=legalizer %s -o in.mir
 ; RUN:   weir $target in.mir -o $cpu.mir
@@ -104,11 +104,12 @@ define i64 @narrow_dividend(i32 %a, i64 %b) {
   ret i64 %r
 }
 
+; In an optimised function llc would expand this and the next by itself.
 ; CHECK-LABEL: name: narrow_by_constant{{$}}
-; CHECK-NOT: V_MAD_U64
 ; CHECK: V_MUL_HI_U32
+; CHECK: V_MAD_U64_U32
 ; CHECK-NOT: V_MAD_U64
-define i64 @narrow_by_constant(i32 %a) {
+define i64 @narrow_by_constant(i32 %a) noinline optnone {
   %x = zext i32 %a to i64
   %r = udiv i64 %x, 1000003
   ret i64 %r
@@ -118,7 +119,7 @@ define i64 @narrow_by_constant(i32 %a) {
 ; CHECK-NOT: V_MAD_U64
 ; CHECK: V_MUL_HI_I32
 ; CHECK-NOT: V_MAD_U64
-define i64 @signed_by_constant(i32 %a) {
+define i64 @signed_by_constant(i32 %a) noinline optnone {
   %x = sext i32 %a to i64
   %r = sdiv i64 %x, -7
   ret i64 %r

@@ -1,5 +1,5 @@
 ; Several operations on words in one instruction.
-; RUN: for cpu in gfx803 gfx900 gfx1101 gfx1030; do
+; RUN: for cpu in gfx803 gfx900 gfx942 gfx1101 gfx1201 gfx1030; do
 ; RUN:   target="-mtriple=amdgcn-amd-amdpal -mcpu=$cpu"
 ; RUN:   llc $target -global-isel -stop-before=legalizer %s -o in.mir
 ; RUN:   weir $target in.mir -o $cpu.mir
@@ -43,8 +43,9 @@ define amdgpu_ps i32 @uniform_rotate(i32 inreg %x, i32 inreg %n) {
 ; CHECK-NOT: V_ALIGNBIT
 define i64 @wide_rotates(i64 %x, i64 %y) {
   %a = call i64 @llvm.fshl(i64 %x, i64 %y, i64 13)
-  %b = call i64 @llvm.fshr(i64 %a, i64 %y, i64 13)
-  %r = call i64 @llvm.fshl(i64 %b, i64 %a, i64 32)
+  %b = call i64 @llvm.fshr(i64 %a, i64 %x, i64 45)
+  %c = xor i64 %a, %b
+  %r = call i64 @llvm.fshl(i64 %c, i64 %c, i64 32)
   ret i64 %r
 }
 
@@ -97,6 +98,17 @@ define amdgpu_ps i32 @scalar_forms(i32 inreg %x, i32 inreg %y) {
   %up = shl i32 %y, 2
   %sum = add i32 %up, %field
   %r = call i32 @llvm.abs(i32 %sum, i1 false)
+  ret i32 %r
+}
+
+; CHECK-LABEL: name: split_field{{$}}
+; CHECK: S_AND_B32 %{{[0-9]+}}, 4095,
+; CHECK-NEXT: S_LSHL2_ADD_U32
+define amdgpu_ps i32 @split_field(i32 inreg %low, i32 inreg %high) {
+  %first = lshr i32 %low, 30
+  %up = shl i32 %high, 2
+  %rest = and i32 %up, 16380
+  %r = add i32 %first, %rest
   ret i32 %r
 }
 
