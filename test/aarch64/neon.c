@@ -97,5 +97,12 @@ CASE(checksum, __crc32cd(__crc32b(IN(uint32, 0), IN(uint8, 1)), IN(uint64, 2)))
 CASE(signs, __clsll(IN(uint64, 0) >> 9))
 // CHECK-DAG: fjcvtzs
 CASE(javascript, __jcvt(IN(float64, 0) * 1e12))
+// CHECK-DAG: msr FPCR
+CASE(rounding_mode, ({
+       __builtin_set_flt_rounds(IN(uint32, 0) & 3);
+       int mode = __builtin_flt_rounds();
+       __builtin_set_flt_rounds(1);
+       mode;
+     }))
 
 int main(void) { return 0; }
