@@ -1,6 +1,6 @@
 """Prints the tables of docs/performance.md: speed.py PROGRAMS [TABLE...].
 
-The tables are selection, process, threads, growth, code and footprint.
+The tables are selection, process, threads, growth, code, waves and footprint.
 """
 import os
 import re
@@ -13,6 +13,7 @@ from typing import Callable, Iterable, Optional
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tools"))
 import program  # noqa: E402
+import quality  # noqa: E402
 import seam  # noqa: E402
 import suites  # noqa: E402
 
@@ -117,7 +118,8 @@ class Bench:
         yield ["Input", "Files", "Bytes", "Of GlobalISel's", "Of SelectionDAG's"]
         for name, cases in [("AArch64, C programs", self.libraries() + suites.programs(self.work, OTHER_PROGRAMS)),
                             ("AMDGPU, kernels", suites.kernels(self.work)),
-                            ("AMDGPU, shaders", suites.shaders(self.work)), ("AMDGPU, libclc", self.libclc())]:
+                            ("AMDGPU, shaders", suites.shaders(self.work)), ("AMDGPU, libclc", self.libclc()),
+                            ("AMDGPU, workloads", suites.workloads(self.work))]:
             sizes = []
             for case in cases:
                 ours = code_bytes(case, *seam.STRICT, "-start-after=instruction-select", case.selected())
@@ -129,6 +131,15 @@ class Bench:
             total, global_isel, dag = map(sum, zip(*sizes))
             yield [name, f"{len(sizes)} of {len(cases)}", f"{total:,}", f"{total / global_isel:.3f}",
                    f"{total / dag:.3f}"]
+
+    def waves(self) -> Rows:
+        yield quality.HEADER
+        workloads = suites.workloads(self.work)
+        for source in sorted({case.source.stem.partition("-")[0] for case in workloads}):
+            yield quality.row(f"`{source}.hip`", [case for case in workloads if case.source.stem.startswith(source)])
+        yield quality.row("Kernels", suites.kernels(self.work))
+        yield quality.row("Shaders", suites.shaders(self.work))
+        yield quality.row("libclc", self.libclc())
 
     def footprint(self) -> Rows:
         yield ["Part", "Rules", "KB"]
@@ -155,7 +166,7 @@ def main(programs: Path, names: list[str]) -> None:
     with tempfile.TemporaryDirectory() as work:
         bench = Bench(programs, Path(work))
         tables = {table.__name__: table for table in (bench.selection, bench.process, bench.threads, bench.growth,
-                                                      bench.code, bench.footprint)}
+                                                      bench.code, bench.waves, bench.footprint)}
         if not set(names) <= set(tables):
             raise seam.Failure(f"the tables are {', '.join(tables)}")
         for name in names or tables:

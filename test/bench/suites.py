@@ -15,7 +15,23 @@ def kernels(work: Path) -> list[seam.Case]:
 
 
 def shaders(work: Path) -> list[seam.Case]:
-    return [seam.Case(source, PAL, GPU, "-O2", work) for source in sorted((TESTS / "amdgpu/shaders").glob("*.ll"))]
+    """In a folder of their own, since a kernel may have the same name."""
+    folder = work / "shaders"
+    folder.mkdir(exist_ok=True)
+    sources = sorted((TESTS / "amdgpu/shaders").glob("*.ll"))
+    return [case for source in sources for case in seam.cases_of(source, folder) if case.cpu == GPU]
+
+
+def workloads(work: Path) -> list[seam.Case]:
+    """HIP kernels, each for RDNA 2 and 3."""
+    cases = []
+    for source in sorted((TESTS / "bench/workloads").glob("*.hip")):
+        for cpu in (GPU, "gfx1101"):
+            compiled = work / f"{source.stem}-{cpu}.ll"
+            seam.run("clang", "-O2", f"--offload-arch={cpu}", "--offload-device-only", "-nogpuinc", "-nogpulib", "-S",
+                     "-emit-llvm", source, "-o", compiled)
+            cases.append(seam.Case(compiled, HSA, cpu, "-O2", work))
+    return cases
 
 
 def libclc(work: Path) -> list[seam.Case]:
