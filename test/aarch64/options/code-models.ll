@@ -12,10 +12,11 @@ define i32 @global() {
   ret i32 %v
 }
 
-; CHECK-LABEL: pooled:
-; CHECK: :abs_g3:.LCPI
-define double @pooled() {
-  ret double 3.14159
+; CHECK-LABEL: constant:
+; CHECK-NOT: adrp
+; CHECK: ret
+define <2 x double> @constant() {
+  ret <2 x double> <double 3.14159, double 2.71828>
 }
 
 ; CHECK-LABEL: label:
