@@ -162,7 +162,7 @@ static bool run_instruction(Machine *machine) {
                           instruction->operand_count);
       frame->threads = 0;
       break;
-    default: (instruction->state & STATE_IN_ALL_LANES ? execute_in_all_lanes : weir_execute)(machine);
+    default: (instruction->flags & FLAG_IN_ALL_LANES ? execute_in_all_lanes : weir_execute)(machine);
   }
   return true;
 }

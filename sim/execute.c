@@ -180,17 +180,13 @@ static uint64_t number_for_text(Text text) {
 
 uint64_t weir_symbol_address(Text name) { return (number_for_text(name) >> 36 | UINT64_C(1) << 28) << 28; }
 
-// A stack object's address depends on its name and on the depth of calls, so it is the same in both forms.
+// A stack object's address depends on its number and on the depth of calls, so it is the same in both forms.
 static uint64_t address_of(Machine *machine) {
   const Function *function = running_function(machine);
   if (operand_kind(OPERAND(1)) != OPERAND_SYMBOL) weir_stop(machine, ENDING_OBSTACLE, "this needs a symbol");
   const Reference *reference = &function->references.items[operand_index(OPERAND(1))];
   const Symbol *symbol = &function->symbols.items[reference->symbol];
-  uint64_t address = weir_symbol_address(symbol->name), number = 0;
-  for (size_t index = 0; index < symbol->name.length; index++) {
-    if (symbol->name.start[index] >= '0' && symbol->name.start[index] <= '9')
-      number = 10 * number + (uint64_t)(symbol->name.start[index] - '0');
-  }
+  uint64_t number = symbol->number, address = weir_symbol_address(symbol->name) + (symbol->is_made ? number << 8 : 0);
   if (symbol->flags & WEIR_SYMBOL_STACK) address = ((uint64_t)machine->wave->frames.count << 26) + (number << 16);
   if (symbol->flags & WEIR_SYMBOL_ABSOLUTE) address = symbol->address;
   if (symbol->flags & WEIR_SYMBOL_FUNCTION && machine->symbols.count < 1 << 16)
@@ -204,9 +200,9 @@ static uint64_t address_of(Machine *machine) {
 }
 
 static uint64_t hash_operand(const Function *function, Operand operand) {
-  if (operand_kind(operand) == OPERAND_TEXT) return number_for_text(function->texts.items[operand_index(operand)]);
+  if (operand_kind(operand) == OPERAND_TEXT) return number_for_text(function->texts.items[operand_index(operand)].text);
   if (operand_kind(operand) != OPERAND_SYMBOL) return (uint64_t)integer_of(function, operand);
-  return number_for_text(function->symbols.items[function->references.items[operand_index(operand)].symbol].name);
+  return number_for_text(symbol_of(function, operand)->name);
 }
 
 static void opaque_function(Machine *machine, Cell *result, uint64_t lane) {

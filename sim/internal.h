@@ -88,8 +88,8 @@ enum {
   HINT_BITS = 0x3f
 };
 
-// Marks an instruction that runs in every lane. Lifting has no other use for this bit.
-enum { STATE_IN_ALL_LANES = STATE_LEGAL };
+// Marks an instruction that runs in every lane.
+enum { FLAG_IN_ALL_LANES = 1 << 30 };
 
 // How a write treats lanes that are not active.
 typedef enum Storage { STORAGE_LANES, STORAGE_SCALAR, STORAGE_UNMASKED } Storage;

@@ -1,5 +1,5 @@
 // Lifting: applies a target's `means` rules until only primitives are left, and turns phis into copies.
-#include "runtime/engine/passes.h"
+#include "runtime/engine/interpreter.h"
 #include "runtime/ir/cfg.h"
 #include "runtime/ir/families.h"
 #include "sim/internal.h"
@@ -108,7 +108,7 @@ static void normalize_operands(const Lifter *lifter, Instruction *instruction) {
     WeirType type = weir_scalar(declared_bits(function, &declared.operands[index]));
     Operand *operand = &instruction->operands[index];
     if (type && index >= instruction->result_count) {
-      weir_set_use(function, operand, as_value(lifter, &before, *operand, type));
+      weir_set_use(function, instruction, operand, as_value(lifter, &before, *operand, type));
     } else if (type && type_of(function, *operand) != type && !has_property(function, instruction, WEIR_IS_CALL)) {
       Operand temporary = value_operand(weir_value_new(function, type, 0));
       weir_emit(&after, COPY, 1, (Operand[]){*operand, temporary}, 2);
@@ -137,7 +137,7 @@ static void emit_with_registers(const Lifter *lifter, Instruction *place, Primit
 // Whether the text is empty or one comment, as in what serves only to keep optimisations away.
 static bool does_nothing(const Function *function, Operand template) {
   if (operand_kind(template) != OPERAND_SYMBOL) return false;
-  Text text = function->symbols.items[function->references.items[operand_index(template)].symbol].name;
+  Text text = symbol_of(function, template)->name;
   size_t at = 0;
   while (at < text.length && strchr("&\" ", text.start[at])) at++;
   return at == text.length || (strchr(";#/", text.start[at]) && !memchr(text.start, '\\', text.length));
@@ -281,19 +281,19 @@ static void spread_to_all_lanes(const Lifter *lifter, const Instruction *user) {
     const Value *value = is_value(user->operands[index]) ? value_of(function, user->operands[index]) : NULL;
     if (!value || !value->definition || value->flags & VALUE_ANALYSED) continue;
     Primitive primitive = lifter->lifted->primitives[value->definition->opcode];
-    if (primitive != DO_LANE_COPY && primitive != DO_MASK_SAVE) value->definition->state |= STATE_IN_ALL_LANES;
+    if (primitive != DO_LANE_COPY && primitive != DO_MASK_SAVE) value->definition->flags |= FLAG_IN_ALL_LANES;
   }
 }
 
 static void mark_whole_waves(const Lifter *lifter) {
   const Function *function = lifter->function;
   for (uint32_t block = 0; block < function->blocks.count; block++) {
-    FOR_EACH_INSTRUCTION (instruction, block_at(function, block)) instruction->state &= (uint8_t)~STATE_IN_ALL_LANES;
+    FOR_EACH_INSTRUCTION (instruction, block_at(function, block)) instruction->flags &= ~(uint32_t)FLAG_IN_ALL_LANES;
   }
   for (uint32_t position = function->order.count; position--;) {
     const Instruction *at = block_at(function, function->order.items[position])->sentinel->previous;
     for (; at->opcode != SENTINEL; at = at->previous) {
-      if (at->state & STATE_IN_ALL_LANES || at->opcode == lifter->opcodes[DO_WHOLE_WAVE])
+      if (at->flags & FLAG_IN_ALL_LANES || at->opcode == lifter->opcodes[DO_WHOLE_WAVE])
         spread_to_all_lanes(lifter, at);
     }
   }
@@ -320,17 +320,15 @@ static void add_start(Lifter *lifter, const WeirMeanings *meanings) {
   if (meanings->start_function) weir_call(&lifter->rewriter, meanings->start_function - 1, 0);
 }
 
-static void lift(Function *function, Stage stage) {
-  const Module *module = function->context->observer.user;
-  Lifter lifter = {weir_rewriter(function, &module->meanings->program),
-                   function,
-                   module->functions.items[module->functions.count - 1],
-                   {0}};
-  (void)stage;
+// Lifts the module's last function.
+static void lift(void *argument) {
+  const Module *module = argument;
+  Lifted *lifted = module->functions.items[module->functions.count - 1];
+  Function *function = lifted->function;
+  Lifter lifter = {weir_rewriter(function, &module->meanings->program, WHILE_LIFTING), function, lifted, {0}};
   if (!function->blocks.count) weir_fail(function, NULL, "it has no body");
   bool is_generic = function->stage < STAGE_SELECTED;
   function->stage = STAGE_INPUT;
-  lifter.rewriter.keeps_values = lifter.rewriter.has_no_banks = true;
   lifter.lifted->original_values = function->values.count;
   find_primitives(&lifter);
   give_types(function);
@@ -357,8 +355,7 @@ const Lifted *weir_lifted(Module *module, Text symbol) {
   Function *function = lifted->function = module->load(module->user, symbol);
   lifted->obstacle.reason = "there is no such function";
   if (!function) return lifted;
-  function->context->observer.user = module;
-  lifted->is_ready = weir_guard(function, lift, STAGE_INPUT);
+  lifted->is_ready = weir_guard(function->context, lift, module);
   lifted->obstacle = (Obstacle){function, function->context->failure.instruction, function->context->failure.message};
   return lifted;
 }

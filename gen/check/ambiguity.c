@@ -105,7 +105,7 @@ static void report_hidden(Auditor *auditor, Rule *const *first, Rule *const *rul
 }
 
 static bool do_the_same(const Rule *a, const Rule *b) {
-  return a->answer == b->answer && a->leaf[0] == b->leaf[0] && a->leaf[3] == b->leaf[3];
+  return a->answer == b->answer && a->leaf[WEIR_HEAD] == b->leaf[WEIR_HEAD] && a->leaf[WEIR_CODE] == b->leaf[WEIR_CODE];
 }
 
 static void check_crossings(Auditor *auditor, Rule *const *first, Rule *const *rule) {

@@ -39,17 +39,23 @@ static uint32_t result_banks(const WeirTarget *target, int64_t first, uint32_t r
   return banks;
 }
 
+typedef struct Question {
+  Function *probe;
+  Instruction *legal;
+  int64_t first_mapping;
+} Question;
+
+static void ask_for_mapping(void *argument) {
+  Question *question = argument;
+  Rewriter rewriter = weir_rewriter(question->probe, &question->probe->target->program, WHILE_ASSIGNING);
+  rewriter.observer = NULL;
+  question->first_mapping = apply_rules(&rewriter, WEIR_SET_ASSIGN, question->legal);
+}
+
 static int64_t first_mapping(Function *probe, Instruction *legal) {
-  jmp_buf escape, *outer = probe->arena->escape;
-  volatile int64_t first = NO_RULE;
-  probe->arena->escape = &escape;
-  if (!setjmp(escape)) {
-    Rewriter rewriter = weir_rewriter(probe, &probe->target->program);
-    rewriter.is_observed = false;
-    first = apply_rules(&rewriter, WEIR_SET_ASSIGN, legal);
-  }
-  probe->arena->escape = outer;
-  return first;
+  Question question = {probe, legal, NO_RULE};
+  weir_guard(probe->context, ask_for_mapping, &question);
+  return question.first_mapping;
 }
 
 void learn_banks(Survey *survey, Function *probe, Instruction *legal) {

@@ -53,14 +53,13 @@ static void on_rule_tried(void *user, const Rewriter *rewriter, uint32_t set, ui
   if (set == WEIR_SET_SELECT || set == WEIR_SET_ASSIGN) require_unguarded(user, rewriter, set);
 }
 
-static void on_rule_applied(void *user, const Function *function, uint32_t set, uint32_t rule,
-                            const Instruction *root) {
-  uint32_t *link = ((Checker *)user)->chain[smaller(root->depth, MAX_REWRITE_DEPTH)];
+static void on_rule_applied(void *user, const Function *function, const Match *match) {
+  uint32_t *link = ((Checker *)user)->chain[smaller(match->root->depth, MAX_REWRITE_DEPTH)];
   (void)function;
-  if (!(root->state & STATE_ERASED)) return;
-  bool is_step_of_action = set == WEIR_SET_LEGALIZE && link[1] == UINT32_MAX;
-  link[is_step_of_action] = 1 + rule;
-  if (!is_step_of_action) link[1] = set >= WEIR_BUILT_IN_SET_COUNT ? UINT32_MAX : 0;
+  if (!match->is_rewritten) return;
+  bool is_step_of_action = match->set == WEIR_SET_LEGALIZE && link[1] == UINT32_MAX;
+  link[is_step_of_action] = 1 + match->rule;
+  if (!is_step_of_action) link[1] = match->set >= WEIR_BUILT_IN_SET_COUNT ? UINT32_MAX : 0;
 }
 
 // ---- Reports

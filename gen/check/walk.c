@@ -47,13 +47,13 @@ static void on_rule_tried(void *user, const Rewriter *rewriter, uint32_t set, ui
   walk->observer.rule_tried(walk->observer.user, rewriter, set, rule);
 }
 
-static void on_rule_applied(void *user, const Function *function, uint32_t set, uint32_t rule,
-                            const Instruction *root) {
+static void on_rule_applied(void *user, const Function *function, const Match *match) {
+  const Instruction *root = match->root;
   Walk *walk = user;
   add_features(&walk->consulted, &walk->opcode_features[root->opcode]);
-  if (set == WEIR_SET_LEGALIZE && walk->survey->domains[root->opcode].is_built)
+  if (match->set == WEIR_SET_LEGALIZE && walk->survey->domains[root->opcode].is_built)
     learn_case(walk->survey, function, root);
-  walk->observer.rule_applied(walk->observer.user, function, set, rule, root);
+  walk->observer.rule_applied(walk->observer.user, function, match);
 }
 
 // Returns false if the memo holds for the configuration in hand, and otherwise starts it anew.

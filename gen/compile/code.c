@@ -72,7 +72,7 @@ static void encode_step(Compiler *compiler, const Step *step) {
     } else if (*letter == 'w') {
       PUT(compiler, step->number & UINT16_MAX, step->number >> 16);
     } else {
-      PUT(compiler, *letter == 'd' ? step->destination : *letter == 'c' ? step->counted : step->number);
+      PUT(compiler, *letter == 'd' ? step->destination : step->number);
     }
   }
 }

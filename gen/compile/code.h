@@ -7,7 +7,7 @@
 // One operation, taken apart. It has the fields that its format names.
 typedef struct Step {
   uint32_t operation;
-  uint32_t destination, number, counted;
+  uint32_t destination, number;
   uint32_t *sources;
   uint32_t source_count;
   struct Step *next, *target;

@@ -71,13 +71,13 @@ static void finish_rule(Compiler *compiler) {
   ProgramBuilder *program = compiler->program;
   Rule *rule = compiler->rule;
   compile_rejections(compiler);
-  rule->leaf[0] = WEIR_NODE_TRY;
-  rule->leaf[3] = rule->answer < 0 ? finish_code(compiler, rule->location) : 0;
+  rule->leaf[WEIR_HEAD] = WEIR_NODE_TRY;
+  rule->leaf[WEIR_CODE] = rule->answer < 0 ? finish_code(compiler, rule->location) : 0;
   WeirRule entry = place_of_rule(model, rule->location);
-  PUSH(model->arena, program->rule_keys, (RuleKey){entry, rule->leaf[3], rule->leaf[0]});
+  PUSH(model->arena, program->rule_keys, (RuleKey){entry, rule->leaf[WEIR_CODE], rule->leaf[WEIR_HEAD]});
   SHARE_TAIL(model->arena, &program->rule_spans, program->rule_keys, program->rules.count, rule->index);
   if (rule->index == program->rules.count) PUSH(model->arena, program->rules, entry);
-  rule->leaf[1] = rule->index;
+  rule->leaf[WEIR_RULE] = rule->index;
   PUSH(model->arena, program->candidates, rule);
 }
 

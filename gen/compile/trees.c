@@ -159,14 +159,14 @@ static uint32_t build_switch(const TreeBuilder *builder, Candidates candidates, 
     if (!are_equal(left, previous)) target = build_node(builder, left);
     previous = left;
     if (target == otherwise) continue;
-    if (!is_sparse && !count) words.items[3] = *key;
-    for (; !is_sparse && words.items[3] + count < *key; count++) PUSH(arena, words, otherwise);
+    if (!is_sparse && !count) words.items[WEIR_LOWEST_KEY] = *key;
+    for (; !is_sparse && words.items[WEIR_LOWEST_KEY] + count < *key; count++) PUSH(arena, words, otherwise);
     if (is_sparse) PUSH(arena, words, *key);
     PUSH(arena, words, target);
     count++;
   }
-  words.items[0] = asked->node | asked->place << 8 | fixed_operand(builder, asked) << 24;
-  words.items[1] = count;
+  words.items[WEIR_HEAD] = weir_node_head(asked->node, asked->place, fixed_operand(builder, asked));
+  words.items[WEIR_COUNT] = count;
   return count ? add_node(builder, words.items, words.count) : otherwise;
 }
 
@@ -203,7 +203,7 @@ static uint32_t build_node(const TreeBuilder *builder, Candidates candidates) { 
     Rule *rule = candidates.items[tried].rule;
     spend(builder->model->generator, rule->location, 1);
     rule->is_reached = true;
-    node = add_node(builder, (uint32_t[]){rule->leaf[0], rule->index, node, rule->leaf[3]}, 4);
+    node = add_node(builder, (uint32_t[]){rule->leaf[WEIR_HEAD], rule->index, node, rule->leaf[WEIR_CODE]}, 4);
   }
   return node;
 }

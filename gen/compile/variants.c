@@ -46,10 +46,8 @@ static bool gives_all_results(const Code *code, const Step *emit) {
 }
 
 static void fuse_replacement(const Code *code, Step *emit, Step *done) {
-  enum { SOURCES = 1 + WEIR_LEAST_ROOM };
-  if (emit->source_count > SOURCES || !gives_all_results(code, emit)) return;
-  emit->counted = (uint32_t)(emit->source_count - 1);
-  fix_sources(code, emit, WEIR_OP_REPLACE_ROOT, SOURCES);
+  if (!gives_all_results(code, emit)) return;
+  emit->operation = WEIR_OP_REPLACE_ROOT;
   drop_step(done);
 }
 
@@ -67,32 +65,6 @@ static void choose_variant(Code *code, Step *step, Step *next) {
 
 // ---- Whole rules
 
-// The EMIT_LIST of what `(OLD $all...) => (NEW $all)` becomes, or NULL.
-static const Step *renaming_step(const Code *code) {
-  static const uint32_t operations[] = {WEIR_OP_inputs, WEIR_OP_LIST, WEIR_OP_concatenate, WEIR_OP_EMIT_LIST,
-                                        WEIR_OP_DONE};
-  const Step *steps[COUNT_OF(operations)];
-  for (size_t index = 0; index < COUNT_OF(operations); index++) {
-    steps[index] = index ? sole_successor(steps[index - 1]) : code->first;
-    if (!is(steps[index], operations[index])) return NULL;
-  }
-  const Step *inputs = steps[0], *result = steps[1], *both = steps[2], *emit = steps[3];
-  bool takes_all = inputs->sources[0] == (FROM_SPECIAL | WEIR_SLOT_ROOT) && is_number(code, inputs->sources[1], 0) &&
-                   result->source_count == 1 && result->sources[0] == FROM_RESULT;
-  bool keeps_order = both->sources[0] == result->destination && both->sources[1] == inputs->destination &&
-                     emit->sources[3] == both->destination && emit->number == 1;
-  return takes_all && keeps_order && is_known_source(emit->sources[0]) ? emit : NULL;
-}
-
-static void add_renaming(Code *code) {
-  const Step *emit = is_selection(code) ? renaming_step(code) : NULL;
-  int32_t options = emit ? emit_options(code->compiler, emit->sources[1], emit->sources[2]) : NOT_FOUND;
-  if (options == NOT_FOUND) return;
-  uint32_t *opcode = NEW(&code->compiler->model->scratch, uint32_t);
-  *opcode = emit->sources[0];
-  prepend_step(code, (Step){WEIR_OP_RENAME_ROOT, .number = (uint32_t)options, .sources = opcode, .source_count = 1});
-}
-
 static void make_parameter(const Code *code) {
   Step *last = NULL;
   FOR_EACH_STEP (step, code) {
@@ -100,7 +72,7 @@ static void make_parameter(const Code *code) {
       last = step;
   }
   if (!last) return;
-  code->compiler->rule->leaf[0] |= (uint32_t)known_bits_of(code, last->sources[0]) << 8;
+  code->compiler->rule->leaf[WEIR_HEAD] |= (uint32_t)known_bits_of(code, last->sources[0]) << 8;
   last->sources[0] = FROM_SPECIAL | WEIR_SLOT_PARAMETER;
 }
 
@@ -146,7 +118,6 @@ void choose_variants(Code *code) {
     code->compiler->subroutine->is_pure = is_pure_function(code);
     return;
   }
-  add_renaming(code);
   make_parameter(code);
   if (goes_by_shape(code)) prepend_step(code, (Step){.operation = WEIR_OP_BY_SHAPE});
 }

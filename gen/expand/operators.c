@@ -2,6 +2,7 @@
 #include <ctype.h>
 
 #include "gen/syntax/generator.h"
+#include "runtime/engine/builtins.h"
 #include "runtime/engine/rewriter.h"
 
 #define LIST_BUILTIN_INFO(identifier, name, kinds) {name, kinds},

@@ -148,7 +148,7 @@ static bool is_subclass(const Model *model, uint32_t inner, uint32_t outer) {
   return true;
 }
 
-static uint8_t common_class(const Model *model, const bool *is_inside, uint32_t a, uint32_t b) {
+static uint8_t largest_within_both(const Model *model, const bool *is_inside, uint32_t a, uint32_t b) {
   uint32_t count = model->classes.count, best = 0;
   if (is_inside[a * count + b]) return (uint8_t)a;
   if (is_inside[b * count + a]) return (uint8_t)b;
@@ -222,7 +222,7 @@ static void relate_classes(Model *model) {
   for (uint32_t pair = 0; pair < count * count; pair++)
     is_inside[pair] = is_subclass(model, pair / count, pair % count);
   for (uint32_t pair = 0; pair < count * count; pair++)
-    PUSH(model->arena, model->common_classes, common_class(model, is_inside, pair / count, pair % count));
+    PUSH(model->arena, model->common_classes, largest_within_both(model, is_inside, pair / count, pair % count));
   Extents extents = find_extents(model);
   for (uint32_t pair = 0; pair < count * model->subregisters.count; pair++)
     PUSH(model->arena, model->classes_with_part, 0);

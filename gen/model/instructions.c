@@ -10,10 +10,14 @@ const Signature *signature_of(Model *model, const Node *node) {
 
 // ---- Operands with alternatives
 
+// A limit that is named twice is listed once, with two units.
 static WeirList read_limits(Model *model, const Node *limits, uint32_t first) {
-  uint32_t start = model->numbers.count;
+  uint32_t start = model->numbers.count, units[WEIR_MAX_LIMITS] = {0};
   for (uint32_t index = first; index < limits->children.count; index++)
-    PUSH(model->arena, model->numbers, record_from(model->generator, child_at(limits, index), RECORD_LIMIT)->index);
+    units[record_from(model->generator, child_at(limits, index), RECORD_LIMIT)->index]++;
+  for (uint32_t limit = 0; limit < WEIR_MAX_LIMITS; limit++) {
+    if (units[limit]) PUSH(model->arena, model->numbers, limit | smaller(units[limit], INT8_MAX) << WEIR_UNITS_SHIFT);
+  }
   return finish_list(model, start);
 }
 
@@ -129,15 +133,20 @@ static void read_signature(Model *model, Record *record) {
   FOR_EACH_CHILD (result, results) add_operand(model, signature, result, WEIR_IS_VARIADIC_RESULTS);
   signature->result_count = signature->operands.count;
   FOR_EACH_CHILD (input, inputs) add_operand(model, signature, input, WEIR_IS_VARIADIC);
+  if (signature->properties & WEIR_IS_REMATERIALIZE &&
+      (signature->result_count != 1 || signature->properties & WEIR_IS_VARIADIC_RESULTS))
+    fail(model->generator, record->location, "only an instruction with one result can be made anew");
   if (record->kind == RECORD_INSTRUCTION) add_family(model, signature);
 }
 
 // ---- Tables
 
-static void add_implicits(Model *model, const Record *record, const char *field, uint32_t flags) {
+static void add_implicits(Model *model, const Record *record, const char *field, Operand flags) {
   const Node *registers = flattened(model->generator, field_of(record, field));
   FOR_EACH_CHILD (node, registers)
-    PUSH(model->arena, model->implicits, record_from(model->generator, node, RECORD_REGISTER)->index | flags);
+    PUSH(model->arena, model->implicits,
+         make_operand(OPERAND_REGISTER, record_from(model->generator, node, RECORD_REGISTER)->index) |
+             OPERAND_IMPLICIT | flags);
 }
 
 static void add_placement(Model *model, const Signature *signature) {
@@ -253,8 +262,10 @@ static void describe_instruction(Model *model, Record *record) {
   info->result_count = (uint8_t)signature->result_count;
   info->operand_count = (uint8_t)signature->operands.count;
   uint32_t first_operand = add_operands(model, signature), first_implicit = model->implicits.count;
-  add_implicits(model, record, "defines", WEIR_IMPLICIT_DEFINED);
-  add_implicits(model, record, "clobbers", WEIR_IMPLICIT_DEFINED | WEIR_IMPLICIT_DEAD);
+  add_implicits(model, record, "defines", OPERAND_DEFINES);
+  info->is_pinned = model->implicits.count > first_implicit ||
+                    info->properties & (WEIR_IS_SIDE_EFFECTS | WEIR_IS_STORES | WEIR_IS_TERMINATOR);
+  add_implicits(model, record, "clobbers", OPERAND_DEFINES | OPERAND_DEAD);
   add_implicits(model, record, "uses", 0);
   uint32_t implicit_count = model->implicits.count - first_implicit;
   SHARE_TAIL(model->arena, &model->implicit_spans, model->implicits, first_implicit, first_implicit);

@@ -280,7 +280,7 @@ static WeirProgram finished_program(const ProgramBuilder *program) {
   return (WeirProgram){program->sets.items,  program->pages.items,     program->roots.items,
                        program->tree.items,  program->rules.items,     program->functions.items,
                        program->code.items,  program->constants.items, program->sets.count,
-                       program->rules.count, program->constants.count};
+                       program->rules.count, program->constants.count, program->tree.count};
 }
 
 static void finish(Model *model) {

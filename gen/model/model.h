@@ -60,9 +60,9 @@ typedef struct Rule {
   const Clause *clause;
   Location location;
   uint32_t set, opcode, sequence;
-  uint32_t index;    // in the program
-  uint32_t leaf[4];  // its TRY node, with nothing to go on with
-  int64_t answer;    // negative unless the rule is its tests and an answer, with no code
+  uint32_t index;                  // in the program
+  uint32_t leaf[WEIR_TRY_LENGTH];  // its TRY node, with nothing to go on with
+  int64_t answer;                  // negative unless the rule is its tests and an answer, with no code
   bool may_reject;
   bool may_give_up;                    // it may reject although all its tests and conditions hold
   bool is_reached;                     // it is in the decision tree

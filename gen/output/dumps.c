@@ -186,32 +186,32 @@ typedef struct Lister {
 static void list_node(const Lister *lister, uint32_t offset, int depth);
 
 static void list_branches(const Lister *lister, const uint32_t *node, int depth) {
-  uint32_t kind = weir_node_kind(node), stride = kind == WEIR_NODE_DEFINITION ? 2 : 1;
-  for (uint32_t first = 0; first < node[1]; first++) {
-    uint32_t target = node[4 + stride * first], earlier = 0;
-    while (node[4 + stride * earlier] != target) earlier++;
-    if (earlier < first || target == node[2]) continue;
+  uint32_t kind = weir_node_kind(node);
+  for (uint32_t first = 0; first < node[WEIR_COUNT]; first++) {
+    uint32_t target = weir_branch_target(node, first), earlier = 0;
+    while (weir_branch_target(node, earlier) != target) earlier++;
+    if (earlier < first || target == node[WEIR_OTHERWISE]) continue;
     weir_put_format(lister->out, "%*s", 2 * depth, "");
-    for (uint32_t index = first; index < node[1]; index++) {
-      if (node[4 + stride * index] != target) continue;
+    for (uint32_t index = first; index < node[WEIR_COUNT]; index++) {
+      if (weir_branch_target(node, index) != target) continue;
       put(lister->out, index == first ? "" : ", ");
-      put_key(lister->out, lister->model, kind, stride == 2 ? node[3 + 2 * index] : node[3] + index);
+      put_key(lister->out, lister->model, kind, weir_branch_key(node, index));
     }
     put(lister->out, ": ");
     list_node(lister, target, depth);
   }
-  if (!node[2]) return;
+  if (!node[WEIR_OTHERWISE]) return;
   weir_put_format(lister->out, "%*selse: ", 2 * depth, "");
-  list_node(lister, node[2], depth);
+  list_node(lister, node[WEIR_OTHERWISE], depth);
 }
 
 // A switch that several lead to is listed once, under its offset.
 static void list_node(const Lister *lister, uint32_t offset, int depth) {
   const WeirTarget *target = &lister->model->target;
   const uint32_t *node = target->program.tree + offset;
-  for (; offset && weir_node_kind(node) >= WEIR_NODE_TRY; node = target->program.tree + offset) {
-    const WeirRule *rule = &target->program.rules[node[1]];
-    offset = weir_node_kind(node) == WEIR_NODE_TRY ? node[2] : 0;
+  for (; offset && weir_is_leaf(node); node = target->program.tree + offset) {
+    const WeirRule *rule = &target->program.rules[node[WEIR_RULE]];
+    offset = weir_node_kind(node) == WEIR_NODE_TRY ? node[WEIR_NEXT] : 0;
     weir_put_format(lister->out, "%s:%u%s", rule_file(target, rule), (unsigned)rule->line, offset ? ", then " : "\n");
     if (!offset) return;
   }

@@ -45,8 +45,9 @@ static uint32_t word_at(const void *table, size_t size, size_t index) {
 }
 
 static void write_instruction(Buffer *out, const WeirInstructionInfo *info) {
-  weir_put_format(out, "%u, %u, %u, %u, %u, %u, %u, %u", info->name, info->properties, info->first_operand,
-                  info->first_implicit, info->extras, info->result_count, info->implicit_count, info->operand_count);
+  weir_put_format(out, "%u, %u, %u, %u, %u, %u, %u, %u, %u", info->name, info->properties, info->first_operand,
+                  info->first_implicit, info->extras, info->result_count, info->implicit_count, info->operand_count,
+                  info->is_pinned);
 }
 
 // A bit for each word of a record at which a WeirList starts, and with it a pair of braces.
@@ -134,7 +135,7 @@ static const uint16_t *write_operation(const Writer *writer, const ProgramBuilde
     if (*letter == 'o') put_comment(writer->out, opcode_name(writer, *at));
     for (uint32_t count = *letter == '*' ? *at : 0; count; count--) write_slot(writer, *++at);
   }
-  if (operation >= WEIR_OP_EMIT && operation <= WEIR_OP_RENAME_ROOT && start[1] >= WEIR_CONSTANT_SLOTS)
+  if (operation >= WEIR_OP_EMIT && operation <= WEIR_OP_REPLACE_ROOT && start[1] >= WEIR_CONSTANT_SLOTS)
     put_comment(writer->out, opcode_name(writer, program->constants.items[start[1] - WEIR_CONSTANT_SLOTS]));
   put(writer->out, "\n");
   return at;
@@ -155,21 +156,16 @@ static void write_code(const Writer *writer, const ProgramBuilder *program, cons
   put(writer->out, "  0,\n};\n\n");
 }
 
-static uint32_t node_length(const uint32_t *node) {
-  if (weir_node_kind(node) == WEIR_NODE_DEFINITION) return 3 + 2 * node[1];
-  return weir_node_kind(node) == WEIR_NODE_ANSWER ? 3 : weir_node_kind(node) == WEIR_NODE_TRY ? 4 : 4 + node[1];
-}
-
 static void write_tree(const Writer *writer, const ProgramBuilder *program, const char *prefix) {
 #define LIST_NODE(name) #name,
   static const char *const kinds[] = {WEIR_NODES(LIST_NODE)};
   weir_put_format(writer->out, "static const uint32_t %stree[] = {\n  0,\n", prefix);
-  for (uint32_t offset = 1; offset < program->tree.count; offset += node_length(&program->tree.items[offset])) {
+  for (uint32_t offset = 1; offset < program->tree.count; offset += weir_node_length(&program->tree.items[offset])) {
     const uint32_t *node = &program->tree.items[offset];
     uint32_t kind = weir_node_kind(node), place = weir_node_place(node);
     weir_put_format(writer->out, "  /* %u */ WEIR_NODE_%s | %u << 8", offset, kinds[kind], place);
-    if (node[0] >> 24) weir_put_format(writer->out, " | %u << 24", node[0] >> 24);
-    for (uint32_t index = 1; index < node_length(node); index++) weir_put_format(writer->out, ", %u", node[index]);
+    if (weir_node_operand(node)) weir_put_format(writer->out, " | %u << 24", weir_node_operand(node));
+    for (uint32_t index = 1; index < weir_node_length(node); index++) weir_put_format(writer->out, ", %u", node[index]);
     put(writer->out, ",");
     if (kind == WEIR_NODE_TRY && place) put_comment(writer->out, opcode_name(writer, place));
     put(writer->out, "\n");
@@ -197,7 +193,8 @@ static void write_program_field(const Writer *writer, const WeirProgram *program
   put(writer->out, "  .program = {");
   for (size_t index = 0; index < COUNT_OF(tables); index++)
     weir_put_format(writer->out, "%s%s, ", prefix, tables[index]);
-  weir_put_format(writer->out, "%u, %u, %u},\n};\n", program->set_count, program->rule_count, program->constant_count);
+  weir_put_format(writer->out, "%u, %u, %u, %u},\n};\n", program->set_count, program->rule_count,
+                  program->constant_count, program->tree_size);
 }
 
 // ---- The whole file

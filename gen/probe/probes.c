@@ -33,6 +33,13 @@ static uint32_t copy_value(Copier *copier, uint32_t original) {
   return copier->copies[copier->count++] = copy;
 }
 
+static bool reads_values(const Instruction *instruction) {
+  for (uint32_t index = instruction->result_count; index < instruction->operand_count; index++) {
+    if (is_any_register(instruction->operands[index])) return true;
+  }
+  return false;
+}
+
 static bool is_in_reach(const Copier *copier, const Instruction *definition, uint32_t depth) {
   if (!definition || !has_property(copier->from, definition, WEIR_IS_GENERIC) || is_phi(definition)) return false;
   if (copier->reach.opcodes && !copier->reach.opcodes[definition->opcode]) return false;
@@ -66,7 +73,7 @@ static Operand copy_detail(const Copier *copier, Operand operand) {
     case OPERAND_SYMBOL: return copy_symbol(copier, operand);
     case OPERAND_TEXT:
     case OPERAND_FOREIGN:
-      return with_index(operand, weir_text_new(copier->to, from->texts.items[operand_index(operand)]));
+      return with_index(operand, weir_text_new(copier->to, from->texts.items[operand_index(operand)].text));
     default: return operand;
   }
 }

@@ -1,7 +1,8 @@
 // Drafts that are aimed at one rule: its pattern, filled in at random with what the rule and its functions look for.
 // NOLINTBEGIN(misc-no-recursion): expansion has limited the depth of nodes, and MAX_DEPTH that of drafts.
 #include "gen/probe/survey.h"
-#include "runtime/banks/banks.h"
+#include "runtime/engine/builtins.h"
+#include "runtime/ir/crossing.h"
 
 enum { MAX_DEPTH = 4, MAX_NAMES = 32 };
 
@@ -265,6 +266,10 @@ static Instruction *draft_dag(Drafter *drafter, uint32_t opcode, const Node *dag
   Matching matching = {drafter, dag, !(domain->is_stated || domain->is_built) || opcode == G_CONSTANT};
   Instruction *instruction = draft_instruction(drafter->survey, drafter->draft, opcode, chosen, draft_input, &matching);
   drafter->depth--;
+  if (instruction && opcode == G_CONSTANT && operand_kind(instruction->operands[1]) == OPERAND_IMMEDIATE) {
+    uint32_t bits = weir_bits(type_of(drafter->draft, instruction->operands[0]));
+    instruction->operands[1] = small_immediate(sign_extend((uint64_t)small_number(instruction->operands[1]), bits));
+  }
   return instruction;
 }
 

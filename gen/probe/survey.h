@@ -6,7 +6,10 @@
 #define WEIR_GEN_PROBE_SURVEY_H
 
 #include "gen/model/model.h"
-#include "runtime/engine/passes.h"
+#include "runtime/api/pipeline.h"
+#include "runtime/engine/interpreter.h"
+#include "runtime/ir/crossing.h"
+#include "runtime/ir/verify.h"
 
 enum { MAX_CASE_TYPES = 8, MAX_CASE_DETAILS = 12 };
 

@@ -338,8 +338,7 @@ static void encode_instruction(Encoder *encoder, const Instruction *instruction)
   Primitive primitive = encoder->lifted->primitives[instruction->opcode];
   if (primitive == DO_RETURN) return;
   if (primitive == DO_EFFECT) record_effect(encoder, instruction);
-  if (primitive > DO_EFFECT || primitive == DO_MASK_RESTORE || instruction->state & STATE_IN_ALL_LANES)
-    give_up(encoder);
+  if (primitive > DO_EFFECT || primitive == DO_MASK_RESTORE || instruction->flags & FLAG_IN_ALL_LANES) give_up(encoder);
   for (uint32_t index = 0; index < instruction->result_count; index++) {
     Operand result = instruction->operands[index];
     if (primitive == DO_COPY) {

@@ -53,26 +53,27 @@ typedef struct Selecting {
   Harness *harness;
   const Application *application;
   const Instruction *root;
+  uint32_t depth;  // of the root, whose memory a deeper instruction may take over
   Rule *tried;
-  bool has_fired;
+  bool has_fired, is_at_root;
 } Selecting;
 
 static void on_rule_tried(void *user, const Rewriter *rewriter, uint32_t set, uint32_t rule) {
   Selecting *selecting = user;
+  selecting->is_at_root = rewriter->root == selecting->root && rewriter->root->depth == selecting->depth;
   selecting->tried = rule_in_hand(selecting->harness->survey, rewriter, set, rule);
 }
 
-static void on_rule_applied(void *user, const Function *function, uint32_t set, uint32_t rule,
-                            const Instruction *root) {
+static void on_rule_applied(void *user, const Function *function, const Match *match) {
   Selecting *selecting = user;
-  (void)function, (void)set, (void)rule;
-  selecting->has_fired |= root == selecting->root && selecting->tried == selecting->application->rule;
+  (void)function, (void)match;
+  selecting->has_fired |= selecting->is_at_root && selecting->tried == selecting->application->rule;
   if (selecting->tried && selecting->tried != selecting->application->rule)
     PUSH(selecting->harness->arena, selecting->harness->others, selecting->tried);
 }
 
 static bool select_copy(Harness *harness, const Application *application, Instruction *root) {
-  Selecting selecting = {harness, application, root, NULL, false};
+  Selecting selecting = {harness, application, root, root->depth, NULL, false, false};
   Function *function = harness->functions[1];
   function->stage = STAGE_BANKED;
   function->context->observer =
@@ -82,20 +83,25 @@ static bool select_copy(Harness *harness, const Application *application, Instru
   return is_selected && selecting.has_fired;
 }
 
+typedef struct Applying {
+  Function *function;
+  const Application *application;
+  Instruction *root;
+  bool is_applied;
+} Applying;
+
+static void apply_rule(void *argument) {
+  Applying *applying = argument;
+  const Rule *rule = applying->application->rule;
+  Rewriter rewriter = weir_rewriter(applying->function, &applying->function->target->program, WHILE_LEGALIZING);
+  rewriter.root = applying->root;
+  rewriter.slots[WEIR_SLOT_ARGUMENT] = applying->application->argument;
+  applying->is_applied = passes_tests(rule, &rewriter) && weir_try_rule(&rewriter, rule->leaf) == REWRITTEN;
+}
+
 static bool apply_once(Function *function, const Application *application, Instruction *root) {
-  jmp_buf escape, *outer = function->arena->escape;
-  volatile bool is_applied = false;
-  function->arena->escape = &escape;
-  if (!setjmp(escape)) {
-    Rewriter rewriter = weir_rewriter(function, &function->target->program);
-    rewriter.root = root;
-    rewriter.slots[WEIR_SLOT_ARGUMENT] = application->argument;
-    rewriter.folds_anywhere = true;
-    is_applied =
-        passes_tests(application->rule, &rewriter) && weir_try_rule(&rewriter, application->rule->leaf) == REWRITTEN;
-  }
-  function->arena->escape = outer;
-  return is_applied;
+  Applying applying = {function, application, root, false};
+  return weir_guard(function->context, apply_rule, &applying) && applying.is_applied;
 }
 
 // ---- Inputs

@@ -30,7 +30,6 @@ typedef struct Prover {
   Arena scratch;        // for one use
   Context holding;      // its draft
   Application pending;  // the rule that is being tried, if it is wanted
-  const Instruction *pending_root;
   uint64_t pending_key;
   Finding *findings;  // by a rule's sequence number
   HashSet quotas, drafts, claims;
@@ -196,19 +195,15 @@ static void on_rule_tried(void *user, const Rewriter *rewriter, uint32_t set, ui
   Reach reach = {DEEPEST_FOLD, interest->opcodes, set == WEIR_SET_SELECT || set == WEIR_SET_ADAPT};
   prover->pending = (Application){rule, rule->set >= WEIR_BUILT_IN_SET_COUNT ? rewriter->slots[WEIR_SLOT_ARGUMENT] : 0,
                                   draft, copy_instruction(draft, rewriter->function, rewriter->root, reach)};
-  prover->pending_root = rewriter->root;
   prover->pending_key = key;
 }
 
-static void on_rule_applied(void *user, const Function *function, uint32_t set, uint32_t index,
-                            const Instruction *root) {
+static void on_rule_applied(void *user, const Function *function, const Match *match) {
   Prover *prover = user;
   Application application = prover->pending;
   Arena *arena = prover->survey->arena;
   (void)function;
-  if (!application.rule || application.rule->set != set || application.rule->index != index ||
-      root != prover->pending_root)
-    return;
+  if (!application.rule || application.rule->set != match->set || application.rule->index != match->rule) return;
   prover->pending.rule = NULL;
   Finding *finding = &prover->findings[application.rule->sequence];
   if (!is_self_contained(application.draft, application.root) ||

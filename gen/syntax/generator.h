@@ -98,7 +98,7 @@ typedef struct Scope {
 // clang-format off
 #define INSTRUCTION_FIELDS                                                                                             \
   "outs ins uses defines clobbers reserves flags side_effects loads stores terminator barrier convergent "             \
-  "rematerialize opens_call closes_call calls returns means expands"
+  "rematerialize opens_call closes_call calls returns atomic means expands"
 #define LIST_TRAIT_FIELD(name, field, noun) field " "
 #define TRAIT_FIELDS WEIR_TRAIT_KINDS(LIST_TRAIT_FIELD)
 #define LAYOUT_FIELDS "wrapper instructions bank address registers data stride channels status words check"

@@ -69,7 +69,8 @@ void weir_read_facts(Reader *reader, const MirTarget *target) {
 static Operand find_save_area(const Function *function, Text bank) {
   FOR_EACH_INSTRUCTION (store, block_at(function, 0)) {
     const Memory *memory = &function->memories.items[store->memory];
-    if (!(memory->flags & WEIR_MEMORY_STORE) || !weir_text_is(function->texts.items[memory->base], "stack")) continue;
+    if (!(memory->flags & WEIR_MEMORY_STORE) || !weir_text_is(function->texts.items[memory->base].text, "stack"))
+      continue;
     if (store->operand_count != 2 || !is_value(store->operands[0]) || !is_value(store->operands[1])) continue;
     const Instruction *copy = value_of(function, store->operands[0])->definition;
     const Instruction *address = value_of(function, store->operands[1])->definition;

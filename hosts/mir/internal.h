@@ -51,6 +51,13 @@ Text weir_calling_convention(Text definition);
 
 // ---- reader.c, operands.c, memory.c
 
+// Which of the four opcodes that call an intrinsic the text had.
+enum {
+  FLAG_SPELLED = 1 << FIRST_HOST_FLAG,
+  FLAG_SIDE_EFFECTS = FLAG_SPELLED << 1,
+  FLAG_CONVERGENT = FLAG_SPELLED << 2
+};
+
 typedef struct NamedEntry {
   Text name;
   uint32_t index;

@@ -14,7 +14,6 @@ static const Spelling flag_words[] = {{"volatile", WEIR_MEMORY_VOLATILE},
                                       {"load", WEIR_MEMORY_LOAD},
                                       {"store", WEIR_MEMORY_STORE}};
 
-enum { ACQUIRE = 4, RELEASE = 5, ACQUIRE_RELEASE = 6 };
 static const char *const orderings[] = {"", "unordered", "monotonic", "", "acquire", "release", "acq_rel", "seq_cst"};
 
 static void read_qualifier(Text word, Memory *memory) {
@@ -132,7 +131,7 @@ uint32_t weir_read_memories(Reader *reader, Text text) {
 // ---- Printing
 
 static void print_qualifiers(const Function *function, const Memory *memory, Buffer *out) {
-  put_text(out, function->texts.items[memory->qualifiers]);
+  put_text(out, function->texts.items[memory->qualifiers].text);
   for (size_t index = 0, printed = 0; index < COUNT_OF(flag_words) && !memory->qualifiers; index++) {
     if (!(memory->flags & flag_words[index].flag)) continue;
     put(out, printed++ ? " " : "");
@@ -144,7 +143,7 @@ static void print_base(const Function *function, const Memory *memory, Buffer *o
   static const char *const prepositions[] = {"", " from ", " into ", " on "};
   if (!memory->base && !memory->offset) return;
   put(out, prepositions[memory->flags & (WEIR_MEMORY_LOAD | WEIR_MEMORY_STORE)]);
-  put_text(out, memory->base ? function->texts.items[memory->base] : weir_text("unknown-address"));
+  put_text(out, memory->base ? function->texts.items[memory->base].text : weir_text("unknown-address"));
   weir_print_offset(memory->offset, out);
 }
 
@@ -163,7 +162,7 @@ static void print_memory(const Function *function, const Memory *memory, Buffer 
   print_base(function, memory, out);
   if (!memory->type || align * 8 != weir_bits(memory->type)) print_number(out, ", align ", align);
   if (base_align != align) print_number(out, ", basealign ", base_align);
-  put_text(out, function->texts.items[memory->metadata]);
+  put_text(out, function->texts.items[memory->metadata].text);
   if (memory->space) print_number(out, ", addrspace ", memory->space);
   put(out, ")");
 }

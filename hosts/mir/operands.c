@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "hosts/mir/internal.h"
+#include "runtime/ir/symbols.h"
 
 enum { MAX_WORDS = (WEIR_MAX_SCALAR_BITS + 64) / 64 + 1 };
 
@@ -266,6 +267,8 @@ static void describe_stack_object(Reader *reader, Symbol *symbol) {
   symbol->size = (uint64_t)numbers[0];
   symbol->align = larger(1, (uint32_t)numbers[1]);
   symbol->address = (uint64_t)numbers[2];
+  weir_take_integer(&number, &numbers[0]);
+  symbol->number = (uint32_t)numbers[0];
   if (!is_fixed && !weir_yaml_text(object, "name").length) symbol->flags |= WEIR_SYMBOL_DECLARED;
 }
 
@@ -285,6 +288,7 @@ static void describe_pooled_constant(Reader *reader, Symbol *symbol) {
   symbol->flags = WEIR_SYMBOL_POOLED | WEIR_SYMBOL_LOCAL;
   symbol->size = symbol->align = is_pair ? 16 : (uint32_t)bits / 8;
   symbol->address = weir_wide(reader->function, OPERAND_WIDE, (uint64_t[]){(uint64_t)low, (uint64_t)high}, 2);
+  weir_add_to_pool(reader->function, (uint32_t)(symbol - reader->function->symbols.items));
 }
 
 static uint32_t find_symbol(Reader *reader, Text name) {

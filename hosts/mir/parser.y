@@ -127,7 +127,10 @@ offset: %empty                                  { $$ = NOTHING; }
   | OFFSET
 
 register: plain_register
-  | plain_register TIE                          { $$ = tie(reader, $1, $2); }
+  | virtual TIE                                 { $$ = tie(reader, $1, $2); }
+  | virtual TYPE TIE                            { weir_set_type(reader, $1, $2); $$ = tie(reader, $1, $3); }
+  | PHYSICAL TIE                                { $$ = tie(reader, weir_read_physical(reader, $1), $2); }
+  | virtual TIE TYPE                            { weir_set_type(reader, $1, $3); $$ = tie(reader, $1, $2); }
   | REGISTER_FLAG register                      { $$ = $2 | weir_register_flag($1); }
 
 plain_register: virtual

@@ -24,7 +24,7 @@ void weir_print_offset(int64_t offset, Buffer *out) {
 void weir_print_class(const Function *function, const Value *value, Buffer *out) {
   const WeirTarget *target = function->target;
   if (value->foreign_class) {
-    put_text(out, function->texts.items[value->foreign_class]);
+    put_text(out, function->texts.items[value->foreign_class].text);
   } else if (value->register_class) {
     put(out, target_string(target, target->classes[value->register_class].name));
   } else {
@@ -93,7 +93,11 @@ static void print_symbol(const Function *function, Operand operand, Buffer *out)
   if (operand_detail(operand))
     weir_put_format(out, "target-flags(%s) ",
                     target_string(function->target, function->target->modifiers[operand_detail(operand)]));
-  put_text(out, function->symbols.items[reference->symbol].name);
+  const Symbol *symbol = symbol_of(function, operand);
+  if (symbol->is_made && symbol->flags & WEIR_SYMBOL_ROUTINE) put(out, "&");
+  if (symbol->is_made && !(symbol->flags & WEIR_SYMBOL_ROUTINE))
+    put_numbered(out, symbol->flags & WEIR_SYMBOL_STACK ? "%stack." : "%const.", symbol->number);
+  if (!symbol->is_made || symbol->flags & WEIR_SYMBOL_ROUTINE) put_text(out, symbol->name);
   weir_print_offset(reference->offset, out);
 }
 
@@ -125,7 +129,7 @@ void weir_mir_print_operand(const Function *function, Operand operand, Buffer *o
       break;
     case OPERAND_MASK: put(out, target_string(target, target->masks[index].name)); break;
     case OPERAND_SHUFFLE: print_shuffle(function, operand, out); break;
-    default: put_text(out, function->texts.items[index]);
+    default: put_text(out, function->texts.items[index].text);
   }
 }
 
@@ -189,13 +193,13 @@ static void print_input(const Function *function, const Instruction *instruction
 static bool print_opcode(const MirFunction *mir, const Instruction *instruction, Buffer *out) {
   const WeirInstructionInfo *info = info_of(mir->function, instruction);
   const char *name = target_string(mir->function->target, info->name);
-  if (instruction->opcode <= FOREIGN_GENERIC) {
+  if (is_foreign_opcode(instruction->opcode)) {
     Text rest = text_after(mir->file->source->text, instruction->origin);
     put_text(out, weir_take_name(&rest));
   } else if (info->properties & WEIR_IS_INTRINSIC) {
-    bool is_spelled = instruction->state & STATE_SPELLED;
-    bool is_convergent = is_spelled ? instruction->state & STATE_CONVERGENT : info->properties & WEIR_IS_CONVERGENT;
-    bool has_effects = is_spelled ? instruction->state & STATE_SIDE_EFFECTS
+    bool is_spelled = instruction->flags & FLAG_SPELLED;
+    bool is_convergent = is_spelled ? instruction->flags & FLAG_CONVERGENT : info->properties & WEIR_IS_CONVERGENT;
+    bool has_effects = is_spelled ? instruction->flags & FLAG_SIDE_EFFECTS
                                   : info->properties & (WEIR_IS_SIDE_EFFECTS | WEIR_IS_LOADS | WEIR_IS_STORES);
     weir_put_format(out, "G_INTRINSIC%s%s intrinsic(%s)", is_convergent ? "_CONVERGENT" : "",
                     has_effects ? "_W_SIDE_EFFECTS" : "", name);

@@ -163,9 +163,9 @@ static void edit_stack(Editor *editor) {
   put_text(&text, has_objects ? text_between(stack->key_start, entry_end(editor, stack)) : weir_text("stack:\n"));
   for (uint32_t index = 0; index < function->new_stack_objects.count; index++) {
     const Symbol *object = &function->symbols.items[function->new_stack_objects.items[index]];
-    weir_put_format(&text, "%*s- { id: %s, size: %llu, alignment: %u }\n",
-                    has_objects ? (int)(stack->start - line_start(editor, stack->start)) : 2, "",
-                    object->name.start + strlen("%stack."), (unsigned long long)object->size, object->align);
+    weir_put_format(&text, "%*s- { id: %u, size: %llu, alignment: %u }\n",
+                    has_objects ? (int)(stack->start - line_start(editor, stack->start)) : 2, "", object->number,
+                    (unsigned long long)object->size, object->align);
   }
   replace_entry(editor, "stack", &text);
 }
@@ -190,12 +190,9 @@ static void edit_pool(Editor *editor) {
   put_text(&text, has_constants ? text_between(pool->key_start, entry_end(editor, pool)) : weir_text("constants:\n"));
   for (uint32_t index = 0; index < function->symbols.count; index++) {
     const Symbol *constant = &function->symbols.items[index];
-    Text name = constant->name;
-    int64_t number = 0;
-    if (!weir_take(&name, "%const.") || !weir_take_integer(&name, &number) || number < editor->mir->pooled_in_text)
-      continue;
-    weir_put_format(&text, "%*s- { id: %lld, value: '",
-                    has_constants ? (int)(pool->start - line_start(editor, pool->start)) : 2, "", (long long)number);
+    if (!constant->is_made || !(constant->flags & WEIR_SYMBOL_POOLED)) continue;
+    weir_put_format(&text, "%*s- { id: %u, value: '",
+                    has_constants ? (int)(pool->start - line_start(editor, pool->start)) : 2, "", constant->number);
     put_pooled_constant(function, constant, &text);
     weir_put_format(&text, "', alignment: %u }\n", constant->align);
   }

@@ -149,7 +149,7 @@ static uint32_t find_opcode(Reader *reader, Text name) {
 // The name of a register to read or write is in the module's metadata, as in !0 = !{!"sp"}.
 static Operand register_in_metadata(Reader *reader, Operand operand) {
   if (operand_kind(operand) != OPERAND_TEXT) return operand;
-  Text reference = reader->function->texts.items[operand_index(operand)];
+  Text reference = reader->function->texts.items[operand_index(operand)].text;
   Text name = weir_find_text(weir_module_line(reader->result->file, reference), "!{!\"");
   int32_t index = name.start ? weir_find_register(reader->target, weir_take_name(&name)) : NOT_FOUND;
   return index == NOT_FOUND ? operand : make_operand(OPERAND_REGISTER, (uint32_t)index);
@@ -207,9 +207,9 @@ static void add_instruction(Reader *reader, Text name, Text memories) {
   instruction->flags = reader->flags;
   reader->starts_arguments |= weir_starts_with(name, "G_VASTART");
   if (has_property(function, instruction, WEIR_IS_INTRINSIC)) {
-    instruction->state |= STATE_SPELLED;
-    if (weir_find_text(name, "SIDE_EFFECTS").start) instruction->state |= STATE_SIDE_EFFECTS;
-    if (weir_find_text(name, "CONVERGENT").start) instruction->state |= STATE_CONVERGENT;
+    instruction->flags |= FLAG_SPELLED;
+    if (weir_find_text(name, "SIDE_EFFECTS").start) instruction->flags |= FLAG_SIDE_EFFECTS;
+    if (weir_find_text(name, "CONVERGENT").start) instruction->flags |= FLAG_CONVERGENT;
   }
   if (memories.start) weir_set_memory(function, instruction, weir_read_memories(reader, memories));
   if (reader->is_marked) keep_attachments(reader, instruction);

@@ -53,8 +53,8 @@ void weir_add_edge(WeirContext *context, WeirBlock from, WeirBlock to) {
     weir_link_blocks(context->function, from, to, UNKNOWN_PROBABILITY);
 }
 
-void weir_finish_building(Function *function, Stage stage) {
-  (void)stage;
+void weir_finish_building(void *argument) {
+  Function *function = argument;
   for (uint32_t block = 0; block < function->blocks.count; block++) {
     FOR_EACH_INSTRUCTION (instruction, block_at(function, block)) {
       for (uint32_t index = 0; index < instruction->operand_count; index++) {

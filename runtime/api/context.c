@@ -152,14 +152,28 @@ bool weir_may_build(WeirContext *context) {
 
 // ---- Running
 
+// A view gives every symbol a name, as MIR would.
+static void name_made_symbols(void *argument) {
+  Function *function = argument;
+  for (Symbol *symbol = function->symbols.items; symbol < function->symbols.items + function->symbols.count; symbol++) {
+    enum { SIZE = sizeof "%stack." + DECIMAL_SIZE };
+    if (!symbol->is_made || symbol->name.length) continue;
+    char *name = arena_allocate(function->arena, SIZE);
+    (void)snprintf(name, SIZE, symbol->flags & WEIR_SYMBOL_STACK ? "%%stack.%u" : "%%const.%u", symbol->number);
+    symbol->name = weir_text(name);
+  }
+}
+
 WeirStatus weir_run(WeirContext *context, WeirStage stage) {
   if (!has_function(context)) return context->diagnostic.status;
   Function *function = context->function;
-  if (context->is_building && !(weir_guard(function, weir_finish_building, STAGE_INPUT) && weir_verify(function)))
+  if (context->is_building && !(weir_guard(&context->core, weir_finish_building, function) && weir_verify(function)))
     weir_adopt_failure(context, WEIR_ILL_FORMED, WEIR_INPUT);
   context->is_building = false;
   for (Stage next = function->stage + 1; context->function && next <= (Stage)stage && next <= STAGE_SELECTED; next++) {
-    if (!weir_run_stage(function, next)) weir_adopt_failure(context, WEIR_FAILED, (WeirStage)next);
+    if (!weir_run_stage(function, next) ||
+        (function->symbols.count && !weir_guard(&context->core, name_made_symbols, function)))
+      weir_adopt_failure(context, WEIR_FAILED, (WeirStage)next);
   }
   return context->diagnostic.status;
 }

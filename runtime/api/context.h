@@ -2,7 +2,8 @@
 #ifndef WEIR_API_CONTEXT_H
 #define WEIR_API_CONTEXT_H
 
-#include "runtime/engine/passes.h"
+#include "runtime/api/pipeline.h"
+#include "runtime/ir/verify.h"
 #include "weir/weir.h"
 
 enum { MESSAGE_SIZE = 1200 };
@@ -26,7 +27,7 @@ void weir_refuse(WeirContext *context, WeirStatus status, const char *format, ..
 // Whether instructions may still be added. If not, the function has failed.
 bool weir_may_build(WeirContext *context);
 // Adds the edges that follow from the instructions.
-void weir_finish_building(Function *function, Stage stage);
+void weir_finish_building(void *function);
 
 // Starts a public function that builds, and returns from it where that cannot be done or memory runs out.
 #define START_BUILDING(context, ...)                             \

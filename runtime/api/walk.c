@@ -36,7 +36,7 @@ WeirInstructionView weir_view_instruction(const WeirContext *context, const Weir
   WeirInstructionView view = {.opcode = seen->opcode,
                               .encoding = -1,
                               .result_count = seen->result_count,
-                              .flags = seen->flags,
+                              .flags = seen->flags & ((1U << FIRST_HOST_FLAG) - 1),
                               .mark = seen->origin};
   view.operand_count = seen->operand_count - smaller(input_count(seen), weir_choice_count(target, seen->opcode));
   if (!has_property(function, seen, WEIR_IS_FAMILY) || !weir_member_name(function, seen, view.name))
@@ -77,13 +77,10 @@ static void view_words(const Function *function, Operand operand, uint32_t first
   view->word_count = function->words.items[operand_index(operand)] - first;
 }
 
-// MIR marks the name of a library routine with an ampersand.
 static void view_symbol(const Function *function, Operand operand, WeirOperandView *view) {
   const Reference *reference = &function->references.items[operand_index(operand)];
   const Symbol *symbol = &function->symbols.items[reference->symbol];
-  bool is_routine = *symbol->name.start == '&' && symbol->flags & WEIR_SYMBOL_FUNCTION;
-  view->symbol =
-      (WeirSymbol){symbol->name.start + is_routine, symbol->size, symbol->align, symbol->flags, reference->offset};
+  view->symbol = (WeirSymbol){symbol->name.start, symbol->size, symbol->align, symbol->flags, reference->offset};
   view->name =
       name_or_null(function->target, operand_detail(operand), function->target->modifiers[operand_detail(operand)]);
   if (symbol->flags & WEIR_SYMBOL_POOLED) view_words(function, symbol->address, 0, view);
@@ -99,6 +96,7 @@ WeirOperandView weir_view_operand(const WeirContext *context, const WeirInstruct
                                           [OPERAND_SHUFFLE] = WEIR_SHUFFLE,
                                           [OPERAND_TEXT] = WEIR_TEXT,
                                           [OPERAND_MASK] = WEIR_TEXT,
+                                          [OPERAND_NAME] = WEIR_TEXT,
                                           [OPERAND_FOREIGN] = WEIR_TEXT,
                                           [OPERAND_VALUE] = 0};
   const Function *function = context->function;
@@ -123,7 +121,7 @@ WeirOperandView weir_view_operand(const WeirContext *context, const WeirInstruct
     case OPERAND_OPCODE: view.name = target_string(target, target->instructions[operand_index(operand)].name); break;
     case OPERAND_MASK: view.name = target_string(target, target->masks[operand_index(operand)].name); break;
     case OPERAND_SHUFFLE: view_words(function, operand, 0, &view); break;
-    default: view.name = function->texts.items[operand_index(operand)].start;
+    default: view.name = function->texts.items[operand_index(operand)].text.start;
   }
   return view;
 }

@@ -1,17 +1,12 @@
-// Waterfall loops: run an instruction once for each distinct value that lanes give to its scalar operands.
-//
-//   before:   saved = G_MASK_SAVE
-//   header:   scalar = G_FIRST_LANE value;  old = G_MASK_NARROW (value == scalar)
-//   body:     the instructions;  G_MASK_RETIRE old, header
-//   restore:  G_MASK_RESTORE saved
-//
-// The bank pass marks each such operand with a G_WATERFALL. The target supplies the mask operations as selection rules.
-#include "runtime/banks/banks.h"
-#include "runtime/engine/artifacts.h"
-#include "runtime/engine/passes.h"
+#include "runtime/banks/waterfall.h"
+
+#include "runtime/ir/artifacts.h"
+#include "runtime/ir/crossing.h"
+#include "runtime/support/map.h"
+#include "weir/weir.h"
 
 // How far apart two instructions may be and still share a loop. It keeps the pass linear.
-enum { MAX_DISTANCE = 64, PREDICATE_EQUAL = 32 };
+enum { MAX_DISTANCE = 64 };
 static const uint32_t half_probability = 0x40000000, full_probability = 0x80000000;
 
 // A word that may differ between lanes, and the scalar that stands for it inside the loop.
@@ -19,16 +14,17 @@ typedef struct Word {
   Operand divergent, scalar;
 } Word;
 
-typedef struct Loop {
+typedef struct Waterfall {
   Function *function;
   Instruction *first, *last;     // what goes inside, with nothing between them that stays outside
   ARRAY(Instruction *) markers;  // the G_WATERFALLs of its first instruction
   ARRAY(Word) words;
-  uint32_t stamp;  // values defined inside have it as their note
+  Map *stamps;  // by value: that of the loop inside which it is defined
+  uint32_t stamp;
   uint32_t mask_bank;
   uint32_t head;  // its header block, once it is laid out
   Operand saved;  // and the mask from before it
-} Loop;
+} Waterfall;
 
 static Instruction *marker_of(const Function *function, Operand operand) {
   Instruction *definition = is_value_use(operand) ? value_of(function, operand)->definition : NULL;
@@ -43,7 +39,7 @@ static uint32_t count_markers(const Function *function, const Instruction *instr
   return count;
 }
 
-static Instruction *equal_marker(const Loop *loop, const Instruction *marker) {
+static Instruction *equal_marker(const Waterfall *loop, const Instruction *marker) {
   for (uint32_t index = 0; index < loop->markers.count; index++) {
     if (loop->markers.items[index]->operands[1] == marker->operands[1]) return loop->markers.items[index];
   }
@@ -51,7 +47,7 @@ static Instruction *equal_marker(const Loop *loop, const Instruction *marker) {
 }
 
 // Makes the instruction use the loop's markers, adding those that the loop lacks.
-static void adopt_markers(Loop *loop, Instruction *instruction) {
+static void adopt_markers(Waterfall *loop, Instruction *instruction) {
   Function *function = loop->function;
   const Observer *observer = &function->context->observer;
   for (uint32_t index = 0; index < instruction->operand_count; index++) {
@@ -59,7 +55,7 @@ static void adopt_markers(Loop *loop, Instruction *instruction) {
     if (!marker) continue;
     const Instruction *shared = equal_marker(loop, marker);
     if (shared) {
-      weir_set_use(function, &instruction->operands[index], as_use(shared->operands[0]));
+      weir_set_use(function, instruction, &instruction->operands[index], as_use(shared->operands[0]));
       if (marker != shared) weir_erase(function, marker);
       continue;
     }
@@ -70,17 +66,17 @@ static void adopt_markers(Loop *loop, Instruction *instruction) {
 
 // ---- What goes inside
 
-static void note_results(const Loop *loop, const Instruction *instruction) {
+static void note_results(const Waterfall *loop, const Instruction *instruction) {
   for (uint32_t index = 0; index < instruction->result_count; index++) {
     if (is_value(instruction->operands[index]))
-      note_derived(loop->function, instruction->operands[index], value_operand(loop->stamp));
+      map_set(loop->function->arena, loop->stamps, operand_index(instruction->operands[index]), loop->stamp);
   }
 }
 
-static bool uses_results(const Loop *loop, const Instruction *instruction) {
+static bool uses_results(const Waterfall *loop, const Instruction *instruction) {
   for (uint32_t index = instruction->result_count; index < instruction->operand_count; index++) {
     Operand input = instruction->operands[index];
-    if (is_value(input) && value_of(loop->function, input)->derived == loop->stamp) return true;
+    if (is_value(input) && map_get(loop->stamps, operand_index(input)) == loop->stamp) return true;
   }
   return false;
 }
@@ -95,7 +91,7 @@ static bool is_movable(const Function *function, const Instruction *instruction)
 // Writes stay in a loop of their own: another lane may read or overwrite what one lane wrote.
 static bool only_reads(const Instruction *instruction) { return !(instruction->state & STATE_PINNED); }
 
-static bool has_same_markers(const Loop *loop, const Instruction *instruction) {
+static bool has_same_markers(const Waterfall *loop, const Instruction *instruction) {
   for (uint32_t index = 0; index < instruction->operand_count; index++) {
     const Instruction *marker = marker_of(loop->function, instruction->operands[index]);
     if (marker && !equal_marker(loop, marker)) return false;
@@ -104,7 +100,7 @@ static bool has_same_markers(const Loop *loop, const Instruction *instruction) {
 }
 
 // The next instruction that can share the loop, or NULL. Whatever depends on the loop's results is noted on the way.
-static Instruction *find_neighbour(const Loop *loop) {
+static Instruction *find_neighbour(const Waterfall *loop) {
   const Function *function = loop->function;
   Instruction *at = loop->last->next;
   for (uint32_t distance = 0; distance < MAX_DISTANCE && at->opcode != SENTINEL; distance++, at = at->next) {
@@ -117,7 +113,7 @@ static Instruction *find_neighbour(const Loop *loop) {
 }
 
 // What lies between goes before the loop, unless it needs the loop's results; then it stays after.
-static void take_in_neighbours(Loop *loop) {
+static void take_in_neighbours(Waterfall *loop) {
   note_results(loop, loop->first);
   for (Instruction *neighbour; only_reads(loop->last) && (neighbour = find_neighbour(loop)) != NULL;) {
     adopt_markers(loop, neighbour);
@@ -137,7 +133,7 @@ static bool copies_physical_register(const Instruction *instruction) {
 
 // A call takes its whole sequence along, since each callee needs its arguments afresh. Values that the sequence merely
 // computes move out, as other code may use them after the loop.
-static void take_in_call_sequence(Loop *loop) {
+static void take_in_call_sequence(Waterfall *loop) {
   Function *function = loop->function;
   Instruction *call = loop->first;
   while (loop->first->opcode != SENTINEL && !has_property(function, loop->first, WEIR_IS_OPENS_CALL)) {
@@ -168,12 +164,12 @@ typedef struct Header {
   Operand pair;  // the comparisons of up to two neighbouring words, which a target may make at once
 } Header;
 
-static Operand both(const Loop *loop, const Header *header, Operand first, Operand second) {
+static Operand both(const Waterfall *loop, const Header *header, Operand first, Operand second) {
   if (!first || !second) return first ? first : second;
   return weir_emit_value(&header->inside, G_AND, weir_scalar(1), loop->mask_bank, first, second);
 }
 
-static Operand scalar_word(Loop *loop, Header *header, Operand word, uint32_t bank) {
+static Operand scalar_word(Waterfall *loop, Header *header, Operand word, uint32_t bank) {
   Function *function = loop->function;
   if (function->target->banks[bank_of(function, word)].is_uniform) return weir_cross(&header->outside, word, bank);
   for (uint32_t index = 0; index < loop->words.count; index++) {
@@ -181,14 +177,14 @@ static Operand scalar_word(Loop *loop, Header *header, Operand word, uint32_t ba
   }
   Operand scalar = weir_emit_value(&header->inside, G_FIRST_LANE, type_of(function, word), bank, word, 0);
   Operand equal = value_operand(weir_value_new(function, weir_scalar(1), loop->mask_bank));
-  weir_emit(&header->inside, G_ICMP, 1, (Operand[]){equal, small_immediate(PREDICATE_EQUAL), scalar, word}, 4);
+  weir_emit(&header->inside, G_ICMP, 1, (Operand[]){equal, small_immediate(WEIR_EQ), scalar, word}, 4);
   header->pair = both(loop, header, header->pair, equal);
   PUSH(function->arena, loop->words, (Word){word, scalar});
   return scalar;
 }
 
 // Only the words that can differ are read and compared.
-static void replace_marker(Loop *loop, Header *header, Instruction *marker) {
+static void replace_marker(Waterfall *loop, Header *header, Instruction *marker) {
   Function *function = loop->function;
   WeirType type = type_of(function, marker->operands[0]), word = weir_scalar(function->target->word_bits);
   uint32_t bank = bank_of(function, marker->operands[0]),
@@ -206,12 +202,12 @@ static void replace_marker(Loop *loop, Header *header, Instruction *marker) {
   weir_erase(function, marker);
 }
 
-static Builder builder_at_end(const Loop *loop, uint32_t block) {
+static Builder builder_at_end(const Waterfall *loop, uint32_t block) {
   return builder_before(loop->function, block_at(loop->function, block)->sentinel, loop->first);
 }
 
 // Makes the loop's blocks, and saves and restores the mask around them.
-static void lay_out_loop(Loop *loop) {
+static void lay_out_loop(Waterfall *loop) {
   Function *function = loop->function;
   uint32_t before = loop->first->block;
   uint32_t rest = weir_block_split(function, loop->last->next), body = weir_block_split(function, loop->first);
@@ -228,7 +224,7 @@ static void lay_out_loop(Loop *loop) {
   loop->head = head;
 }
 
-static void fill_loop(Loop *loop) {
+static void fill_loop(Waterfall *loop) {
   Function *function = loop->function;
   Header header = {.outside = builder_before(function, value_of(function, loop->saved)->definition, loop->first),
                    .inside = builder_at_end(loop, loop->head)};
@@ -242,8 +238,8 @@ static void fill_loop(Loop *loop) {
 
 // ---- The pass
 
-static Loop gather_loop(Function *function, Instruction *instruction, uint32_t stamp) {
-  Loop loop = {.function = function, .first = instruction, .last = instruction, .stamp = stamp};
+static Waterfall gather_loop(Function *function, Instruction *instruction, Map *stamps, uint32_t stamp) {
+  Waterfall loop = {.function = function, .first = instruction, .last = instruction, .stamps = stamps, .stamp = stamp};
   loop.mask_bank = weir_bank_holding(function->target, WEIR_HOLDS_LANE_MASK);
   if (!loop.mask_bank || has_property(function, instruction, WEIR_IS_TERMINATOR)) {
     weir_fail(function, instruction, "lanes may disagree about a scalar operand, and no loop can be built around this");
@@ -260,11 +256,12 @@ static Loop gather_loop(Function *function, Instruction *instruction, uint32_t s
 // Loops are laid out last first, so that each split moves only the instructions up to the next loop. They are filled
 // first to last, so that later walks meet their instructions in the order of memory; see prefetch_earlier.
 void weir_build_waterfalls(Function *function) {
-  ARRAY(Loop) loops = {0};
+  ARRAY(Waterfall) loops = {0};
+  Map stamps = {0};
   for (uint32_t block = 0, count = function->blocks.count; block < count; block++) {
     FOR_EACH_INSTRUCTION (instruction, block_at(function, block)) {
       if (!count_markers(function, instruction)) continue;
-      Loop loop = gather_loop(function, instruction, loops.count + 1);
+      Waterfall loop = gather_loop(function, instruction, &stamps, loops.count + 1);
       PUSH(function->arena, loops, loop);
       instruction = loop.last;
     }

@@ -1,10 +1,8 @@
 // Built-ins that add, change or remove instructions.
-#include <stdio.h>
-#include <string.h>
-
-#include "runtime/banks/banks.h"
-#include "runtime/engine/artifacts.h"
-#include "runtime/engine/rewriter.h"
+#include "runtime/engine/builtins.h"
+#include "runtime/ir/artifacts.h"
+#include "runtime/ir/crossing.h"
+#include "runtime/ir/symbols.h"
 
 #define A (arguments[0])
 #define B (arguments[1])
@@ -28,7 +26,7 @@ static uint32_t part_count(WeirType whole, WeirType part) {
 // A vector type gets the number in every element.
 BUILTIN(constant) {
   WeirType type = require_type(rewriter, A);
-  uint32_t bank = weir_default_bank(rewriter);
+  uint32_t bank = default_bank(rewriter);
   Operand element = weir_emit_constant(BUILDER, weir_element(type), bank, (int64_t)B);
   if (!weir_is_vector(type)) return element;
   for (uint32_t index = 0; index < weir_length(type); index++) weir_list_new(rewriter, &element, 1);
@@ -43,14 +41,13 @@ BUILTIN(slice) {
 BUILTIN(split) {
   WeirType type = require_type(rewriter, B);
   uint64_t parts = weir_list_new(rewriter, NULL, part_count(type_of(FUNCTION, require_value(rewriter, A)), type));
-  weir_split(BUILDER, as_use(A), type, list_items(rewriter, parts), list_size(parts), rewriter->may_coalesce);
+  weir_split(BUILDER, as_use(A), type, list_items(rewriter, parts), list_size(parts), gives_classes(rewriter));
   return parts;
 }
 
 BUILTIN(join) {
   for (uint32_t index = 0; index < list_size(B); index++) require_value(rewriter, list_items(rewriter, B)[index]);
-  return weir_join(BUILDER, require_type(rewriter, A), weir_default_bank(rewriter), list_items(rewriter, B),
-                   list_size(B));
+  return weir_join(BUILDER, require_type(rewriter, A), default_bank(rewriter), list_items(rewriter, B), list_size(B));
 }
 
 // A phi for one part of the root, whose inputs are sliced at the ends of its predecessors.
@@ -89,7 +86,7 @@ BUILTIN(cross) { return weir_cross(BUILDER, require_value(rewriter, A), (uint32_
 
 BUILTIN(view) {
   if (operand_kind(B) != OPERAND_SUBREGISTER) weir_fail(FUNCTION, rewriter->root, "a rule needs a sub-register here");
-  return with_detail(require_value(rewriter, A), operand_index(B));
+  return weir_view(rewriter, require_value(rewriter, A), operand_index(B));
 }
 
 BUILTIN(replace) {
@@ -114,7 +111,8 @@ BUILTIN(branch_to) {
     weir_emit(&builder, G_BR, 0, &A, 1);
   }
   for (uint32_t index = 0; index < branch->operand_count; index++) {
-    if (operand_kind(branch->operands[index]) == OPERAND_BLOCK) branch->operands[index] = A;
+    if (operand_kind(branch->operands[index]) == OPERAND_BLOCK)
+      weir_set_use(FUNCTION, branch, &branch->operands[index], A);
   }
   return 0;
 }
@@ -166,10 +164,9 @@ BUILTIN(live_in) {
   Operand value = resolve(function, value_operand(live_in->entry_copy));
   if (!value_of(function, value)->definition || type_of(function, value) != type) {
     Builder at_entry = builder_before(function, block_at(function, 0)->sentinel->next, rewriter->root);
-    value = value_operand(weir_value_new(function, type, rewriter->may_coalesce ? bank_of(function, A) : 0));
+    value = value_operand(weir_value_new(function, type, gives_classes(rewriter) ? bank_of(function, A) : 0));
     weir_emit(&at_entry, COPY, 1, (Operand[]){value, as_use(A)}, 2);
     live_in->entry_copy = operand_index(value);
-    function->has_usual_banks = false;  // The legalizer has passed the copy.
   }
   return value;
 }
@@ -179,52 +176,14 @@ BUILTIN(set_fact) {
   return 0;
 }
 
-static Operand new_symbol(Function *function, const char *prefix, const char *name, uint32_t flags) {
-  size_t before = strlen(prefix), length = before + strlen(name);
-  char *text = arena_allocate(function->arena, length + 1);
-  memcpy(text, prefix, before);  // NOLINT(bugprone-not-null-terminated-result): the name follows
-  memcpy(text + before, name, length - before + 1);
-  uint32_t symbol = weir_symbol_new(function, (Text){text, length});
-  function->symbols.items[symbol].flags = flags;
-  return weir_reference(function, symbol, 0);
-}
+BUILTIN(external) { return weir_new_routine(FUNCTION, weir_text(target_string(FUNCTION->target, (uint32_t)A))); }
+BUILTIN(stack_object) { return weir_new_stack_object(FUNCTION, A, (uint32_t)B); }
 
-BUILTIN(external) {
-  return new_symbol(FUNCTION, "&", target_string(FUNCTION->target, (uint32_t)A),
-                    WEIR_SYMBOL_FUNCTION | WEIR_SYMBOL_DECLARED);
-}
-
-BUILTIN(stack_object) {
-  Function *function = FUNCTION;
-  char number[16];
-  (void)snprintf(number, sizeof number, "%u", function->stack_object_count++);
-  Operand object = new_symbol(function, "%stack.", number, WEIR_SYMBOL_STACK);
-  function->symbols.items[function->symbols.count - 1].size = A;
-  function->symbols.items[function->symbols.count - 1].align = (uint32_t)B;
-  PUSH(function->arena, function->new_stack_objects, function->symbols.count - 1);
-  return object;
-}
-
-// A pool holds each constant once: llc merges equal entries, and does not renumber the references to them.
 BUILTIN(pool) {
-  Function *function = FUNCTION;
-  char number[16];
   if (A != 16 && A != 32 && A != 64 && A != 128)
-    weir_fail(function, rewriter->root, "a pooled constant has 16, 32, 64 or 128 bits");
-  uint64_t words[] = {(uint64_t)sign_extend(B, smaller((uint32_t)A, 64)), A == 128 ? arguments[2] : 0};
-  for (uint32_t index = 0; index < function->symbols.count; index++) {
-    const Symbol *known = &function->symbols.items[index];
-    if (known->flags & WEIR_SYMBOL_POOLED && 8 * known->size == A &&
-        weir_immediate_bits(function, known->address, 0) == words[0] &&
-        weir_immediate_bits(function, known->address, 64) == words[1])
-      return weir_reference(function, index, 0);
-  }
-  (void)snprintf(number, sizeof number, "%u", function->pooled_count++);
-  Operand constant = new_symbol(function, "%const.", number, WEIR_SYMBOL_POOLED | WEIR_SYMBOL_LOCAL);
-  Symbol *symbol = &function->symbols.items[function->symbols.count - 1];
-  symbol->size = symbol->align = (uint32_t)A / 8;
-  symbol->address = weir_wide(function, OPERAND_WIDE, words, 2);
-  return constant;
+    weir_fail(FUNCTION, rewriter->root, "a pooled constant has 16, 32, 64 or 128 bits");
+  return weir_pooled_constant(FUNCTION, (uint32_t)A / 8, (uint64_t)sign_extend(B, smaller((uint32_t)A, 64)),
+                              A == 128 ? arguments[2] : 0);
 }
 
 BUILTIN(verbatim) {
@@ -235,4 +194,47 @@ BUILTIN(error) {
   const Instruction *root = rewriter->root->opcode == SENTINEL ? NULL : rewriter->root;
   FUNCTION->context->failure.cause = CAUSE_DECLARED;
   weir_fail(FUNCTION, root, "%s", target_string(FUNCTION->target, (uint32_t)A));
+}
+
+// ---- For `infer` and `require` rules
+
+BUILTIN(set_inputs) {
+  Instruction *root = rewriter->root;
+  if (list_size(arguments[0]) > input_count(root)) weir_fail(rewriter->function, root, "a rule gives too many inputs");
+  for (uint32_t index = 0; index < list_size(arguments[0]); index++) {
+    Operand input = list_items(rewriter, arguments[0])[index];
+    if (is_value(input)) input = as_use(resolve(rewriter->function, input));
+    weir_set_use(rewriter->function, root, &inputs_of(root)[index], input);
+  }
+  return 0;
+}
+
+static uint32_t require_block(const Rewriter *rewriter, Operand operand) {
+  if (operand_kind(operand) != OPERAND_BLOCK) weir_fail(rewriter->function, rewriter->root, "a block is needed here");
+  return operand_index(operand);
+}
+
+BUILTIN(at_end_of) {
+  uint32_t block = require_block(rewriter, arguments[0]);
+  rewriter->builder.before = weir_first_terminator(rewriter->function, block);
+  block_at(rewriter->function, block)->needs_revisit = rewriter->wants_revisit = true;
+  return 0;
+}
+
+BUILTIN(is_ahead) {
+  const Function *function = rewriter->function;
+  return block_at(function, require_block(rewriter, arguments[0]))->position >=
+         block_at(function, rewriter->root->block)->position;
+}
+
+BUILTIN(instruction_next) {
+  const Instruction *instruction = slot_instruction(arguments[0]);
+  return instruction && instruction->next->opcode != SENTINEL ? (uintptr_t)instruction->next : 0;
+}
+
+BUILTIN(conflict) {
+  Function *function = rewriter->function;
+  if (is_value(arguments[1]))
+    function->context->failure.other = value_of(function, resolve(function, arguments[1]))->definition;
+  return weir_builtin_error(rewriter, arguments);
 }

@@ -1,5 +1,5 @@
 // Built-ins on numbers and types. Each is defined for all arguments, and none touches the rewriter.
-#include "runtime/engine/rewriter.h"
+#include "runtime/engine/builtins.h"
 
 #define A (arguments[0])
 #define B (arguments[1])

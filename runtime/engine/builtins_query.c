@@ -1,7 +1,7 @@
 // Built-ins that read the function, or make operands and lists, without changing any instruction.
 #include <string.h>
 
-#include "runtime/engine/rewriter.h"
+#include "runtime/engine/builtins.h"
 #include "runtime/ir/families.h"
 #include "runtime/ir/known_bits.h"
 
@@ -17,7 +17,7 @@ static const Instruction *require_instruction(Rewriter *rewriter, uint64_t slot)
 }
 
 BUILTIN(bank) { return FUNCTION->target->banks[bank_of(FUNCTION, A)].plain; }
-BUILTIN(uses) { return value_or_none(FUNCTION, A)->uses; }
+BUILTIN(uses) { return is_value(A) ? value_of(FUNCTION, A)->uses : 0; }
 BUILTIN(is_divergent) { return value_or_none(FUNCTION, A)->flags & VALUE_DIVERGENT; }
 BUILTIN(is_virtual) { return is_value(A); }
 BUILTIN(known_zeros) { return weir_known_zeros(FUNCTION, A); }
@@ -25,7 +25,7 @@ BUILTIN(sign_bits) { return weir_sign_bits(FUNCTION, A); }
 BUILTIN(is_register_type) { return is_register_type(FUNCTION->target, (WeirType)A); }
 BUILTIN(definition) { return (uintptr_t)value_or_none(FUNCTION, A)->definition; }
 BUILTIN(opcode) { return A ? slot_instruction(A)->opcode : FOREIGN_TARGET; }
-BUILTIN(flags) { return A ? slot_instruction(A)->flags : 0; }
+BUILTIN(flags) { return A ? slot_instruction(A)->flags & low_mask(FIRST_HOST_FLAG) : 0; }
 BUILTIN(input_count) { return input_count(require_instruction(rewriter, A)); }
 BUILTIN(opcode_operand) { return make_operand(OPERAND_OPCODE, (uint32_t)A); }
 BUILTIN(implicit) { return as_use(A) | OPERAND_IMPLICIT; }

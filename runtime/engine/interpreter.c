@@ -1,11 +1,63 @@
 // Runs rules' code. The operations are described in weir/program.h.
 // NOLINTBEGIN(misc-no-recursion): only a legalization step applies an action, so this recurses once at most.
-#include "runtime/engine/emitter.h"
+#include "runtime/engine/interpreter.h"
+
+#include "runtime/engine/builtins.h"
 #include "runtime/ir/emit.h"
 
 enum { LOOP_FUEL = 1 << 20 };
 
-// ---- What the longer operations do
+// Reads the slots that follow their count in `sources`.
+ALWAYS_INLINE void gather(const uint64_t *slots, const uint16_t *sources, uint64_t *gathered) {
+  for (size_t index = 0, count = sources[0]; index < count; index++) gathered[index] = slots[sources[1 + index]];
+}
+
+// ---- Building and erasing
+
+// The words of an EMIT or a REPLACE_ROOT, and those of an EMIT_LIST.
+enum { EMIT_OPCODE = 1, EMIT_OPTIONS, EMIT_COUNT, EMIT_SOURCES };
+enum { LIST_OPCODE = 1, LIST_MEMORY, LIST_FLAGS, LIST_RESULTS, LIST_OPERANDS, LIST_LENGTH };
+
+ALWAYS_INLINE void annotate(const Rewriter *rewriter, Instruction *instruction, uint32_t memory, uint32_t flags) {
+  instruction->flags |= flags;
+  instruction->state |= keeps_values(rewriter) ? STATE_PLAIN_COPY : 0;
+  if (memory) set_memory(rewriter->function, instruction, memory);
+}
+
+// While selecting, nothing looks at the root again, so the next instruction to be built may have its memory.
+ALWAYS_INLINE void erase_root(Rewriter *rewriter) {
+  Instruction *root = rewriter->root;
+  if (UNLIKELY(root->depth >= MAX_REWRITE_DEPTH)) weir_fail_endless(rewriter->function, root);
+  rewriter->builder.before = rewriter->builder.before == root ? root->next : rewriter->builder.before;
+  erase_instruction(rewriter->function, root);
+  if (rewriter->phase == WHILE_SELECTING) recycle_instruction(rewriter->function, root);
+}
+
+OUT_OF_LINE void finish_root(Rewriter *rewriter) { erase_root(rewriter); }
+
+ALWAYS_INLINE void emit_from_slots(Rewriter *rewriter, const uint16_t *at, bool replaces_root) {
+  uint32_t options = at[EMIT_OPTIONS];
+  uint32_t memory = options & WEIR_EMIT_ROOT_MEMORY ? rewriter->root->memory : 0;
+  uint32_t flags = options & WEIR_EMIT_FLOAT_FLAGS ? rewriter->root->flags & WEIR_FLOAT_FLAGS : 0;
+  if (replaces_root) erase_root(rewriter);
+  Instruction *built =
+      emit_instruction(&rewriter->builder, (uint32_t)rewriter->slots[at[EMIT_OPCODE]], options & WEIR_EMIT_RESULTS,
+                       rewriter->slots, at + EMIT_SOURCES, at[EMIT_COUNT]);
+  annotate(rewriter, built, memory, flags);
+}
+
+OUT_OF_LINE void emit_operation(Rewriter *rewriter, const uint16_t *at) { emit_from_slots(rewriter, at, false); }
+OUT_OF_LINE void replace_root(Rewriter *rewriter, const uint16_t *at) { emit_from_slots(rewriter, at, true); }
+
+OUT_OF_LINE void emit_list(const Rewriter *rewriter, const uint16_t *at) {
+  const uint64_t *slots = rewriter->slots, memory = slots[at[LIST_MEMORY]], list = slots[at[LIST_OPERANDS]];
+  Instruction *built = weir_emit(&rewriter->builder, (uint32_t)slots[at[LIST_OPCODE]], at[LIST_RESULTS],
+                                 list_items(rewriter, list), list_size(list));
+  annotate(rewriter, built, memory == WEIR_ROOT_MEMORY ? rewriter->root->memory : (uint32_t)memory,
+           rewriter->root->flags & (uint32_t)(slots[at[LIST_FLAGS]] & low_mask(FIRST_HOST_FLAG)));
+}
+
+// ---- What the other long operations do
 
 static void yield_list(Rewriter *rewriter, uint64_t list) {
   Instruction *root = rewriter->root;
@@ -17,7 +69,7 @@ static void yield_list(Rewriter *rewriter, uint64_t list) {
 }
 
 OUT_OF_LINE Operand fresh_in_bank(Rewriter *rewriter, WeirType type, uint32_t bank) {
-  return value_operand(new_value(rewriter->function, type, bank ? bank : weir_default_bank(rewriter)));
+  return value_operand(new_value(rewriter->function, type, bank ? bank : default_bank(rewriter)));
 }
 
 OUT_OF_LINE Operand fresh_in_class(Function *function, uint32_t register_class, WeirType type) {
@@ -59,6 +111,27 @@ static inline const uint16_t *return_address(uint64_t slot) {
 
 OUT_OF_LINE const uint32_t *next_leaf(const Rewriter *rewriter, uint32_t offset) { return find_leaf(rewriter, offset); }
 
+OUT_OF_LINE int64_t apply_action(Rewriter *rewriter, uint32_t action) {
+  uint32_t set = rewriter->set;
+  const uint32_t *leaf = rewriter->leaf;
+  int64_t outcome = apply_rules(rewriter, action, rewriter->root);
+  rewriter->set = set;
+  rewriter->leaf = leaf;
+  return outcome;
+}
+
+// ---- Telling the observer
+
+COLD OUT_OF_LINE void tell_tried(const Rewriter *rewriter) {
+  const Observer *observer = rewriter->observer;
+  if (observer->rule_tried) observer->rule_tried(observer->user, rewriter, rewriter->set, rewriter->leaf[WEIR_RULE]);
+}
+
+void weir_tell_answer(const Rewriter *rewriter, uint32_t set, const uint32_t *leaf, const Instruction *root) {
+  rewriter->observer->rule_applied(rewriter->observer->user, rewriter->function,
+                                   &(Match){set, leaf[WEIR_RULE], root, false});
+}
+
 // ---- The machine. Each operation jumps to the next by itself, which lets the processor learn what follows what.
 
 #pragma GCC diagnostic push
@@ -93,7 +166,7 @@ OUT_OF_LINE const uint32_t *next_leaf(const Rewriter *rewriter, uint32_t offset)
 #define DO_DEFINITION      take_definition(rewriter, value_of(FUNCTION, SLOT(2))->definition, &SLOT(1)), at += 3
 #define DO_FRESH           SET(4, fresh_in_bank(rewriter, (WeirType)SLOT(2), (uint32_t)SLOT(3)))
 #define DO_FRESH_IN_CLASS  SET(4, fresh_in_class(FUNCTION, at[2], (WeirType)SLOT(3)))
-#define DO_EMIT            weir_emit_operation(rewriter, at), at += 4 + at[3]
+#define DO_EMIT            emit_operation(rewriter, at), at += 4 + at[3]
 #define DO_YIELD           weir_replace(rewriter, rewriter->root->operands[at[1]], SLOT(2)), at += 3
 #define DO_shift_right     CALL_BUILTIN(shift_right, 2)
 #define DO_is_vector       CALL_BUILTIN(is_vector, 1)
@@ -110,8 +183,8 @@ OUT_OF_LINE const uint32_t *next_leaf(const Rewriter *rewriter, uint32_t offset)
 // NOLINTEND(bugprone-macro-parentheses)
 // clang-format on
 
-// Runs the code. Where that rejects, it goes on with the rules from the tree at `otherwise`.
-static int64_t run(Rewriter *rewriter, const uint16_t *at, uint32_t otherwise) {
+// Runs the code. Where that rejects, it goes on with the rules that follow the rewriter's leaf.
+static int64_t run(Rewriter *rewriter, const uint16_t *at) {
   static const void *const operations[] = {WEIR_OPERATIONS(LABEL) WEIR_BUILTINS(LABEL) WEIR_RUNS(LABEL)};
   uint64_t *slots = rewriter->slots;
   uint32_t fuel = LOOP_FUEL;
@@ -192,14 +265,11 @@ do_RETURN_ONE : {
   GO(0);
 }
 do_EMIT_LIST:
-  weir_emit_list(rewriter, at);
-  GO(6);
+  emit_list(rewriter, at);
+  GO(LIST_LENGTH);
 do_REPLACE_ROOT:
-  weir_replace_root(rewriter, at);
+  replace_root(rewriter, at);
   return REWRITTEN;
-do_RENAME_ROOT:
-  if (weir_has_renamed_root(rewriter, at)) return REWRITTEN;
-  GO(3);
 do_YIELD_LIST:
   yield_list(rewriter, SLOT(1));
   GO(2);
@@ -207,28 +277,30 @@ do_OPERANDS:
   fetch_operands(rewriter, at[1] & 0xff, at[1] >> 8);
   GO(2);
 do_DONE:
-  weir_erase_root(rewriter);
+  finish_root(rewriter);
   return REWRITTEN;
 do_ANSWER:
   return (int64_t)SLOT(1);
 do_APPLY : {
   slots[WEIR_SLOT_ARGUMENT] = SLOT(2);
-  int64_t outcome = apply_rules(rewriter, at[1], rewriter->root);
+  int64_t outcome = apply_action(rewriter, at[1]);
   if (outcome != NO_RULE) return outcome;
   goto try_next;
 }
 do_REJECT:
   rewriter->rejection = (uint32_t)SLOT(1);
-try_next:
+try_next : {
   // A rule that rejects has built nothing, so the next can start where it did.
-  if (!otherwise) return NO_RULE;
-  const uint32_t *leaf = rewriter->tree + otherwise;
-  if (weir_node_kind(leaf) < WEIR_NODE_TRY && !(leaf = next_leaf(rewriter, otherwise))) return NO_RULE;
-  if (weir_node_kind(leaf) == WEIR_NODE_ANSWER) return leaf[2];
-  slots[WEIR_SLOT_PARAMETER] = leaf[0] >> 8;
-  otherwise = leaf[2];
-  at = rewriter->code + leaf[3];
+  uint32_t next = rewriter->leaf[WEIR_NEXT];
+  const uint32_t *leaf = rewriter->tree + next;
+  if (!next || (!weir_is_leaf(leaf) && !(leaf = next_leaf(rewriter, next)))) return NO_RULE;
+  rewriter->leaf = leaf;
+  if (weir_node_kind(leaf) == WEIR_NODE_ANSWER) return leaf[WEIR_ANSWER];
+  if (UNLIKELY(rewriter->observer)) tell_tried(rewriter);
+  slots[WEIR_SLOT_PARAMETER] = weir_leaf_parameter(leaf);
+  at = rewriter->code + leaf[WEIR_CODE];
   GO(0);
+}
 }
 
 #pragma GCC diagnostic pop
@@ -238,20 +310,52 @@ uint64_t weir_call(Rewriter *rewriter, uint32_t function_index, uint64_t argumen
   const uint16_t *code = rewriter->code + rewriter->program->functions[function_index];
   rewriter->slots[*code] = (uintptr_t)(ending + 1);
   rewriter->slots[*code + 1] = argument;
-  return (uint64_t)run(rewriter, code + 1, 0);
+  return (uint64_t)run(rewriter, code + 1);
 }
 
-int64_t weir_try_rules(Rewriter *rewriter, const uint32_t *leaf) {
+ALWAYS_INLINE int64_t start_rules(Rewriter *rewriter) {
   Instruction *root = rewriter->root;
   uint64_t *slots = rewriter->slots;
   set_root(rewriter, root);
-  slots[WEIR_SLOT_PARAMETER] = leaf[0] >> 8;
+  slots[WEIR_SLOT_PARAMETER] = weir_leaf_parameter(rewriter->leaf);
   memcpy(slots + WEIR_SLOT_OPERANDS, root->operands, WEIR_LEAST_ROOM * sizeof(Operand));
   rewriter->builder.before = root;
   rewriter->builder.origin = root->origin;
   rewriter->builder.depth = (uint8_t)(root->depth + 1);
   rewriter->first_fresh = rewriter->function->values.count;
   rewriter->lists.count = 0;
-  return run(rewriter, rewriter->code + leaf[3], leaf[2]);
+  return run(rewriter, rewriter->code + rewriter->leaf[WEIR_CODE]);
+}
+
+// The root may be gone once a rule has fitted, so the observer is shown a copy.
+COLD OUT_OF_LINE int64_t start_rules_and_tell(Rewriter *rewriter) {
+  size_t size = sizeof(Instruction) + larger(rewriter->root->operand_count, WEIR_LEAST_ROOM) * sizeof(Operand);
+  const Instruction *copy = memcpy(arena_allocate(rewriter->function->arena, size), rewriter->root, size);
+  tell_tried(rewriter);
+  int64_t outcome = start_rules(rewriter);
+  Match match = {rewriter->set, rewriter->leaf[WEIR_RULE], copy, outcome == REWRITTEN};
+  if (outcome != NO_RULE) rewriter->observer->rule_applied(rewriter->observer->user, rewriter->function, &match);
+  return outcome;
+}
+
+int64_t weir_try_rules(Rewriter *rewriter, uint32_t set, const uint32_t *leaf) {
+  rewriter->set = set;
+  rewriter->leaf = leaf;
+  return UNLIKELY(rewriter->observer) ? start_rules_and_tell(rewriter) : start_rules(rewriter);
+}
+
+int64_t weir_try_rule(Rewriter *rewriter, const uint32_t *leaf) {
+  const Observer *observer = rewriter->observer;
+  const uint32_t alone[WEIR_TRY_LENGTH] = {[WEIR_HEAD] = leaf[WEIR_HEAD], [WEIR_CODE] = leaf[WEIR_CODE]};
+  rewriter->observer = NULL;
+  int64_t outcome = weir_try_rules(rewriter, rewriter->set, alone);
+  rewriter->observer = observer;
+  rewriter->leaf = leaf;
+  return outcome;
+}
+
+__attribute__((noinline)) int64_t weir_apply_tree(Rewriter *rewriter, uint32_t set, uint32_t offset,
+                                                  Instruction *root) {
+  return apply_tree(rewriter, set, offset, root);
 }
 // NOLINTEND(misc-no-recursion)

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "runtime/engine/passes.h"
+#include "runtime/engine/interpreter.h"
 
 enum { MOST_MISSES = 3, MOST_CHOICES_SHOWN = 6 };
 
@@ -27,16 +27,6 @@ __attribute__((format(printf, 2, 3))) static void add_words(NearRule *rule, cons
   va_start(arguments, format);
   (void)vsnprintf(rule->failure + length, sizeof rule->failure - length, format, arguments);
   va_end(arguments);
-}
-
-// ---- Switches
-
-static bool is_sparse(const uint32_t *node) { return weir_node_kind(node) == WEIR_NODE_DEFINITION; }
-static uint32_t branch_key(const uint32_t *node, uint32_t index) {
-  return is_sparse(node) ? node[3 + 2 * index] : node[3] + index;
-}
-static uint32_t branch_target(const uint32_t *node, uint32_t index) {
-  return node[4 + (is_sparse(node) ? 2 * index : index)];
 }
 
 // ---- Saying what has failed
@@ -69,10 +59,10 @@ static void describe_turn(NearRule *rule, const Rewriter *rewriter, Detour detou
     return;
   }
   add_words(rule, "needs %s %u to %s ", place & 1 ? "input" : "result", place >> 1, verbs[kind]);
-  for (uint32_t index = 0, shown = 0; index < node[1] && shown <= MOST_CHOICES_SHOWN; index++) {
-    if (branch_target(node, index) != detour.taken) continue;
+  for (uint32_t index = 0, shown = 0; index < node[WEIR_COUNT] && shown <= MOST_CHOICES_SHOWN; index++) {
+    if (weir_branch_target(node, index) != detour.taken) continue;
     add_words(rule, "%s%s", shown ? " or " : "", shown == MOST_CHOICES_SHOWN ? "..." : "");
-    if (shown++ < MOST_CHOICES_SHOWN) add_key(rule, function->target, kind, branch_key(node, index));
+    if (shown++ < MOST_CHOICES_SHOWN) add_key(rule, function->target, kind, weir_branch_key(node, index));
   }
   // An instruction's text shows a value's class once it has one, and two banks may share a class.
   uint32_t bank = kind == WEIR_NODE_BANK ? (uint32_t)weir_tested_key(rewriter, kind, place) : 0;
@@ -93,7 +83,7 @@ static void describe_rejection(NearRule *rule, Search *search, const uint32_t *l
 
 static void add_rule(Search *search, const uint32_t *leaf, Detour detour) {
   const Function *function = search->rewriter.function;
-  const WeirRule *found = &function->target->program.rules[leaf[1]];
+  const WeirRule *found = &function->target->program.rules[leaf[WEIR_RULE]];
   NearRules *nearest = search->nearest;
   NearRule rule = {rule_file(function->target, found), found->line, ""};
   for (uint32_t earlier = 0; earlier < nearest->count; earlier++) {
@@ -106,37 +96,39 @@ static void add_rule(Search *search, const uint32_t *leaf, Detour detour) {
 
 // NOLINTNEXTLINE(misc-no-recursion): as deep as a tree, which the description decides.
 static void explore(Search *search, uint32_t offset, Detour detour) {
-  if (!offset || search->nearest->count == MAX_NEAR_RULES) return;
-  const uint32_t *node = search->rewriter.program->tree + offset;
-  if (weir_node_kind(node) >= WEIR_NODE_TRY) {
+  const uint32_t *tree = search->rewriter.program->tree, *node = tree + offset;
+  for (; node != tree && weir_is_leaf(node) && search->nearest->count < MAX_NEAR_RULES; node = tree + node[WEIR_NEXT]) {
     if (detour.misses == search->allowed_misses) add_rule(search, node, detour);
-    if (weir_node_kind(node) == WEIR_NODE_TRY) explore(search, node[2], detour);
-    return;
+    if (weir_node_kind(node) == WEIR_NODE_ANSWER) return;
   }
+  if (node == tree || search->nearest->count == MAX_NEAR_RULES) return;
   uint32_t right = weir_switch_target(&search->rewriter, node);
   explore(search, right, detour);
-  for (uint32_t index = 0; index < node[1] && detour.misses < search->allowed_misses; index++) {
-    uint32_t wrong = branch_target(node, index);
-    if (wrong == right || wrong == node[2] || (index && wrong == branch_target(node, index - 1))) continue;
+  for (uint32_t index = 0; index < node[WEIR_COUNT] && detour.misses < search->allowed_misses; index++) {
+    uint32_t wrong = weir_branch_target(node, index);
+    if (wrong == right || wrong == node[WEIR_OTHERWISE] || (index && wrong == weir_branch_target(node, index - 1)))
+      continue;
     explore(search, wrong,
             detour.misses ? (Detour){detour.misses + 1, detour.node, detour.taken} : (Detour){1, node, wrong});
   }
 }
 
-void weir_nearest_rules(Function *function, NearRules *nearest) {
+static void search_nearest(void *argument) {
+  Search *search = argument;
+  Function *function = search->rewriter.function;
+  const Instruction *root = function->context->failure.instruction;
+  search->rewriter = weir_rewriter(function, &function->target->program,
+                                   function->stage == STAGE_INPUT ? WHILE_LEGALIZING : WHILE_ASSIGNING);
+  search->rewriter.root = (Instruction *)root;
+  for (; search->allowed_misses <= MOST_MISSES; search->allowed_misses++)
+    explore(search, tree_root(search->rewriter.program, search->set, root->opcode), (Detour){0});
+}
+
+COLD void weir_nearest_rules(Function *function, NearRules *nearest) {
   Failure failure = function->context->failure;
-  jmp_buf escape, *outer = function->arena->escape;
   nearest->count = 0;
   if (failure.rule_set == NOT_FOUND || !failure.instruction) return;
-  function->arena->escape = &escape;
-  if (!setjmp(escape)) {
-    Search search = {weir_rewriter(function, &function->target->program), (uint32_t)failure.rule_set, 0, nearest};
-    search.rewriter.root = (Instruction *)failure.instruction;
-    search.rewriter.folds_anywhere = function->stage == STAGE_INPUT;
-    search.rewriter.is_observed = false;
-    for (; search.allowed_misses <= MOST_MISSES; search.allowed_misses++)
-      explore(&search, tree_root(search.rewriter.program, search.set, failure.instruction->opcode), (Detour){0});
-  }
-  function->arena->escape = outer;
+  weir_guard(function->context, search_nearest,
+             &(Search){{.function = function}, (uint32_t)failure.rule_set, 0, nearest});
   function->context->failure = failure;
 }

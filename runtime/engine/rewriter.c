@@ -1,104 +1,23 @@
 #include "runtime/engine/rewriter.h"
 
-#include "runtime/engine/passes.h"
-#include "runtime/engine/shortcuts.h"
-#include "runtime/ir/classes.h"
-
-Rewriter weir_rewriter(Function *function, const WeirProgram *program) {
-  Rewriter rewriter = {.builder.function = function, .function = function, .program = program};
+Rewriter weir_rewriter(Function *function, const WeirProgram *program, Phase phase) {
+  Context *context = function->context;
+  Rewriter rewriter = {.builder.function = function, .function = function, .phase = phase, .program = program};
   rewriter.code = program->code;
-  rewriter.tree = program->tree;
-  rewriter.is_observed = function->context->observer.rule_applied != NULL;
+  rewriter.observer = context->observer.rule_applied ? &context->observer : NULL;
   rewriter.is_out_of_order = true;
   RESERVE(function->arena, rewriter.lists, 64);
   if (program == &function->target->program) {
-    rewriter.shortcuts = weir_open_shortcuts(function->context, function->subtarget);
-    rewriter.slots = rewriter.shortcuts->slots;
+    rewriter.dispatch = weir_open_dispatch(context, function->subtarget);
+    rewriter.tree = rewriter.dispatch->tree;
+    rewriter.slots = rewriter.dispatch->slots;
   } else {
-    rewriter.slots = arena_allocate(function->arena, slots_size(program));
-    load_constants(rewriter.slots, program);
+    rewriter.tree = program->tree;
+    rewriter.slots = arena_allocate(function->arena, weir_slots_size(program));
+    weir_load_constants(rewriter.slots, program);
   }
   return rewriter;
 }
-
-// ---- What a pattern may take in
-
-// A store, a call, a fence or an ordered access. A copy to a physical register is pinned too, and changes no memory.
-static bool may_change_memory(const Instruction *instruction) {
-  return instruction->state & STATE_PINNED && instruction->opcode != COPY && instruction->opcode != DBG_VALUE;
-}
-
-static bool may_change_lanes(const Function *function, const Instruction *instruction) {
-  if (instruction->opcode == DBG_VALUE || !(instruction->state & STATE_PINNED)) return false;
-  if (has_property(function, instruction, WEIR_IS_SIDE_EFFECTS) && !instruction->memory) return true;
-  return weir_writes_execution_mask(function, instruction);
-}
-
-bool weir_can_move_to_root(const Rewriter *rewriter, const Instruction *definition) {
-  enum { FURTHEST = 256 };  // which keeps the search linear
-  const Function *function = rewriter->function;
-  uint32_t properties = info_of(function, definition)->properties;
-  if (!(properties & WEIR_IS_GENERIC) || rewriter->program != &function->target->program) return true;
-  // One with side effects stays where it is unless the rule erases it. An access would then be made twice.
-  if (definition->state & STATE_PINNED) return !definition->memory && !(properties & WEIR_IS_STORES);
-  bool reads_memory =
-      properties & WEIR_IS_LOADS && !(function->memories.items[definition->memory].flags & WEIR_MEMORY_INVARIANT);
-  bool reads_lanes =
-      function->subtarget->lanes > 1 && (properties & WEIR_IS_CONVERGENT || !(properties & WEIR_IS_LOADS));
-  if ((!reads_memory && !reads_lanes) || !(reads_memory || properties & WEIR_IS_CONVERGENT || reads_values(definition)))
-    return true;
-  const Instruction *at = definition->next;
-  for (uint32_t distance = 0; at != rewriter->root; at = at->next, distance += at->opcode != DBG_VALUE) {
-    if (at->opcode == SENTINEL || distance > FURTHEST) return false;
-    if ((reads_memory && may_change_memory(at)) || (reads_lanes && may_change_lanes(function, at))) return false;
-  }
-  return true;
-}
-
-// ---- Trees
-
-inline uint64_t weir_tested_key(const Rewriter *rewriter, uint32_t kind, uint32_t place) {
-  const Function *function = rewriter->function;
-  if (kind == WEIR_NODE_FEATURE) return has_feature(&function->subtarget->features, place);
-  Operand operand = tested_operand(rewriter->root, place);
-  if (kind == WEIR_NODE_BANK) return bank_of(function, operand);
-  if (kind == WEIR_NODE_IMMEDIATE) return (uint64_t)integer_of(function, operand);
-  if (kind == WEIR_NODE_TYPE) return is_value(operand) ? value_of(function, operand)->type_index : 0;
-  const Instruction *definition = foldable_definition(rewriter, operand);
-  return definition ? definition->opcode : UINT64_MAX;
-}
-
-uint32_t weir_switch_target(const Rewriter *rewriter, const uint32_t *node) {
-  if (weir_node_kind(node) == WEIR_NODE_DEFINITION) {
-    Operand operand = tested_operand(rewriter->root, weir_node_place(node));
-    return definition_target(rewriter, node, value_or_none(rewriter->function, operand)->definition, &operand);
-  }
-  return dense_target(node, weir_tested_key(rewriter, weir_node_kind(node), weir_node_place(node)));
-}
-
-int64_t weir_apply_tree(Rewriter *rewriter, uint32_t set, uint32_t offset, Instruction *root) {
-  return apply_tree(rewriter, set, offset, root);
-}
-
-int64_t weir_try_rule(Rewriter *rewriter, const uint32_t *leaf) {
-  return weir_try_rules(rewriter, (uint32_t[]){leaf[0], leaf[1], 0, leaf[3]});
-}
-
-int64_t weir_try_observed(Rewriter *rewriter, uint32_t set, const uint32_t *leaf) {
-  const Observer *observer = &rewriter->function->context->observer;
-  const Instruction *root = rewriter->root;
-  for (; leaf; leaf = find_leaf(rewriter, leaf[2])) {
-    bool has_code = weir_node_kind(leaf) == WEIR_NODE_TRY;
-    if (has_code && observer->rule_tried) observer->rule_tried(observer->user, rewriter, set, leaf[1]);
-    int64_t outcome = has_code ? weir_try_rule(rewriter, leaf) : leaf[2];
-    if (outcome == NO_RULE) continue;
-    observer->rule_applied(observer->user, rewriter->function, set, leaf[1], root);
-    return outcome;
-  }
-  return NO_RULE;
-}
-
-// ---- For running rules
 
 _Noreturn void weir_fail_no_rule(Function *function, const Instruction *instruction, uint32_t set) {
   function->context->failure.rule_set = (int32_t)set;
@@ -118,14 +37,22 @@ uint64_t weir_list_new(Rewriter *rewriter, const Operand *items, uint32_t count)
   return start << 32 | count;
 }
 
-uint32_t weir_default_bank(const Rewriter *rewriter) {
-  const Instruction *root = rewriter->root;
-  return rewriter->keeps_values && !rewriter->has_no_banks && root->operand_count
-             ? bank_of(rewriter->function, root->operands[0])
-             : 0;
+// A subclass of one that has the sub-register has it too, so later narrowing does no harm.
+Operand weir_view(Rewriter *rewriter, Operand operand, uint32_t subregister) {
+  const WeirTarget *target = rewriter->function->target;
+  Value *value = value_of(rewriter->function, resolve(rewriter->function, operand));
+  uint32_t whole = gives_classes(rewriter) ? class_in_hand(rewriter, value) : 0;
+  uint32_t narrowed = target->classes_with_part[whole * target->count.subregisters + subregister];
+  if (whole && !narrowed) {
+    weir_fail(rewriter->function, rewriter->root, "a rule reads the sub-register %s, and no class within %s has that",
+              target_string(target, target->subregisters[subregister].name),
+              target_string(target, target->classes[whole].name));
+  }
+  if (narrowed != whole) value->register_class = (uint8_t)narrowed;
+  return with_detail(operand, subregister);
 }
 
-// ---- Building
+// ---- Replacing a value
 
 static bool can_take_over(const Rewriter *rewriter, Operand old, Operand fresh) {
   const Function *function = rewriter->function;
@@ -144,42 +71,63 @@ static void take_over(Function *function, Operand old, Operand fresh) {
       *result = with_index(*result, operand_index(old));
     }
   }
-  unsettle(definition);
   value_of(function, old)->definition = definition;
   value_of(function, fresh)->definition = NULL;
   value_of(function, fresh)->forward = operand_index(old);
 }
 
+static bool share_registers(const WeirTarget *target, const Value *a, const Value *b) {
+  return target->banks[a->bank].storage == target->banks[b->bank].storage && !a->foreign_class && !b->foreign_class;
+}
+
 // Narrows the class of `kept` so that it can serve the users of `old` too, if they share registers of one size.
-static bool coalesce(Function *function, Operand old, Operand kept) {
-  const WeirTarget *target = function->target;
-  const Value *from = value_of(function, old);
-  Value *to = value_of(function, kept);
-  if (target->banks[from->bank].storage != target->banks[to->bank].storage || from->foreign_class || to->foreign_class)
-    return false;
-  uint32_t wanted = from->register_class ? from->register_class : weir_default_class(function, from);
-  uint32_t current = to->register_class ? to->register_class : weir_default_class(function, to);
-  uint8_t common = target->common_classes[wanted * target->count.classes + current];
+static bool try_coalesce(const Rewriter *rewriter, Operand old, Operand kept) {
+  const Function *function = rewriter->function;
+  Value *from = value_of(function, old), *to = value_of(function, kept);
+  if (!share_registers(function->target, from, to)) return false;
+  uint8_t common = common_class(function->target, class_in_hand(rewriter, from), class_in_hand(rewriter, to));
   if (common) to->register_class = common;
   return common != 0;
 }
 
-void weir_replace(Rewriter *rewriter, Operand old, Operand replacement) {
+// Where the two differ in size, the smaller one is the low sub-register of the larger. Returns false if there is none.
+static bool try_copy_low_bits(Rewriter *rewriter, Operand old, Operand source) {
+  Function *function = rewriter->function;
+  const Value *to = value_of(function, old), *from = value_of(function, source);
+  uint32_t to_class = class_in_hand(rewriter, to), to_bits = function->target->classes[to_class].bits;
+  uint32_t from_bits = function->target->classes[class_in_hand(rewriter, from)].bits;
+  uint32_t low = to_bits == from_bits ? 0 : weir_find_subregister(function->target, 0, smaller(to_bits, from_bits));
+  if (!low || !share_registers(function->target, from, to)) return false;
+  if (to_bits < from_bits) {
+    weir_emit(&rewriter->builder, COPY, 1, (Operand[]){old, weir_view(rewriter, source, low)}, 2)->state |=
+        STATE_PLAIN_COPY;
+    return true;
+  }
+  weir_view(rewriter, old, low);
+  Operand rest = weir_emit_value(&rewriter->builder, IMPLICIT_DEF, to->type, to->bank, 0, 0);
+  value_of(function, rest)->register_class = value_of(function, old)->register_class;
+  weir_emit(&rewriter->builder, INSERT_SUBREG, 1,
+            (Operand[]){old, rest, source, make_operand(OPERAND_SUBREGISTER, low)}, 4);
+  return true;
+}
+
+__attribute__((noinline)) void weir_replace(Rewriter *rewriter, Operand old, Operand replacement) {
   Function *function = rewriter->function;
   if (is_value(replacement)) replacement = resolve(function, replacement);
   if (is_value(replacement) && is_value(old) && operand_index(old) == operand_index(replacement)) return;
   if (!is_any_register(replacement)) weir_fail(function, rewriter->root, "a rule gives a result that is no register");
   bool is_plain = is_value(old) && is_value(replacement) && !operand_detail(replacement);
-  if (is_plain && !rewriter->keeps_values && !value_of(function, old)->register_class) {
-    if (type_of(function, old) != type_of(function, replacement)) {
+  if (is_plain && !keeps_values(rewriter) && !value_of(function, old)->register_class) {
+    if (type_of(function, old) != type_of(function, replacement))
       weir_fail(function, rewriter->root, "a rule gives a result of the wrong type");
-    }
     weir_value_forward(function, operand_index(old), operand_index(replacement));
   } else if (is_plain && can_take_over(rewriter, old, replacement)) {
     take_over(function, old, replacement);
-  } else if (is_plain && rewriter->may_coalesce && coalesce(function, old, replacement)) {
+  } else if (is_plain && gives_classes(rewriter) && try_coalesce(rewriter, old, replacement)) {
     weir_value_forward(function, operand_index(old), operand_index(replacement));
-  } else if (!is_value(old) || value_of(function, old)->uses) {
-    weir_emit(&rewriter->builder, COPY, 1, (Operand[]){old, replacement}, 2)->state |= STATE_FINAL;
+  } else if (is_value(old) && !value_of(function, old)->uses) {
+    return;
+  } else if (!is_plain || !gives_classes(rewriter) || !try_copy_low_bits(rewriter, old, replacement)) {
+    weir_emit(&rewriter->builder, COPY, 1, (Operand[]){old, replacement}, 2)->state |= STATE_PLAIN_COPY;
   }
 }

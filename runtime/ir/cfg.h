@@ -1,4 +1,4 @@
-// Facts about control flow, kept in the blocks. Each analysis needs weir_order_blocks first, and none recurses.
+// The order of a function's blocks, and their predecessors. Nothing here recurses.
 #ifndef WEIR_IR_CFG_H
 #define WEIR_IR_CFG_H
 
@@ -6,16 +6,19 @@
 
 // Sets the function's `order`, and each block's position and reachability.
 void weir_order_blocks(Function *function);
-// Sets each block's predecessors, and the immediate dominator of each that is reachable. The entry's is itself.
-void weir_find_dominators(Function *function);
-// Sets each block's loop, and the function's `is_irreducible`. Returns whether there is a loop.
-bool weir_find_loops(Function *function);
 
-// Whether the loop with this header holds the block. NO_BLOCK stands for the whole function.
-static inline bool loop_contains(const Function *function, uint32_t header, uint32_t block) {
-  uint32_t loop = block_at(function, block)->loop;
-  while (loop != header && loop != NO_BLOCK) loop = block_at(function, loop)->outer_loop;
-  return loop == header;
+// Those of block b are blocks[starts[b]] up to blocks[starts[b + 1]].
+typedef struct Predecessors {
+  uint32_t *starts, *blocks;
+} Predecessors;
+
+Predecessors weir_find_predecessors(const Function *function);
+
+static inline const uint32_t *predecessors_of(const Predecessors *all, uint32_t block) {
+  return all->blocks + all->starts[block];
+}
+static inline uint32_t predecessor_count(const Predecessors *all, uint32_t block) {
+  return all->starts[block + 1] - all->starts[block];
 }
 
 #endif

@@ -1,9 +1,8 @@
 #include "runtime/ir/families.h"
 
-#include <stdio.h>
 #include <string.h>
 
-#include "runtime/engine/passes.h"
+#include "runtime/ir/classes.h"
 
 // ---- Operands
 
@@ -43,8 +42,8 @@ static uint32_t tuple_bits(const Function *function, Operand operand) {
 
 static WeirOperandInfo with_class(const Function *function, WeirOperandInfo declared, Operand operand) {
   if (declared.role != WEIR_ROLE_TUPLE && declared.role != WEIR_ROLE_TUPLES) return declared;
-  Value like = {.type = weir_scalar(tuple_bits(function, operand)), .bank = (uint8_t)declared.detail};
-  uint32_t register_class = weir_default_class(function, &like);
+  uint32_t register_class =
+      weir_default_class(function->subtarget, declared.detail, weir_scalar(tuple_bits(function, operand)));
   return (WeirOperandInfo){register_class ? WEIR_ROLE_CLASS : WEIR_ROLE_OTHER, declared.name, register_class};
 }
 
@@ -81,7 +80,8 @@ static Text take_choice(const char **choices) {
 static uint32_t placeholder_operand(const char *spelling) { return (uint32_t)(spelling[1] - WEIR_FIRST_PLACEHOLDER); }
 
 // What a placeholder stands for, or no text at all. `digits` holds a number.
-static Text spell_operand(const Function *function, const Instruction *instruction, uint32_t index, char digits[16]) {
+static Text spell_operand(const Function *function, const Instruction *instruction, uint32_t index,
+                          char digits[DECIMAL_SIZE]) {
   const WeirOperandInfo *declared = &family_operands(function->target, instruction->opcode)[index];
   uint32_t count = 0, first = weir_family_span(function, instruction, index, &count), words = 0;
   if (declared->role == WEIR_ROLE_SPELLED) {
@@ -95,7 +95,7 @@ static Text spell_operand(const Function *function, const Instruction *instructi
   for (uint32_t at = first; at < first + count; at++) {
     words += (tuple_bits(function, instruction->operands[at]) - 1) / function->target->word_bits + 1;
   }
-  return (Text){digits, (size_t)snprintf(digits, 16, "%u", words)};
+  return weir_decimal(words, digits);
 }
 
 bool weir_member_name(const Function *function, const Instruction *instruction, char name[MAX_NAME_SIZE]) {
@@ -103,7 +103,7 @@ bool weir_member_name(const Function *function, const Instruction *instruction, 
   size_t length = 0;
   while (family->opcode != instruction->opcode) family++;
   for (const char *at = target_string(function->target, family->spelling); *at; at += 1 + (*at == WEIR_PLACEHOLDER)) {
-    char digits[16];
+    char digits[DECIMAL_SIZE];
     Text part = {at, 1};
     if (*at == WEIR_PLACEHOLDER) part = spell_operand(function, instruction, placeholder_operand(at), digits);
     if (!part.start || length + part.length >= MAX_NAME_SIZE) return false;

@@ -6,8 +6,9 @@
 #define WEIR_IR_FAMILIES_H
 
 #include "runtime/ir/ir.h"
+#include "weir/weir.h"
 
-enum { MAX_CHOICES = 4, MAX_NAME_SIZE = 160 };
+enum { MAX_CHOICES = 4, MAX_NAME_SIZE = WEIR_NAME_SIZE };
 
 typedef struct Declared {
   const WeirOperandInfo *operands;

@@ -16,6 +16,23 @@ _Noreturn void weir_fail(Function *function, const Instruction *instruction, con
   longjmp(*function->arena->escape, ESCAPE_FAILED);
 }
 
+bool weir_guard(Context *context, void (*action)(void *), void *argument) {
+  jmp_buf escape, *outer = context->arena.escape;
+  context->arena.escape = &escape;
+  switch (setjmp(escape)) {
+    case 0:
+      action(argument);
+      context->arena.escape = outer;
+      return true;
+    case ESCAPE_NO_MEMORY:
+      context->failure = (Failure){.message = "out of memory", .rule_set = NOT_FOUND, .cause = CAUSE_NO_MEMORY};
+      break;
+    default: break;
+  }
+  context->arena.escape = outer;
+  return false;
+}
+
 Function *weir_function_new(Context *context, const Subtarget *subtarget) {
   Arena *arena = &context->arena;
   const WeirTarget *target = subtarget->target;
@@ -26,7 +43,7 @@ Function *weir_function_new(Context *context, const Subtarget *subtarget) {
   function->last_in_layout = NO_BLOCK;
   PUSH(arena, function->values, (Value){.type_index = UINT8_MAX});
   PUSH(arena, function->memories, (Memory){0});
-  PUSH(arena, function->texts, (Text){"", 0});
+  PUSH(arena, function->texts, (Foreign){.text = {"", 0}});
   function->facts = NEW_ARRAY(arena, Fact, target->count.facts);
   for (uint32_t index = 0; index < target->count.facts; index++) {
     function->facts[index].number = target->constants[target->facts[index].initial];
@@ -60,7 +77,8 @@ void weir_add_successor(Function *function, uint32_t from, uint32_t to, uint32_t
 static void rename_predecessor(Function *function, uint32_t block, uint32_t old, uint32_t replacement) {
   for (Instruction *phi = block_at(function, block)->sentinel->next; is_phi(phi); phi = phi->next) {
     for (uint32_t index = 2; index < phi->operand_count; index += 2) {
-      if (operand_index(phi->operands[index]) == old) phi->operands[index] = make_operand(OPERAND_BLOCK, replacement);
+      if (operand_index(phi->operands[index]) == old)
+        weir_set_use(function, phi, &phi->operands[index], make_operand(OPERAND_BLOCK, replacement));
     }
   }
 }
@@ -114,7 +132,7 @@ void weir_value_forward(Function *function, uint32_t old, uint32_t replacement) 
 
 uint32_t weir_text_new(Function *function, Text text) {
   if (!text.length) return 0;
-  PUSH(function->arena, function->texts, text);
+  PUSH(function->arena, function->texts, (Foreign){.text = text});
   return function->texts.count - 1;
 }
 
@@ -154,8 +172,10 @@ Operand weir_reference(Function *function, uint32_t symbol, int64_t offset) {
 }
 
 uint32_t weir_memory_new(Function *function, Memory memory) {
-  uint32_t properties = memory.flags << 8 | (uint32_t)memory.ordering << 5 | trailing_zeros(weir_memory_align(&memory));
-  memory.summary = (uint64_t)memory.type << 32 | 1U << 31 | properties << 16;
+  _Static_assert(WEIR_MEMORY_FLAG_COUNT <= 16, "the summary has room for the flags");
+  uint32_t align_log2 = trailing_zeros(weir_memory_align(&memory));
+  memory.summary = (uint64_t)memory.type << 32 | (uint32_t)(uint16_t)memory.flags << 16 |
+                   (uint32_t)memory.ordering << 8 | (1 + align_log2);
   PUSH(function->arena, function->memories, memory);
   return function->memories.count - 1;
 }
@@ -171,7 +191,7 @@ Instruction *weir_instruction_new(Function *function, uint32_t opcode, uint32_t 
   instruction->opcode = (uint16_t)opcode;
   instruction->operand_count = (uint16_t)operand_count;
   instruction->result_count = (uint16_t)result_count;
-  instruction->state = initial_state(&function->target->instructions[opcode]);
+  instruction->state = function->target->instructions[opcode].is_pinned ? STATE_PINNED : 0;
   instruction->flags = instruction->memory = 0;
   return instruction;
 }
@@ -181,7 +201,7 @@ void weir_move_before(Instruction *instruction, Instruction *place) {
   link_before(instruction, place);
 }
 
-static inline void record_operand(Value *values, Instruction *instruction, Operand operand) {
+void weir_record_operand(Value *values, Instruction *instruction, Operand operand) {
   if (is_value_use(operand)) {
     values[operand_index(operand)].uses++;
   } else if (is_value_definition(operand)) {
@@ -194,45 +214,52 @@ static inline void record_operand(Value *values, Instruction *instruction, Opera
 void weir_insert(const Builder *builder, Instruction *instruction) {
   Value *values = builder->function->values.items;
   for (uint32_t index = 0; index < instruction->operand_count; index++) {
-    record_operand(values, instruction, instruction->operands[index]);
+    weir_record_operand(values, instruction, instruction->operands[index]);
     if (index < instruction->result_count && !is_value(instruction->operands[index]))
       instruction->state |= STATE_PINNED;
   }
-  add_to_block(builder, instruction);
+  instruction->origin = builder->origin;
+  instruction->depth = builder->depth;
+  link_before(instruction, builder->before);
 }
 
-Instruction *weir_emit(const Builder *builder, uint32_t opcode, uint32_t result_count, const Operand *operands,
-                       uint32_t operand_count) {
-  const WeirInstructionInfo *info = &builder->function->target->instructions[opcode];
-  Instruction *instruction = start_instruction(builder, opcode, info, result_count, operand_count, 0);
-  Value *values = builder->function->values.items;
-  size_t index = 0;
-  for (; index < result_count; index++) instruction->operands[index] = as_result(values, instruction, operands[index]);
-  for (; index < operand_count; index++) {
-    if (operands[index] & OPERAND_IMPLICIT && is_any_register(operands[index])) break;
-    instruction->operands[index] = as_input(values, operands[index]);
+__attribute__((noinline)) void weir_finish_inputs(Function *function, Instruction *instruction, size_t first,
+                                                  size_t count) {
+  const WeirInstructionInfo *info = info_of(function, instruction);
+  Operand *at = instruction->operands + first, *end = instruction->operands + count;
+  for (; at < end && !(is_any_register(*at) && *at & OPERAND_IMPLICIT); at++) {
+    if (is_any_register(*at)) *at = as_use(*at);
+    weir_record_operand(function->values.items, instruction, *at);
   }
-  instruction->state |= write_implicits(builder->function->target, info, instruction->operands + index);
-  for (; index < operand_count; index++)
-    record_operand(values, instruction, instruction->operands[info->implicit_count + index] = operands[index]);
-  return instruction;
+  for (const Operand *extra = at; extra < end; extra++)
+    weir_record_operand(function->values.items, instruction, *extra);
+  if (at == end || !info->implicit_count) return;
+  memmove(at + info->implicit_count, at, (size_t)(end - at) * sizeof *at);
+  memcpy(at, function->target->implicits + info->first_implicit, info->implicit_count * sizeof *at);
 }
 
-Operand weir_emit_value(const Builder *builder, uint32_t opcode, WeirType type, uint32_t bank, Operand first,
-                        Operand second) {
+__attribute__((noinline)) Instruction *weir_emit(const Builder *builder, uint32_t opcode, uint32_t result_count,
+                                                 const Operand *operands, uint32_t operand_count) {
+  return emit_instruction(builder, opcode, result_count, operands, NULL, operand_count);
+}
+
+__attribute__((noinline)) Operand weir_emit_value(const Builder *builder, uint32_t opcode, WeirType type, uint32_t bank,
+                                                  Operand first, Operand second) {
+  Operand operands[] = {value_operand(new_value(builder->function, type, bank)), first, second};
+  emit_instruction(builder, opcode, 1, operands, NULL, 1U + (first != 0) + (second != 0));
+  return operands[0];
+}
+
+Operand weir_emit_again(const Builder *builder, Operand value, uint32_t bank) {
   Function *function = builder->function;
-  const WeirInstructionInfo *info = &function->target->instructions[opcode];
-  Operand result = value_operand(new_value(function, type, bank));
-  uint32_t count = 1U + (first != 0) + (second != 0);
-  if (UNLIKELY(info->implicit_count)) {
-    weir_emit(builder, opcode, 1, (Operand[]){result, first, second}, count);
-    return result;
-  }
-  Instruction *instruction = start_instruction(builder, opcode, info, 1, count, 0);
-  instruction->operands[0] = as_result(function->values.items, instruction, result);
-  instruction->operands[1] = as_input(function->values.items, first);
-  instruction->operands[2] = as_input(function->values.items, second);
-  return result;
+  const Instruction *original = value_of(function, value)->definition;
+  Instruction *again = weir_instruction_new(function, original->opcode, 1, original->operand_count);
+  for (uint32_t index = 1; index < original->operand_count; index++) again->operands[index] = original->operands[index];
+  again->operands[0] = value_operand(new_value(function, type_of(function, value), bank)) | OPERAND_DEFINES;
+  again->flags = original->flags;
+  again->memory = original->memory;
+  weir_insert(builder, again);
+  return as_use(again->operands[0]);
 }
 
 Operand weir_emit_constant(const Builder *builder, WeirType type, uint32_t bank, int64_t number) {
@@ -244,28 +271,12 @@ void weir_set_memory(Function *function, Instruction *instruction, uint32_t memo
   set_memory(function, instruction, memory);
 }
 
-static inline void drop_use(Function *function, Value *value) {
-  while (UNLIKELY(value->forward)) value = &function->values.items[value->forward];
-  if (!--value->uses && function->notes_unused)
-    PUSH(function->arena, function->unused, (uint32_t)(value - function->values.items));
+__attribute__((noinline)) void weir_erase(Function *function, Instruction *instruction) {
+  erase_instruction(function, instruction);
 }
 
-void weir_erase(Function *function, Instruction *instruction) {
-  Value *values = function->values.items;
-  for (const Operand *at = instruction->operands, *end = at + instruction->operand_count; at < end; at++) {
-    if (!is_value(*at)) continue;
-    Value *value = &values[operand_index(*at)];
-    if (*at & OPERAND_DEFINES) {
-      if (value->definition == instruction) value->definition = NULL;
-    } else if (LIKELY(!(*at & OPERAND_DEBUG))) {
-      drop_use(function, value);
-    }
-  }
-  unlink_instruction(instruction);
-  instruction->state |= STATE_ERASED;
-}
-
-void weir_set_use(Function *function, Operand *operand, Operand replacement) {
+void weir_set_use(Function *function, Instruction *user, Operand *operand, Operand replacement) {
+  user->state |= STATE_EDITED;
   if (is_value_use(*operand)) drop_use(function, value_of(function, *operand));
   if (is_value_use(replacement)) value_of(function, replacement)->uses++;
   *operand = replacement;
@@ -280,4 +291,20 @@ bool weir_writes_execution_mask(const Function *function, const Instruction *ins
       return true;
   }
   return false;
+}
+
+void weir_tidy(Function *function) {
+  for (uint32_t position = function->order.count; position--;) {
+    Instruction *sentinel = block_at(function, function->order.items[position])->sentinel;
+    for (Instruction *at = sentinel->previous; at != sentinel; at = at->previous) {
+      prefetch_earlier(at);
+      prefetch_earlier(value_at(function->values.items, at, 0));
+      if (is_dead(function, at)) {
+        weir_erase(function, at);
+      } else if (function->has_forwards) {
+        resolve_operands(function, at);
+      }
+    }
+  }
+  function->has_forwards = false;
 }

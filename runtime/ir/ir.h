@@ -10,17 +10,19 @@
 #include "runtime/ir/operand.h"
 #include "runtime/ir/subtarget.h"
 #include "runtime/support/arena.h"
+#include "runtime/support/inline.h"
 #include "runtime/support/numbers.h"
 #include "weir/opcodes.h"
 
-// For the paths that every instruction takes.
-#define ALWAYS_INLINE __attribute__((always_inline)) static inline
-#define OUT_OF_LINE __attribute__((noinline)) static
-#define LIKELY(condition) __builtin_expect(!!(condition), 1)
-#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
-
 #define DECLARE_SHORT_OPCODE(name) name = WEIR_##name,
 enum { WEIR_KNOWN_OPCODES(DECLARE_SHORT_OPCODE) };
+
+_Static_assert(FOREIGN_TARGET == 0 && FOREIGN_GENERIC + 1 == COPY, "the foreign opcodes come first");
+_Static_assert(G_JOIN - G_MERGE_VALUES == 3 && G_PTRTOINT - G_BITCAST == 2 && G_JOIN + 1 == G_BITCAST &&
+                   G_SLICE + 1 == G_IMPLICIT_DEF && G_CONSTANT + 1 == G_FCONSTANT,
+               "the joins, the casts and the artifacts are ranges");
+
+static inline bool is_foreign_opcode(uint32_t opcode) { return opcode <= FOREIGN_GENERIC; }
 
 typedef enum Stage { STAGE_INPUT, STAGE_LEGALIZED, STAGE_BANKED, STAGE_SELECTED } Stage;
 
@@ -28,30 +30,23 @@ enum { MAX_OPERANDS = UINT16_MAX, SENTINEL = UINT16_MAX, SPARE_SIZES = 8 };
 
 enum {
   STATE_PINNED = 1 << 0,  // stays although nothing uses its results
-  STATE_LEGAL = 1 << 1,
-  STATE_ERASED = 1 << 2,
-  STATE_FINAL = 1 << 3,    // a COPY that a selection rule asked for, and that is no repair
-  STATE_SPELLED = 1 << 4,  // an intrinsic whose input said whether it has the next two properties
-  STATE_CONVERGENT = 1 << 5,
-  STATE_SIDE_EFFECTS = 1 << 6,
-  STATE_SETTLED = 1 << 7,  // selected, and its operands have their classes and need no localizing
+  STATE_ERASED = 1 << 1,
+  STATE_EDITED = 1 << 2,      // an operand is no longer the one that it was built with
+  STATE_LEGAL = 1 << 3,       // the legalizer has passed it
+  STATE_RESOLVED = 1 << 4,    // an artifact that the resolver has built, and does not trace again
+  STATE_MERGED = 1 << 5,      // a phi of lane masks whose inputs keep the other lanes' bits
+  STATE_PLAIN_COPY = 1 << 6,  // a COPY that is meant as it stands, and is no crossing to be repaired
 };
 
-// `depth` is how many rewrites lie between the input and the instruction.
-#define INSTRUCTION_HEAD                          \
-  struct {                                        \
-    uint16_t opcode, operand_count, result_count; \
-    uint8_t state, depth;                         \
-  }
-
-typedef INSTRUCTION_HEAD InstructionHead;
+// An instruction's flags from this bit up are the host's, and no rule hands them on.
+enum { FIRST_HOST_FLAG = 24 };
+_Static_assert((int)WEIR_FLAG_COUNT <= (int)FIRST_HOST_FLAG, "the flags leave room");
 
 typedef struct Instruction {
   struct Instruction *next, *previous;  // a ring through the block's sentinel
-  union {
-    INSTRUCTION_HEAD;
-    InstructionHead head;  // all at once
-  };
+  uint16_t opcode, operand_count, result_count;
+  uint8_t state;
+  uint8_t depth;  // how many rewrites lie between the input and the instruction
   uint32_t flags, block;
   uint32_t memory;     // 0 for none
   uint32_t origin;     // the builder's mark, which is handed down to whatever replaces the instruction
@@ -70,7 +65,6 @@ typedef struct Value {
   WeirType type;
   uint32_t uses;
   uint32_t forward;        // the value that replaced this one, or 0
-  uint32_t derived;        // a pass's note of a value that it made from this one
   uint32_t foreign_class;  // the text of a class that the target does not declare
   union {
     struct {
@@ -93,19 +87,16 @@ typedef struct Block {
   ARRAY(Edge) successors;
   ARRAY(Operand) live_ins;
   uint32_t next_in_layout, number;
-  Text suffix;  // the name and attributes that follow the number in its label
-  // Kept by cfg.c:
-  uint32_t *predecessors, predecessor_count;
-  uint32_t position;  // in reverse post-order
-  uint32_t dominator;
-  uint32_t loop;        // the header of the innermost loop that holds it
-  uint32_t outer_loop;  // of a header
+  Text suffix;        // the name and attributes that follow the number in its label
+  uint32_t position;  // in the function's order
   bool is_reachable;
   bool is_divergent_join;  // lanes that took different paths meet here
-  bool needs_revisit;
+  bool needs_revisit;      // a rule has added to it since the legalizer passed it
 } Block;
 
-// Orderings as C11 numbers them in LLVM: 0 is not atomic, 7 sequentially consistent.
+// Orderings, as LLVM numbers them.
+enum { NOT_ATOMIC, UNORDERED, MONOTONIC, ACQUIRE = 4, RELEASE, ACQUIRE_RELEASE, SEQUENTIAL };
+
 typedef struct Memory {
   WeirType type;  // WEIR_NO_TYPE where the size is unknown
   uint32_t space, flags;
@@ -113,11 +104,16 @@ typedef struct Memory {
   bool has_next;  // the instruction also makes the next access in the table
   int64_t offset;
   uint32_t qualifiers, base, metadata;  // texts
-  uint64_t summary;  // of the type, flags, ordering and alignment; its low 16 bits are 0. weir_memory_new sets it.
+  uint32_t scope, identity;             // numbers of the host's
+  uint64_t summary;                     // the type, flags, ordering and alignment, all in one; weir_memory_new sets it
 } Memory;
 
+// Of those that rules make, only a routine has a name. How they are spelt is up to the host.
 typedef struct Symbol {
   Text name;
+  uint32_t number;         // of a stack object or a pooled constant, among its kind
+  uint32_t identity;       // a number of the host's
+  bool is_made;            // by a rule
   uint64_t size, address;  // a pooled constant has its contents, as an operand, in place of an address
   uint32_t align, flags;
   int64_t note;  // what a rule remembered; -1 at first
@@ -134,6 +130,12 @@ typedef struct LiveIn {
   uint32_t entry_copy;  // the one that rules use, or 0
 } LiveIn;
 
+// Something that only the host understands: an operand, a physical register, a class or an opcode.
+typedef struct Foreign {
+  Text text;
+  uint32_t identity;
+} Foreign;
+
 typedef struct Fact {
   uint64_t number;
   bool is_changed;  // by a rule
@@ -144,10 +146,18 @@ typedef struct Function Function;
 
 struct Rewriter;
 
-// Hooks for explanations and checks. Each may be NULL, but `rule_tried` is heard only along with `rule_applied`.
+// A rule that has fitted an instruction.
+typedef struct Match {
+  uint32_t set, rule;
+  const Instruction *root;  // a copy of it from before the rule ran, which lasts as long as the function
+  bool is_rewritten;        // and not just answered for
+} Match;
+
+// Listens to the passes, for explanations and checks, and changes nothing that they do. Each hook may be NULL, but
+// `rule_tried` is heard only along with `rule_applied`.
 typedef struct Observer {
   void (*rule_tried)(void *user, const struct Rewriter *rewriter, uint32_t set, uint32_t rule);  // before its code runs
-  void (*rule_applied)(void *user, const Function *function, uint32_t set, uint32_t rule, const Instruction *root);
+  void (*rule_applied)(void *user, const Function *function, const Match *match);
   void (*loop_built)(void *user, const Function *function, const Instruction *user_of_operand, uint32_t operand);
   void *user;
 } Observer;
@@ -173,6 +183,7 @@ typedef struct Context {
   Arena arena;
   Observer observer;
   Failure failure;
+  bool forgoes_caches;  // for the tests that show that they change nothing
 } Context;
 
 struct Function {
@@ -188,19 +199,17 @@ struct Function {
   ARRAY(Symbol) symbols;
   ARRAY(Reference) references;
   ARRAY(uint64_t) words;
-  ARRAY(Text) texts;  // text 0 is empty
+  ARRAY(Foreign) texts;  // text 0 is empty
   ARRAY(LiveIn) live_ins;
-  Numbers new_stack_objects;  // symbols
-  Numbers order;              // blocks in reverse post-order, then the unreachable ones
-  Numbers unused;             // values that have lost their last use, while `notes_unused`
+  Numbers new_stack_objects;                       // symbols
+  uint32_t *pool_slots, pool_capacity, pool_size;  // a hash table of 1 + the index of each pooled constant's symbol
+  Numbers order;                                   // blocks in reverse post-order, then the unreachable ones
+  Numbers unused;                                  // values that have lost their last use, while `notes_unused`
   Fact *facts;
   Instruction *spare[SPARE_SIZES];  // lists of erased ones, by their number of operands
   uint32_t last_in_layout, next_block_number, stack_object_count, pooled_count;
-  bool has_forwards;     // some operand may name a value that has been replaced
-  bool has_usual_banks;  // as far as the legalizer has seen; see usual_banks.h
-  bool has_notes;        // some value's `derived` is set
+  bool has_forwards;  // some operand may name a value that has been replaced
   bool notes_unused;
-  bool is_irreducible;
   bool has_temporal_divergence;  // some uniform value differs between lanes once they have left its loop
 };
 
@@ -226,9 +235,11 @@ ALWAYS_INLINE void prefetch_earlier(const void *item) {
   __builtin_prefetch((const void *)((uintptr_t)item - DISTANCE));  // NOLINT(performance-no-int-to-ptr): never read
 }
 
+// Runs the action, and returns whether it ended without a failure. If not, the context holds that.
+bool weir_guard(Context *context, void (*action)(void *), void *argument);
 // Records the failure in the context, and jumps to the arena's escape.
 _Noreturn void weir_fail(Function *function, const Instruction *instruction, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+    __attribute__((format(printf, 3, 4), cold));
 
 // Starts a function, and ends the life of the context's previous one.
 Function *weir_function_new(Context *context, const Subtarget *subtarget);
@@ -267,12 +278,17 @@ Instruction *weir_emit(const Builder *builder, uint32_t opcode, uint32_t result_
 Operand weir_emit_value(const Builder *builder, uint32_t opcode, WeirType type, uint32_t bank, Operand first,
                         Operand second);
 Operand weir_emit_constant(const Builder *builder, WeirType type, uint32_t bank, int64_t number);
+// Builds the value's definition again, with all its operands, for a new value in the bank.
+Operand weir_emit_again(const Builder *builder, Operand value, uint32_t bank);
 void weir_set_memory(Function *function, Instruction *instruction, uint32_t memory);
 // An erased instruction keeps its `previous`, so that a walk can find its way back.
 void weir_erase(Function *function, Instruction *instruction);
 bool weir_writes_execution_mask(const Function *function, const Instruction *instruction);
 void weir_move_before(Instruction *instruction, Instruction *place);
-void weir_set_use(Function *function, Operand *operand, Operand replacement);
+// `operand` is one of the user's.
+void weir_set_use(Function *function, Instruction *user, Operand *operand, Operand replacement);
+// Removes dead instructions, and follows all forwarding addresses. It needs the function's order.
+void weir_tidy(Function *function);
 
 static inline Value *value_of(const Function *function, Operand operand) {
   return &function->values.items[operand_index(operand)];
@@ -339,8 +355,10 @@ static inline void resolve_operands(const Function *function, Instruction *instr
   const Value *values = function->values.items;
   for (size_t index = instruction->result_count, count = instruction->operand_count; index < count; index++) {
     Operand operand = instruction->operands[index];
-    if (is_value(operand) && UNLIKELY(values[operand_index(operand)].forward))
+    if (is_value(operand) && UNLIKELY(values[operand_index(operand)].forward)) {
       instruction->operands[index] = resolve(function, operand);
+      instruction->state |= STATE_EDITED;
+    }
   }
 }
 
@@ -353,9 +371,12 @@ static inline uint32_t bank_of(const Function *function, Operand operand) {
   return is_physical(operand) ? function->target->registers[operand_index(operand)].bank : 0;
 }
 
-static inline void note_derived(Function *function, Operand value, Operand derived) {
-  value_of(function, value)->derived = operand_index(derived);
-  function->has_notes = true;
+static inline const Symbol *symbol_of(const Function *function, Operand reference) {
+  return &function->symbols.items[function->references.items[operand_index(reference)].symbol];
+}
+
+static inline bool is_rematerializable(const Function *function, const Value *value) {
+  return value->definition && has_property(function, value->definition, WEIR_IS_REMATERIALIZE);
 }
 
 // Whether the value's type is one that registers hold as it is.

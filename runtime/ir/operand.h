@@ -22,7 +22,7 @@ typedef enum OperandKind {
   OPERAND_SHUFFLE,      // as WIDE, with an element number or -1 in each word
   OPERAND_TEXT,         // index is a text that weir does not interpret
   OPERAND_MASK,         // index is a register mask of the target
-  OPERAND_HOST,         // index means something to the host alone
+  OPERAND_NAME,         // last of a foreign instruction; index is the text of its opcode
   OPERAND_VALUE = 16,   // virtual: index is the value; detail is a sub-register. No other kind has this bit.
 } OperandKind;
 

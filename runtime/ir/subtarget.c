@@ -2,24 +2,6 @@
 
 #include <string.h>
 
-Text weir_text(const char *string) { return (Text){string ? string : "", string ? strlen(string) : 0}; }
-
-static int compare_text(Text text, const char *string) {
-  int order = text.length ? strncmp(text.start, string, text.length) : 0;
-  return order ? order : -(strlen(string) > text.length);
-}
-
-bool weir_text_is(Text text, const char *string) { return compare_text(text, string) == 0; }
-
-bool weir_is_one_of(Text word, const char *words) {
-  while (*words) {
-    size_t length = strcspn(words, " ");
-    if (length == word.length && length && !memcmp(words, word.start, length)) return true;
-    words += length + (words[length] == ' ');
-  }
-  return false;
-}
-
 // Every named record starts with its name.
 static const char *record_name(const WeirTarget *target, const void *table, size_t size, size_t index) {
   return target_string(target, *(const uint32_t *)((const char *)table + index * size));
@@ -37,7 +19,7 @@ static int32_t find_sorted(const WeirTarget *target, const void *table, size_t s
                            uint32_t count, Text name) {
   for (uint32_t low = 0, high = count; low < high;) {
     uint32_t middle = (low + high) / 2;
-    int order = compare_text(name, record_name(target, table, size, sorted[middle]));
+    int order = weir_compare_text(name, record_name(target, table, size, sorted[middle]));
     if (!order) return (int32_t)sorted[middle];
     if (order < 0) {
       high = middle;
@@ -137,8 +119,8 @@ bool weir_subtarget_open(Subtarget *subtarget, const WeirTarget *target, Text pr
 }
 
 // The stack holds a bit for each truth, with the top lowest.
-bool weir_meets_needs(const Subtarget *subtarget, const WeirInstructionInfo *info) {
-  WeirList needs = subtarget->target->extras[info->extras].needs;
+bool weir_meets_needs(const Subtarget *subtarget, const WeirExtras *extras) {
+  WeirList needs = extras->needs;
   uint64_t stack = 1;
   for (uint32_t index = 0; index < needs.count; index++) {
     uint32_t item = list_numbers(subtarget->target, needs)[index], test = item - WEIR_FIRST_NEED;

@@ -2,24 +2,10 @@
 #ifndef WEIR_IR_SUBTARGET_H
 #define WEIR_IR_SUBTARGET_H
 
-#include <stddef.h>
-
 #include "runtime/ir/features.h"
 #include "runtime/ir/operand.h"
+#include "runtime/support/text.h"
 #include "weir/tables.h"
-
-// A piece of text that someone else owns.
-typedef struct Text {
-  const char *start;
-  size_t length;
-} Text;
-
-// FNV-1a.
-static inline uint32_t hash_text(Text text) {
-  uint32_t hash = 2166136261U;
-  for (size_t index = 0; index < text.length; index++) hash = (hash ^ (uint8_t)text.start[index]) * 16777619U;
-  return hash;
-}
 
 typedef struct Subtarget {
   const WeirTarget *target;
@@ -30,11 +16,6 @@ typedef struct Subtarget {
 } Subtarget;
 
 enum { NOT_FOUND = -1 };
-
-Text weir_text(const char *string);
-bool weir_text_is(Text text, const char *string);
-// Whether `word` is one of the space-separated `words`.
-bool weir_is_one_of(Text word, const char *words);
 
 static inline const char *target_string(const WeirTarget *target, uint32_t offset) { return target->strings + offset; }
 
@@ -72,8 +53,8 @@ static inline const uint32_t *list_numbers(const WeirTarget *target, WeirList li
   return target->numbers + list.first;
 }
 
-// Whether the subtarget has the features that the instruction `needs`.
-bool weir_meets_needs(const Subtarget *subtarget, const WeirInstructionInfo *info);
+// Whether the subtarget has the features that an instruction with these extras `needs`.
+bool weir_meets_needs(const Subtarget *subtarget, const WeirExtras *extras);
 
 static inline const char *rule_file(const WeirTarget *target, const WeirRule *rule) {
   return target_string(target, target->files[rule->file]);

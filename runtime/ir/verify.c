@@ -1,7 +1,8 @@
-// The verifier: what must hold of any function, and what each stage adds.
-#include "runtime/engine/artifacts.h"
-#include "runtime/engine/passes.h"
-#include "runtime/ir/cfg.h"
+// What must hold of any function, and what each stage adds.
+#include "runtime/ir/verify.h"
+
+#include "runtime/ir/classes.h"
+#include "runtime/ir/dominators.h"
 #include "runtime/ir/families.h"
 
 enum { MAX_TYPE_INDICES = 8 };
@@ -12,7 +13,10 @@ typedef struct Verifier {
   Stage stage;
   const Instruction *instruction;
   uint32_t *uses;
-  bool *is_defined;          // by an instruction that the walk has passed
+  bool *is_defined;  // by an instruction that the walk has passed
+  Predecessors predecessors;
+  uint32_t *listed;  // by block: the stamp of the last list of blocks that had it
+  uint32_t stamp;
   uint32_t *entered, *left;  // each block's interval in a walk of the dominator tree
 } Verifier;
 
@@ -87,6 +91,71 @@ static void check_sizes(const Verifier *verifier) {
   }
 }
 
+static void check_predicate(const Verifier *verifier) {
+  int64_t predicate = integer_of(verifier->function, verifier->instruction->operands[1]);
+  bool is_integer = verifier->instruction->opcode == G_ICMP;
+  REQUIRE(
+      is_integer ? predicate >= WEIR_EQ && predicate <= WEIR_SLE : predicate >= 0 && predicate < 2 * WEIR_IF_UNORDERED,
+      "%lld is no predicate of %s", (long long)predicate, name_of(verifier));
+  REQUIRE(weir_length(type_of(verifier->function, verifier->instruction->operands[0])) ==
+              weir_length(type_of(verifier->function, verifier->instruction->operands[2])),
+          "the result and the operands have different numbers of elements");
+}
+
+static void check_shuffle(const Verifier *verifier) {
+  const Operand *operands = verifier->instruction->operands;
+  WeirType to = type_of(verifier->function, operands[0]), from = type_of(verifier->function, operands[1]);
+  REQUIRE(operand_kind(operands[3]) == OPERAND_SHUFFLE, "the last operand must be a shuffle mask");
+  REQUIRE(weir_element(to) == weir_element(from), "the two sides have different types of elements");
+  const uint64_t *mask = &verifier->function->words.items[operand_index(operands[3])];
+  REQUIRE(mask[0] == weir_length(to), "the mask has %u elements, and the result %u", (unsigned)mask[0],
+          weir_length(to));
+  for (uint32_t index = 0; index < mask[0]; index++)
+    REQUIRE(mask[1 + index] + 1 <= 2 * weir_length(from), "element %u of the mask lies outside the inputs", index);
+}
+
+static void check_width(const Verifier *verifier) {
+  const Operand *operands = verifier->instruction->operands;
+  uint32_t bits = weir_element_bits(type_of(verifier->function, operands[0]));
+  REQUIRE((uint64_t)integer_of(verifier->function, operands[2]) - 1 < bits, "the width must be from 1 to %u", bits);
+}
+
+static void check_access(const Verifier *verifier) {
+  const Instruction *instruction = verifier->instruction;
+  const Memory *memory = &verifier->function->memories.items[instruction->memory];
+  uint32_t properties = info_of(verifier->function, instruction)->properties;
+  uint32_t flags =
+      (properties & WEIR_IS_LOADS ? WEIR_MEMORY_LOAD : 0) | (properties & WEIR_IS_STORES ? WEIR_MEMORY_STORE : 0);
+  uint32_t bytes = (weir_bits(type_of(verifier->function, instruction->operands[0])) + 7) / 8;
+  REQUIRE(instruction->memory && !memory->has_next, "%s needs one memory access", name_of(verifier));
+  REQUIRE(memory->flags & flags, "the access of %s must be a %s", name_of(verifier),
+          properties & WEIR_IS_LOADS ? "load" : "store");
+  REQUIRE(memory->type || 8 * bytes > WEIR_MAX_SCALAR_BITS, "the access of %s needs a size", name_of(verifier));
+  // LLVM splits a pointer that is passed on the stack, and gives each part an access of the whole.
+  REQUIRE(weir_bits(memory->type) <= 8 * bytes || weir_space(memory->type) >= 0, "the access is larger than the value");
+  REQUIRE(properties & WEIR_IS_ATOMIC || (memory->ordering != ACQUIRE_RELEASE &&
+                                          memory->ordering != (properties & WEIR_IS_LOADS ? RELEASE : ACQUIRE)),
+          "a %s cannot have this ordering", properties & WEIR_IS_LOADS ? "load" : "store");
+}
+
+// What the declaration cannot say.
+static void check_immediates(const Verifier *verifier) {
+  switch (verifier->instruction->opcode) {
+    case G_ICMP:
+    case G_FCMP: check_predicate(verifier); break;
+    case G_SHUFFLE_VECTOR: check_shuffle(verifier); break;
+    case G_SEXT_INREG:
+    case G_ASSERT_SEXT:
+    case G_ASSERT_ZEXT: check_width(verifier); break;
+    case G_LOAD:
+    case G_ZEXTLOAD:
+    case G_SEXTLOAD:
+    case G_STORE: check_access(verifier); break;
+    default:
+      if (has_property(verifier->function, verifier->instruction, WEIR_IS_ATOMIC)) check_access(verifier);
+  }
+}
+
 static void check_generic(const Verifier *verifier) {
   const Instruction *instruction = verifier->instruction;
   WeirType types[MAX_TYPE_INDICES] = {0};
@@ -95,6 +164,7 @@ static void check_generic(const Verifier *verifier) {
   check_counts(verifier);
   for (uint32_t index = 0; index < instruction->operand_count; index++) check_generic_operand(verifier, index, types);
   check_sizes(verifier);
+  check_immediates(verifier);
 }
 
 static void check_classes(const Verifier *verifier) {
@@ -106,9 +176,41 @@ static void check_classes(const Verifier *verifier) {
     if (declared->role != WEIR_ROLE_CLASS || !is_value(operand) || operand_detail(operand)) continue;
     uint32_t actual = value_of(verifier->function, operand)->register_class;
     uint32_t wanted = verifier->function->subtarget->classes[declared->detail];
-    REQUIRE(target->common_classes[actual * target->count.classes + wanted] == actual, "operand %u is not in class %s",
-            index, target_string(target, target->classes[wanted].name));
+    REQUIRE(common_class(target, actual, wanted) == actual, "operand %u is not in class %s", index,
+            target_string(target, target->classes[wanted].name));
   }
+}
+
+// Every register of the value's class must have the sub-register that an operand names.
+static void check_subregisters(const Verifier *verifier) {
+  const WeirTarget *target = verifier->target;
+  for (uint32_t index = 0; index < verifier->instruction->operand_count; index++) {
+    Operand operand = verifier->instruction->operands[index];
+    uint32_t whole = is_value(operand) && !(operand & OPERAND_TIED)
+                         ? value_of(verifier->function, resolve(verifier->function, operand))->register_class
+                         : 0;
+    if (!whole || !operand_detail(operand)) continue;
+    REQUIRE(target->classes_with_part[whole * target->count.subregisters + operand_detail(operand)] == whole,
+            "not every register of class %s has the sub-register %s",
+            target_string(target, target->classes[whole].name),
+            target_string(target, target->subregisters[operand_detail(operand)].name));
+  }
+}
+
+// Where a sub-register could say which bits of the larger side are meant, a copy within a bank must use it. One
+// that the input came with has LLVM's meaning.
+static void check_copied_sizes(const Verifier *verifier) {
+  const WeirClassInfo *sides[2];
+  if (!verifier->instruction->depth) return;
+  for (size_t index = 0; index < COUNT_OF(sides); index++) {
+    Operand operand = verifier->instruction->operands[index];
+    if (!is_value(operand) || operand_detail(operand)) return;
+    sides[index] =
+        &verifier->target->classes[value_of(verifier->function, resolve(verifier->function, operand))->register_class];
+  }
+  REQUIRE(sides[0]->bank != sides[1]->bank || sides[0]->bits == sides[1]->bits ||
+              !weir_find_subregister(verifier->target, 0, smaller(sides[0]->bits, sides[1]->bits)),
+          "this copies %u bits to %u, and names no sub-register", sides[1]->bits, sides[0]->bits);
 }
 
 static void check_copy(const Verifier *verifier) {
@@ -120,6 +222,7 @@ static void check_copy(const Verifier *verifier) {
   if (verifier->stage == STAGE_SELECTED) {
     to = verifier->target->banks[to].storage;
     from = verifier->target->banks[from].storage;
+    check_copied_sizes(verifier);
   }
   REQUIRE(crossing_between(verifier->target, from, to)->kind != WEIR_IMPOSSIBLE,
           "this copy between banks is impossible");
@@ -135,17 +238,18 @@ static bool dominates(const Verifier *verifier, uint32_t a, uint32_t b) {
 // A dominator comes before what it dominates in the order, so sizes add up backwards and intervals nest forwards.
 static void number_dominator_tree(Verifier *verifier) {
   const Function *function = verifier->function;
+  const uint32_t *dominators = weir_find_dominators(function, &verifier->predecessors);
   uint32_t *size = NEW_ARRAY(function->arena, uint32_t, function->blocks.count);
   for (uint32_t position = function->order.count; position--;) {
     uint32_t block = function->order.items[position];
     if (!block_at(function, block)->is_reachable) continue;
     size[block]++;
-    if (block) size[block_at(function, block)->dominator] += size[block];
+    if (block) size[dominators[block]] += size[block];
   }
   for (uint32_t position = 0; position < function->order.count; position++) {
     uint32_t block = function->order.items[position];
     if (!size[block]) continue;
-    uint32_t *next_free = &verifier->left[block_at(function, block)->dominator];
+    uint32_t *next_free = &verifier->left[dominators[block]];
     verifier->entered[block] = *next_free;
     *next_free += size[block];
     verifier->left[block] = verifier->entered[block] + 1;
@@ -183,9 +287,9 @@ static void check_definition(const Verifier *verifier, uint32_t index) {
   REQUIRE(stage != STAGE_SELECTED || value->register_class, "result %u has no class", index);
 }
 
-static void check_phi(const Verifier *verifier) {
+static void check_phi(Verifier *verifier) {
   const Instruction *phi = verifier->instruction;
-  const Block *block = block_at(verifier->function, phi->block);
+  verifier->stamp++;
   REQUIRE(phi->previous->opcode == SENTINEL || is_phi(phi->previous), "a phi must come before all else in its block");
   REQUIRE(phi->result_count == 1 && is_value(phi->operands[0]) && phi->operand_count % 2 == 1,
           "a phi has a result, and pairs of a value and a block");
@@ -195,28 +299,27 @@ static void check_phi(const Verifier *verifier) {
     REQUIRE(phi->opcode == PHI ||
                 type_of(verifier->function, phi->operands[index]) == type_of(verifier->function, phi->operands[0]),
             "the type of operand %u differs from the result's", index);
+    verifier->listed[operand_index(phi->operands[index + 1])] = verifier->stamp;
   }
-  for (uint32_t index = 0; index < block->predecessor_count; index++) {
-    uint32_t at = 2 + 2 * index % larger(1, phi->operand_count - 1U), tries = phi->operand_count / 2U;
-    for (; tries && operand_index(phi->operands[at]) != block->predecessors[index]; tries--)
-      at = at % (phi->operand_count - 1U) + 2;
-    REQUIRE(tries, "this phi has no input for bb.%u", block_at(verifier->function, block->predecessors[index])->number);
+  for (uint32_t index = 0; index < predecessor_count(&verifier->predecessors, phi->block); index++) {
+    uint32_t from = predecessors_of(&verifier->predecessors, phi->block)[index];
+    REQUIRE(verifier->listed[from] == verifier->stamp, "this phi has no input for bb.%u",
+            block_at(verifier->function, from)->number);
   }
 }
 
-static void check_branch_targets(const Verifier *verifier) {
+static void check_branch_targets(Verifier *verifier) {
   const Instruction *branch = verifier->instruction;
   const Block *block = block_at(verifier->function, branch->block);
-  if (branch->opcode == G_BR || branch->opcode == G_BRCOND) {
+  if (branch->opcode == G_BR || branch->opcode == G_BRCOND)
     REQUIRE(operand_kind(branch->operands[branch->opcode == G_BRCOND]) == OPERAND_BLOCK, "a branch needs a block");
-  }
+  verifier->stamp++;
+  for (uint32_t edge = 0; edge < block->successors.count; edge++)
+    verifier->listed[block->successors.items[edge].block] = verifier->stamp;
   for (uint32_t index = 0; index < branch->operand_count; index++) {
-    if (operand_kind(branch->operands[index]) != OPERAND_BLOCK) continue;
-    uint32_t edge = 0;
-    while (edge < block->successors.count &&
-           block->successors.items[edge].block != operand_index(branch->operands[index]))
-      edge++;
-    REQUIRE(edge < block->successors.count, "operand %u is not among the block's successors", index);
+    Operand operand = branch->operands[index];
+    REQUIRE(operand_kind(operand) != OPERAND_BLOCK || verifier->listed[operand_index(operand)] == verifier->stamp,
+            "operand %u is not among the block's successors", index);
   }
 }
 
@@ -231,6 +334,7 @@ static void check_instruction(Verifier *verifier, const Instruction *instruction
     REQUIRE(weir_member_name(function, instruction, name), "the operands name no member of this family");
   }
   if (verifier->stage == STAGE_SELECTED) check_classes(verifier);
+  if (verifier->stage == STAGE_SELECTED) check_subregisters(verifier);
   if (has_property(function, instruction, WEIR_IS_TERMINATOR)) check_branch_targets(verifier);
   for (uint32_t index = 0; index < instruction->operand_count; index++) {
     if (is_value_use(instruction->operands[index])) check_use(verifier, index);
@@ -250,23 +354,31 @@ static void check_use_counts(Verifier *verifier) {
 }
 
 // The order is put back as it was, so that checking a function does no work for the passes.
-static void verify(Function *function, Stage stage) {
+static void verify(void *argument) {
+  Verifier *verifier = argument;
+  Function *function = verifier->function;
   uint32_t ordered = function->order.count, blocks = function->blocks.count;
-  Verifier verifier = {.function = function, .target = function->target, .stage = stage};
-  verifier.uses = NEW_ARRAY(function->arena, uint32_t, function->values.count);
-  verifier.is_defined = NEW_ARRAY(function->arena, bool, function->values.count);
-  verifier.entered = NEW_ARRAY(function->arena, uint32_t, blocks);
-  verifier.left = NEW_ARRAY(function->arena, uint32_t, blocks);
+  if (!blocks) return;
+  verifier->uses = NEW_ARRAY(function->arena, uint32_t, function->values.count);
+  verifier->is_defined = NEW_ARRAY(function->arena, bool, function->values.count);
+  verifier->listed = NEW_ARRAY(function->arena, uint32_t, blocks);
+  verifier->entered = NEW_ARRAY(function->arena, uint32_t, blocks);
+  verifier->left = NEW_ARRAY(function->arena, uint32_t, blocks);
+  verifier->predecessors = weir_find_predecessors(function);
   weir_order_blocks(function);
-  weir_find_dominators(function);
-  number_dominator_tree(&verifier);
+  number_dominator_tree(verifier);
   for (uint32_t position = 0; position < blocks; position++) {
     FOR_EACH_INSTRUCTION (instruction, block_at(function, function->order.items[position]))
-      check_instruction(&verifier, instruction);
+      check_instruction(verifier, instruction);
   }
-  check_use_counts(&verifier);
+  check_use_counts(verifier);
   function->order.count = ordered;
 }
 
-bool weir_verify(Function *function) { return weir_guard(function, verify, function->stage); }
-bool weir_verify_form(Function *function) { return weir_guard(function, verify, STAGE_INPUT); }
+static bool verify_at(Function *function, Stage stage) {
+  return weir_guard(function->context, verify,
+                    &(Verifier){.function = function, .target = function->target, .stage = stage});
+}
+
+bool weir_verify(Function *function) { return verify_at(function, function->stage); }
+bool weir_verify_form(Function *function) { return verify_at(function, STAGE_INPUT); }

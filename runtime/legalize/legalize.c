@@ -1,9 +1,11 @@
-// Legalization and combining, in one forward walk that goes on with whatever a rule emits.
-#include "runtime/banks/usual_banks.h"
-#include "runtime/engine/artifacts.h"
-#include "runtime/engine/passes.h"
-#include "runtime/engine/shortcuts.h"
+#include "runtime/legalize/legalize.h"
+
+#include "runtime/engine/cache.h"
+#include "runtime/engine/interpreter.h"
 #include "runtime/ir/emit.h"
+#include "runtime/legalize/resolve.h"
+
+// ---- Copies
 
 // The smallest register type that holds all of a type's bits.
 static WeirType container_type(Function *function, const Instruction *copy, WeirType type) {
@@ -29,7 +31,7 @@ static bool is_free_value(const Function *function, Operand operand) {
 }
 
 // A copy between free values vanishes; one to or from a register is given a type that fits there.
-OUT_OF_LINE bool rewrite_copy(Function *function, Instruction *copy) {
+OUT_OF_LINE bool try_rewrite_copy(Function *function, Instruction *copy) {
   Operand to = copy->operands[0], from = copy->operands[1];
   Builder builder = builder_before(function, copy, copy);
   if (is_free_value(function, to) && is_free_value(function, from) &&
@@ -44,6 +46,7 @@ OUT_OF_LINE bool rewrite_copy(Function *function, Instruction *copy) {
                        operand_index(weir_slice(&builder, held, 0, type_of(function, to))));
   } else {
     if (!fits_register(function, to)) {
+      copy->state |= STATE_EDITED;
       weir_value_set_type(function, operand_index(to), container_type(function, copy, type_of(function, to)));
     }
     return false;
@@ -67,193 +70,197 @@ static bool is_plain_copy(const Function *function, const Instruction *copy) {
   return is_value(to) != is_value(from) && is_in_register(function, is_value(to) ? to : from);
 }
 
-// ---- One instruction
+// ---- Plans. The key's detail is the summary of the memory access.
+//
+// `kind` has these bits. `node` is where to go on in the legalization tree, and is an ANSWER if the instruction is
+// legal. `bits` filters the combines: it has a definition_bit for each definition of an operand that may lead to one.
 
-// A shortcut's answer has these bits, and above them the node to go on from in the legalization tree.
-enum {
-  BECOMES_INTEGER = G_FCONSTANT - G_CONSTANT,  // to be taken from its opcode
-  MAY_RESOLVE = 2,
-  MAY_COMBINE = 4,
-  MAY_BE_ILLEGAL = 8,
-  MAY_BE_UNUSUAL = 16,
-  IS_UNUSUAL = 32,
-  LEGALIZE_NODE_SHIFT = 6
-};
+enum { MAY_RESOLVE = 1, MAY_COMBINE = 2, MAY_BE_ILLEGAL = 4 };
+
+static inline uint64_t definition_bit(uint32_t operand, uint32_t opcode) {
+  return UINT64_C(1) << (opcode + 21 * operand) % 64;
+}
+
+// An operand with no definition counts as the instruction's own, which takes no branch and can only add a bit.
+ALWAYS_INLINE uint64_t definition_bits(const Instruction *instruction, Firsts firsts) {
+  const Instruction *first = firsts.values[1]->definition, *second = firsts.values[2]->definition,
+                    *third = firsts.values[3]->definition;
+  return definition_bit(1, (first ? first : instruction)->opcode) |
+         definition_bit(2, (second ? second : instruction)->opcode) |
+         definition_bit(3, (third ? third : instruction)->opcode);
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): `*budget` limits it.
+static uint64_t combine_filter(const Rewriter *rewriter, uint32_t offset, const Instruction *root, uint32_t *budget) {
+  offset = weir_skip_by_shape(rewriter, offset, root);
+  const uint32_t *node = rewriter->tree + offset, operand = weir_node_operand(node) - 1;
+  if (!offset) return 0;
+  if (weir_is_leaf(node) || !*budget || (weir_is_sparse(node) && operand - 1 >= SHAPE_OPERANDS - 1)) return UINT64_MAX;
+  --*budget;
+  uint64_t filter = combine_filter(rewriter, node[WEIR_OTHERWISE], root, budget);
+  for (uint32_t index = 0; index < node[WEIR_COUNT]; index++) {
+    filter |= weir_is_sparse(node) ? definition_bit(operand, weir_branch_key(node, index))
+                                   : combine_filter(rewriter, weir_branch_target(node, index), root, budget);
+  }
+  return filter;
+}
+
+// A type that no rule names has no index, and so is not in the shape.
+static bool tells_all_types(const Function *function, const Instruction *root) {
+  if (root->operand_count > SHAPE_OPERANDS || has_property(function, root, WEIR_IS_VARIADIC | WEIR_IS_VARIADIC_RESULTS))
+    return false;
+  for (uint32_t index = 0; index < root->operand_count; index++) {
+    if (is_value(root->operands[index]) && !value_of(function, root->operands[index])->type_index) return false;
+  }
+  return true;
+}
+
+// Goes past the steps that the shape and the access decide. Returns whether it has come to one that answers.
+static bool find_legal_step(Rewriter *rewriter, Instruction *root, uint32_t *offset) {
+  rewriter->root = root;
+  for (const uint32_t *node; (*offset = weir_skip_by_shape(rewriter, *offset, root)) != 0; *offset = node[WEIR_NEXT]) {
+    node = rewriter->tree + *offset;
+    if (weir_node_kind(node) != WEIR_NODE_TRY) return weir_node_kind(node) == WEIR_NODE_ANSWER;
+    if (rewriter->code[node[WEIR_CODE]] != WEIR_OP_BY_SHAPE || !tells_all_types(rewriter->function, root)) break;
+    if (weir_try_rule(rewriter, node) != NO_RULE) return true;
+  }
+  return false;
+}
 
 static bool is_short_constant(const Function *function, const Instruction *instruction) {
   return instruction->opcode == G_CONSTANT && is_in_register(function, instruction->operands[0]) &&
          weir_bits(type_of(function, instruction->operands[0])) <= 64;
 }
 
-static uint32_t generic_answer(Rewriter *rewriter, Instruction *instruction, LegalizingShortcut *shortcut) {
-  bool may_resolve = is_artifact_opcode(instruction->opcode) && !is_short_constant(rewriter->function, instruction);
-  uint32_t node = weir_skip_by_shape(rewriter, WEIR_SET_LEGALIZE, instruction, SHAPE_OPERANDS);
-  bool is_legal = weir_answers_by_shape(rewriter, instruction, &node);
-  shortcut->combining = weir_skip_by_shape(rewriter, WEIR_SET_COMBINE, instruction, SHAPE_OPERANDS);
-  shortcut->combining_filter = weir_definition_filter(rewriter, shortcut->combining, instruction);
-  return (may_resolve ? MAY_RESOLVE : 0) | (shortcut->combining ? MAY_COMBINE : 0) |
-         (is_legal ? 0 : MAY_BE_ILLEGAL | node << LEGALIZE_NODE_SHIFT);
+static void plan_legalizing(void *pass, Instruction *instruction, Plan *plan) {
+  Rewriter *rewriter = pass;
+  const Function *function = rewriter->function;
+  uint32_t budget = 64;
+  if (instruction->opcode == COPY && !is_plain_copy(function, instruction)) plan->kind = MAY_RESOLVE;
+  if (!has_property(function, instruction, WEIR_IS_GENERIC)) return;
+  plan->node = tree_root(rewriter->program, WEIR_SET_LEGALIZE, instruction->opcode);
+  plan->bits = combine_filter(rewriter, rewriter->dispatch->opcodes[instruction->opcode].combine, instruction, &budget);
+  if (!find_legal_step(rewriter, instruction, &plan->node)) plan->kind |= MAY_BE_ILLEGAL;
+  if (is_artifact_opcode(instruction->opcode) && !is_short_constant(function, instruction)) plan->kind |= MAY_RESOLVE;
+  if (plan->bits) plan->kind |= MAY_COMBINE;
 }
 
-static LegalizingShortcut find_shortcut(Rewriter *rewriter, Instruction *instruction, uint64_t shape, uint64_t tag) {
-  static const uint32_t bits[] = {[USUAL_NEVER] = IS_UNUSUAL, [USUAL_DEPENDS] = MAY_BE_UNUSUAL};
-  _Static_assert(BECOMES_INTEGER == 1, "it is one bit");
-  bool becomes_integer = instruction->opcode == G_FCONSTANT && !is_left_to_rules(rewriter->function, instruction);
-  instruction->opcode -= becomes_integer;
-  LegalizingShortcut shortcut = {shape, tag, .answer = bits[weir_shape_is_usual(rewriter, instruction)]};
-  if (has_property(rewriter->function, instruction, WEIR_IS_GENERIC)) {
-    shortcut.answer |= generic_answer(rewriter, instruction, &shortcut);
-  } else if (instruction->opcode == COPY && !is_plain_copy(rewriter->function, instruction)) {
-    shortcut.answer |= MAY_RESOLVE;
-  }
-  shortcut.answer |= becomes_integer;
-  instruction->opcode += becomes_integer;
-  return shortcut;
-}
-
-OUT_OF_LINE const LegalizingShortcut *add_shortcut(Rewriter *rewriter, Instruction *instruction, uint64_t shape,
-                                                   uint64_t tag) {
-  LegalizingShortcut *table = rewriter->shortcuts->legalizing;
-  size_t index = shortcut_index(shape, tag);
-  LegalizingShortcut other = table[index ^ 1];
-  if (table[index].shape || table[index].tag) table[index ^ 1] = table[index];
-  table[index] = other.shape == shape && other.tag == tag ? other : find_shortcut(rewriter, instruction, shape, tag);
-  return &table[index];
-}
-
-ALWAYS_INLINE const LegalizingShortcut *shortcut_for(Rewriter *rewriter, Instruction *instruction, Firsts firsts) {
-  uint64_t shape = shape_of(firsts),
-           tag = instruction->opcode | rewriter->function->memories.items[instruction->memory].summary;
-  LegalizingShortcut *shortcut = &rewriter->shortcuts->legalizing[shortcut_index(shape, tag)];
-  return LIKELY(shortcut->shape == shape && shortcut->tag == tag) ? shortcut
-                                                                  : add_shortcut(rewriter, instruction, shape, tag);
-}
-
-ALWAYS_INLINE void mark_legal(Rewriter *rewriter, Instruction *instruction, uint32_t answer) {
-  Function *function = rewriter->function;
-  instruction->state |= STATE_LEGAL;
-  if (function->has_usual_banks && UNLIKELY(answer & (IS_UNUSUAL | MAY_BE_UNUSUAL)))
-    function->has_usual_banks = !(answer & IS_UNUSUAL) && is_usual(rewriter, instruction);
-}
+// ---- One instruction
 
 // Gives ARTIFACT_STAYS if the rules are to go on with it.
-OUT_OF_LINE Resolution resolve_bits(Function *function, Instruction *instruction) {
+OUT_OF_LINE Resolution resolve_bits(Legalizer *legalizer, Instruction *instruction) {
+  Function *function = legalizer->rewriter->function;
   if (instruction->depth > MAX_REWRITE_DEPTH) weir_fail_endless(function, instruction);
-  if (instruction->opcode == COPY) return rewrite_copy(function, instruction) ? ARTIFACT_REPLACED : ARTIFACT_STAYS;
-  return is_left_to_rules(function, instruction) ? ARTIFACT_STAYS : weir_resolve_artifact(function, instruction);
+  if (instruction->opcode == COPY) return try_rewrite_copy(function, instruction) ? ARTIFACT_REPLACED : ARTIFACT_STAYS;
+  return is_left_to_rules(function, instruction) ? ARTIFACT_STAYS
+                                                 : weir_resolve_artifact(function, &legalizer->unmerges, instruction);
+}
+
+ALWAYS_INLINE void mark_legal(const Rewriter *rewriter, Instruction *instruction, uint32_t node) {
+  instruction->state |= STATE_LEGAL;
+  if (UNLIKELY(rewriter->observer) && node)
+    weir_tell_answer(rewriter, WEIR_SET_LEGALIZE, rewriter->tree + node, instruction);
 }
 
 // Each of these returns whether something else now stands in the instruction's place.
-OUT_OF_LINE bool resolve_and_rewrite(Rewriter *rewriter, Instruction *instruction, uint32_t answer,
-                                     uint32_t combining) {
-  Function *function = rewriter->function;
-  if (answer & MAY_RESOLVE) {
-    Resolution resolution = resolve_bits(function, instruction);
+OUT_OF_LINE bool try_steps(Legalizer *legalizer, Instruction *instruction, uint32_t kind, uint32_t node) {
+  Rewriter *rewriter = legalizer->rewriter;
+  if (kind & MAY_RESOLVE) {
+    Resolution resolution = resolve_bits(legalizer, instruction);
     if (resolution != ARTIFACT_STAYS) return resolution == ARTIFACT_REPLACED;
   }
-  if (answer & MAY_COMBINE && apply_tree(rewriter, WEIR_SET_COMBINE, combining, instruction) == REWRITTEN) return true;
-  if (answer & MAY_BE_ILLEGAL) {
-    int64_t outcome = weir_apply_tree(rewriter, WEIR_SET_LEGALIZE, answer >> LEGALIZE_NODE_SHIFT, instruction);
+  if (kind & MAY_COMBINE &&
+      apply_tree(rewriter, WEIR_SET_COMBINE, rewriter->dispatch->opcodes[instruction->opcode].combine, instruction) ==
+          REWRITTEN)
+    return true;
+  if (kind & MAY_BE_ILLEGAL) {
+    int64_t outcome = weir_apply_tree(rewriter, WEIR_SET_LEGALIZE, node, instruction);
     if (outcome == REWRITTEN) return true;
-    if (outcome == NO_RULE) weir_fail_no_rule(function, instruction, WEIR_SET_LEGALIZE);
+    if (outcome == NO_RULE) weir_fail_no_rule(rewriter->function, instruction, WEIR_SET_LEGALIZE);
   }
-  mark_legal(rewriter, instruction, answer);
+  mark_legal(rewriter, instruction, kind & MAY_BE_ILLEGAL ? 0 : node);
   return false;
 }
 
-ALWAYS_INLINE bool rewrite(Rewriter *rewriter, Instruction *instruction) {
-  Function *function = rewriter->function;
+ALWAYS_INLINE bool try_rewrite(Legalizer *legalizer, Function *function, Plan *plans, Instruction *instruction) {
   Firsts firsts = first_values(function->values.items, instruction);
   if (UNLIKELY(may_be_dead(instruction, firsts.values[0])) && is_dead(function, instruction)) {
     weir_erase(function, instruction);
     return true;
   }
   firsts = resolved_firsts(function, instruction, firsts);
-  const LegalizingShortcut *shortcut = shortcut_for(rewriter, instruction, firsts);
-  uint32_t answer = shortcut->answer;
-  instruction->opcode -= answer & BECOMES_INTEGER;
-  if (UNLIKELY(answer & (MAY_RESOLVE | MAY_COMBINE | MAY_BE_ILLEGAL))) {
-    if (!(definition_bits(instruction, firsts) & shortcut->combining_filter)) answer &= ~(uint32_t)MAY_COMBINE;
-    if (answer & (MAY_RESOLVE | MAY_COMBINE | MAY_BE_ILLEGAL))
-      return resolve_and_rewrite(rewriter, instruction, answer, shortcut->combining);
+  if (UNLIKELY(instruction->opcode == G_FCONSTANT) && !is_left_to_rules(function, instruction)) {
+    instruction->opcode = G_CONSTANT;
+    instruction->state |= STATE_EDITED;
   }
-  mark_legal(rewriter, instruction, answer);
+  PlanKey key = {shape_of(firsts), function->memories.items[instruction->memory].summary};
+  const Plan *plan = plan_for(function, plans, instruction, key, plan_legalizing, legalizer->rewriter);
+  uint32_t kind = plan->kind;
+  if (UNLIKELY(kind)) {
+    if (!(definition_bits(instruction, firsts) & plan->bits)) kind &= ~(uint32_t)MAY_COMBINE;
+    if (kind) return try_steps(legalizer, instruction, kind, plan->node);
+  }
+  mark_legal(legalizer->rewriter, instruction, plan->node);
   return false;
+}
+
+Instruction *weir_legalize_instruction(Legalizer *legalizer, Instruction *instruction) {
+  Instruction *anchor = instruction->previous;
+  const Rewriter *rewriter = legalizer->rewriter;
+  return try_rewrite(legalizer, rewriter->function, rewriter->dispatch->caches->legalizing, instruction)
+             ? resume_after(anchor)
+             : NULL;
 }
 
 // ---- The walk
 
-Instruction *weir_legalize_instruction(Rewriter *rewriter, Instruction *instruction) {
-  Instruction *anchor = instruction->previous;
-  return rewrite(rewriter, instruction) ? resume_after(anchor) : NULL;
-}
-
-ALWAYS_INLINE void legalize_block(Rewriter *rewriter, Block *block) {
+OUT_OF_LINE void legalize_block(Legalizer *legalizer, Block *block) {
+  Function *function = legalizer->rewriter->function;
+  Plan *plans = legalizer->rewriter->dispatch->caches->legalizing;
   block->needs_revisit = false;
   for (Instruction *at = block->sentinel->next; at->opcode != SENTINEL;) {
     Instruction *anchor = at->previous;
-    if (UNLIKELY(at->state & STATE_LEGAL) || LIKELY(!rewrite(rewriter, at))) {
+    if (UNLIKELY(at->state & STATE_LEGAL) || LIKELY(!try_rewrite(legalizer, function, plans, at))) {
       at = at->next;
       continue;
     }
-    if (at->state & STATE_ERASED && !rewriter->is_observed) recycle_instruction(rewriter->function, at);
+    if (at->state & STATE_ERASED) recycle_instruction(function, at);
     at = resume_after(anchor);
   }
 }
 
-OUT_OF_LINE void legalize_blocks(Rewriter *rewriter, bool takes_all) {
-  const Function *function = rewriter->function;
+static void legalize_blocks(Legalizer *legalizer, bool takes_all) {
+  const Function *function = legalizer->rewriter->function;
   for (uint32_t position = 0; position < function->order.count; position++) {
     Block *block = block_at(function, function->order.items[position]);
-    if (takes_all || block->needs_revisit) legalize_block(rewriter, block);
+    if (takes_all || block->needs_revisit) legalize_block(legalizer, block);
   }
-}
-
-static void forget_notes(Function *function) {
-  for (uint32_t index = 0; function->has_notes && index < function->values.count; index++)
-    function->values.items[index].derived = 0;
-  function->has_forwards = function->has_notes = false;
-}
-
-void weir_tidy(Function *function) {
-  for (uint32_t position = function->order.count; position--;) {
-    Instruction *sentinel = block_at(function, function->order.items[position])->sentinel;
-    for (Instruction *at = sentinel->previous; at != sentinel; at = at->previous) {
-      prefetch_earlier(at);
-      prefetch_earlier(value_at(function->values.items, at, 0));
-      if (is_dead(function, at)) {
-        weir_erase(function, at);
-      } else if (function->has_forwards) {
-        resolve_operands(function, at);
-      }
-    }
-  }
-  forget_notes(function);
 }
 
 // Where the walk has met each value before its users, only phis can still name one that has been replaced.
 static void tidy_phis_and_unused(Function *function) {
   while (function->unused.count) {
     Instruction *definition = function->values.items[function->unused.items[--function->unused.count]].definition;
-    if (definition && is_dead(function, definition)) weir_erase(function, definition);
+    if (!definition || !is_dead(function, definition)) continue;
+    erase_instruction(function, definition);
+    recycle_instruction(function, definition);
   }
   for (uint32_t block = 0; block < function->blocks.count && function->has_forwards; block++) {
     for (Instruction *phi = block_at(function, block)->sentinel->next; is_phi(phi); phi = phi->next)
       resolve_operands(function, phi);
   }
-  forget_notes(function);
+  function->has_forwards = false;
 }
 
 void weir_legalize(Rewriter *rewriter) {
   Function *function = rewriter->function;
+  Legalizer legalizer = {.rewriter = rewriter};
   function->notes_unused = true;
-  function->has_usual_banks = function->subtarget->lanes == 1;
-  legalize_blocks(rewriter, true);
+  legalize_blocks(&legalizer, true);
   while (rewriter->wants_revisit) {
     rewriter->wants_revisit = false;
-    legalize_blocks(rewriter, false);
+    legalize_blocks(&legalizer, false);
   }
-  function->has_usual_banks &= !rewriter->is_out_of_order;
   (rewriter->is_out_of_order ? weir_tidy : tidy_phis_and_unused)(function);
   function->notes_unused = false;
 }

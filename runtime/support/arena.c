@@ -82,12 +82,13 @@ void weir_arena_free(Arena *arena) {
   }
 }
 
-void *weir_arena_kept(Arena *arena, size_t size) {
-  if (arena->kept && arena->kept->size >= size) return arena->kept + 1;
-  release_kept(arena);
-  arena->kept = new_chunk(arena, size);
+void *weir_arena_keep(Arena *arena, size_t size) {
+  if (arena->kept && arena->kept->size < size) release_kept(arena);
+  if (!arena->kept) arena->kept = new_chunk(arena, size);
   return memset(arena->kept + 1, 0, size);
 }
+
+void *weir_arena_kept(const Arena *arena) { return arena->kept ? arena->kept + 1 : NULL; }
 
 void *weir_arena_zeroed(Arena *arena, size_t size) { return memset(arena_allocate(arena, size), 0, size); }
 

@@ -47,8 +47,10 @@ void *weir_arena_refill(Arena *arena, size_t size);
 // Forgets everything allocated, and keeps the memory for reuse.
 void weir_arena_reset(Arena *arena);
 void weir_arena_free(Arena *arena);
-// One block that outlasts resets. It is all zeros at first, and again whenever a larger size is asked for.
-void *weir_arena_kept(Arena *arena, size_t size);
+// One block of zeros that outlasts resets. It takes the place of the last such block.
+void *weir_arena_keep(Arena *arena, size_t size);
+// That block, or NULL.
+void *weir_arena_kept(const Arena *arena);
 void *weir_arena_zeroed(Arena *arena, size_t size);
 char *weir_arena_string(Arena *arena, const char *start, size_t length);
 void *weir_array_grow(Arena *arena, void *items, uint32_t count, uint32_t *capacity, uint32_t needed, size_t size);

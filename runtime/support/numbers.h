@@ -16,6 +16,10 @@ static inline uint32_t leading_zeros(uint64_t number) { return number ? (uint32_
 static inline uint32_t smaller(uint32_t a, uint32_t b) { return a < b ? a : b; }
 static inline uint32_t larger(uint32_t a, uint32_t b) { return a > b ? a : b; }
 
+static inline uint64_t mix_hash(uint64_t hash, uint64_t word) {
+  return ((hash ^ hash >> 29) + word) * 0x9e3779b97f4a7c15U;
+}
+
 // Converts between the encodings of IEEE 754 binary16, binary32 and binary64, rounding to nearest even.
 uint64_t weir_convert_float(uint64_t encoding, uint32_t from_bits, uint32_t to_bits);
 

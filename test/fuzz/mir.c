@@ -1,5 +1,6 @@
 // The MIR reader, the verifier and the printer.
-#include "runtime/engine/passes.h"
+#include "runtime/api/pipeline.h"
+#include "runtime/ir/verify.h"
 #include "test/fuzz/fuzzer.h"
 
 static void verify_and_print(MirFunction *mir, Buffer *out) {

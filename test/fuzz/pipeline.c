@@ -1,7 +1,8 @@
 // All stages of all three targets, on whatever the verifier lets in.
+#include "runtime/api/pipeline.h"
 #include "hosts/spirv/spirv.h"
 #include "runtime/engine/nearest.h"
-#include "runtime/engine/passes.h"
+#include "runtime/ir/verify.h"
 #include "test/fuzz/fuzzer.h"
 
 static void write_module(Function *function, Buffer *out) {

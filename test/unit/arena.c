@@ -33,12 +33,12 @@ START_TEST(a_reset_arena_needs_no_new_memory) {
 }
 END_TEST
 
-START_TEST(the_kept_block_outlasts_resets_until_it_must_grow) {
+START_TEST(the_kept_block_outlasts_resets_until_another_is_asked_for) {
   Arena arena = {0};
-  *(char *)weir_arena_kept(&arena, 100) = 1;
+  *(char *)weir_arena_keep(&arena, 100) = 1;
   weir_arena_reset(&arena);
-  ck_assert_int_eq(*(char *)weir_arena_kept(&arena, 50), 1);
-  ck_assert_int_eq(*(char *)weir_arena_kept(&arena, 200), 0);
+  ck_assert_int_eq(*(char *)weir_arena_kept(&arena), 1);
+  ck_assert_int_eq(*(char *)weir_arena_keep(&arena, 200), 0);
   weir_arena_free(&arena);
 }
 END_TEST
@@ -54,4 +54,4 @@ START_TEST(running_out_jumps_to_the_escape) {
 END_TEST
 
 RUN_TESTS(arrays_keep_their_items_as_they_grow, a_reset_arena_needs_no_new_memory,
-          the_kept_block_outlasts_resets_until_it_must_grow, running_out_jumps_to_the_escape)
+          the_kept_block_outlasts_resets_until_another_is_asked_for, running_out_jumps_to_the_escape)

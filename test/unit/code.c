@@ -165,7 +165,7 @@ START_TEST(code_gives_what_its_statements_say) {
     Subtarget subtarget;
     const WeirTarget *target = &random_model(&generator, description)->target;
     weir_subtarget_open(&subtarget, target, weir_text(""), weir_text(""));
-    Rewriter rewriter = weir_rewriter(weir_function_new(&context, &subtarget), &target->program);
+    Rewriter rewriter = weir_rewriter(weir_function_new(&context, &subtarget), &target->program, WHILE_LEGALIZING);
     for (int64_t argument = 0, earlier = 0; argument < ARGUMENTS; argument++) {
       int64_t expected = run_function(&(Frame){description, {argument}}, FUNCTIONS - 1);
       ck_assert_int_eq((int64_t)weir_call(&rewriter, target->alternatives[1].function - 1, (uint64_t)argument),

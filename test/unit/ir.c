@@ -1,6 +1,8 @@
 // The IR, its control-flow facts and its verifier.
-#include "runtime/engine/passes.h"
-#include "runtime/ir/cfg.h"
+#include "runtime/api/pipeline.h"
+#include "runtime/ir/dominators.h"
+#include "runtime/ir/loops.h"
+#include "runtime/ir/verify.h"
 #include "test/unit/suite.h"
 
 extern const WeirTarget weir_target_amdgpu;
@@ -57,17 +59,17 @@ START_TEST(loops_nest_and_dominators_skip_branches) {
   for (size_t index = 0; index < COUNT_OF(edges); index++)
     weir_add_successor(function, edges[index][0], edges[index][1], 0);
   weir_order_blocks(function);
-  weir_find_dominators(function);
-  weir_find_loops(function);
-  ck_assert(!block_at(function, 5)->is_reachable && !function->is_irreducible);
-  ck_assert_uint_eq(block_at(function, 3)->dominator, 1);
-  ck_assert_uint_eq(block_at(function, 4)->dominator, 3);
-  ck_assert_uint_eq(block_at(function, 2)->outer_loop, 1);
-  ck_assert(loop_contains(function, 1, 2) && !loop_contains(function, 2, 3) && !loop_contains(function, 1, 4));
+  Predecessors predecessors = weir_find_predecessors(function);
+  const uint32_t *dominators = weir_find_dominators(function, &predecessors);
+  Loops loops = weir_find_loops(function);
+  ck_assert(!block_at(function, 5)->is_reachable && !loops.is_irreducible);
+  ck_assert_uint_eq(dominators[3], 1);
+  ck_assert_uint_eq(dominators[4], 3);
+  ck_assert_uint_eq(outer_loop(&loops, 2), 1);
+  ck_assert(loop_contains(&loops, 1, 2) && !loop_contains(&loops, 2, 3) && !loop_contains(&loops, 1, 4));
   weir_add_successor(function, 0, 3, 0);
   weir_order_blocks(function);
-  weir_find_loops(function);
-  ck_assert(function->is_irreducible);
+  ck_assert(weir_find_loops(function).is_irreducible);
   weir_arena_free(function->arena);
 }
 END_TEST

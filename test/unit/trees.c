@@ -97,9 +97,8 @@ static bool beats(const Trial *trial, uint32_t first, uint32_t second) {
   return trial->is_ordered ? first < second : lies_within(a, b) && !lies_within(b, a);
 }
 
-static void note_line(void *user, const Function *function, uint32_t set, uint32_t rule, const Instruction *root) {
-  (void)set, (void)root;
-  *(uint32_t *)user = function->target->program.rules[rule].line;
+static void note_line(void *user, const Function *function, const Match *match) {
+  *(uint32_t *)user = function->target->program.rules[match->rule].line;
 }
 
 // The line of the rule that the tree picks, or 0.
@@ -119,7 +118,7 @@ static uint32_t line_from_tree(const Model *model, Context *context, const uint3
                         weir_emit_value(&builder, definition, type_of(function, source), 1, source, 0)};
   Instruction *root = weir_emit(&builder, G_ICMP, 1, operands, 4);
   root->flags = values[GUARD];
-  Rewriter rewriter = weir_rewriter(function, &model->target.program);
+  Rewriter rewriter = weir_rewriter(function, &model->target.program, WHILE_ASSIGNING);
   apply_rules(&rewriter, WEIR_SET_UNIFORMITY, root);
   context->observer = (Observer){0};
   return line;

@@ -3,7 +3,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "runtime/engine/passes.h"
+#include "runtime/api/pipeline.h"
+#include "runtime/ir/verify.h"
 #include "sim/sim.h"
 #include "tools/weir-sim/launch.h"
 

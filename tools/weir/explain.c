@@ -2,19 +2,17 @@
 
 #include <stdlib.h>
 
-#include "runtime/engine/passes.h"
+#include "runtime/api/pipeline.h"
+#include "runtime/ir/verify.h"
 
-static void on_rule_applied(void *user, const Function *function, uint32_t set, uint32_t rule,
-                            const Instruction *root) {
+static void on_rule_applied(void *user, const Function *function, const Match *match) {
+  const Instruction *root = match->root;
   Listener *listener = user;
-  if (listener->counts) listener->counts[rule]++;
+  if (listener->counts) listener->counts[match->rule]++;
   if (!listener->keeps_uses) return;
-  RuleUse use = {root->origin,
-                 listener->uses.count,
-                 set,
-                 rule,
-                 root->opcode,
-                 root->operand_count ? type_of(function, root->operands[0]) : 0,
+  RuleUse use = {root->origin,       listener->uses.count,
+                 match->set,         match->rule,
+                 root->opcode,       root->operand_count ? type_of(function, root->operands[0]) : 0,
                  function->stage + 1};
   PUSH(function->arena, listener->uses, use);
   // A step is heard of after the rule of its action, and is shown before it.

@@ -3,7 +3,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "runtime/engine/passes.h"
+#include "runtime/api/pipeline.h"
+#include "runtime/ir/verify.h"
 
 const char selector_usage[] =
     "usage: weir [flags] IN.mir -o OUT.mir\n"
@@ -84,6 +85,7 @@ int read_options(Tool *tool, Options *options, char **arguments) {
                         {"global-isel", NULL, &ignored}};
   options->on_failure = "1";
   options->coverage = getenv("WEIR_COVERAGE");
+  options->forgoes_caches = getenv("WEIR_NO_CACHES") != NULL;  // for the tests that show that they change nothing
   int status = read_flags(tool, flags, COUNT_OF(flags), arguments);
   if (status != GO_ON) return status;
   if (tool->inputs.count != 1) return bad_usage(tool, "give one input file");

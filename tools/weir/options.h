@@ -6,7 +6,7 @@
 
 typedef struct Options {
   const char *output, *stop_after, *start_after, *run_pass, *on_failure, *graph, *coverage;
-  bool verifies, shows_times, shows_remarks, explains, shows_statistics;
+  bool verifies, shows_times, shows_remarks, explains, shows_statistics, forgoes_caches;
   Stage after, last;  // the stages to run are those after the first, up to the second
   uint32_t threads;
 } Options;

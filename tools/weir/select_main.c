@@ -1,7 +1,8 @@
 // weir: selects the functions of a MIR file.
 #include <pthread.h>
 
-#include "runtime/engine/passes.h"
+#include "runtime/api/pipeline.h"
+#include "runtime/ir/verify.h"
 #include "text/terminal.h"
 #include "tools/weir/explain.h"
 #include "tools/weir/worker.h"
@@ -68,6 +69,7 @@ static void put_times(Buffer *out, const Options *options, const Worker *sum) {
   for (Stage stage = options->after + 1; stage <= options->last; stage++)
     weir_put_format(out, "%10.6f  %s\n", sum->seconds[stage], weir_stage_name(stage));
   weir_put_format(out, "%10.6f  selection total\n", sum->total_seconds);
+  weir_put_format(out, "%10.6f  checking the input, which is not in the total\n", sum->seconds[STAGE_INPUT]);
 }
 
 static void print_messages(const Team *team, Buffer *last) {

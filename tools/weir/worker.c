@@ -2,8 +2,9 @@
 
 #include <time.h>
 
-#include "runtime/engine/passes.h"
-#include "runtime/engine/shortcuts.h"
+#include "runtime/api/pipeline.h"
+#include "runtime/engine/dispatch.h"
+#include "runtime/ir/verify.h"
 #include "tools/weir/dot.h"
 #include "tools/weir/explain.h"
 
@@ -147,8 +148,11 @@ static bool select_function(Worker *worker, uint32_t index) {
   if (mir.function->stage < job->options.last && !weir_mir_accept(&mir))
     return leave_to_llc(worker, &mir, index, "input");
   bool imports = weir_spirv_is_target(job->target.target) && !mir.function->stage && job->options.last;
-  if (imports ? !weir_spirv_import(&mir) : !weir_verify(mir.function))
-    return leave_to_llc(worker, &mir, index, "ill-formed input");
+  weir_open_dispatch(&worker->context, &mir.subtarget);
+  double start = now();
+  bool is_well_formed = imports ? weir_spirv_import(&mir) : weir_verify(mir.function);
+  worker->seconds[STAGE_INPUT] += now() - start;
+  if (!is_well_formed) return leave_to_llc(worker, &mir, index, "ill-formed input");
   Stage failed = run_and_explain(worker, &mir);
   if (failed) return leave_to_llc(worker, &mir, index, weir_stage_name(failed));
   if (job->module) return add_to_module(worker, &mir);
@@ -159,7 +163,7 @@ static bool select_function(Worker *worker, uint32_t index) {
 static void take_functions(Worker *worker) {
   Job *job = worker->job;
   for (Stream stream = 0; stream < STREAM_COUNT; stream++) worker->streams[stream].arena = &worker->arena;
-  weir_reserve_shortcuts(&worker->context, job->target.target);
+  worker->context.forgoes_caches = job->options.forgoes_caches;
   weir_buffer_grow(&worker->streams[STREAM_OUTPUT],
                    4 * job->file.source->text.length);  // Pages that stay untouched cost nothing.
   if (job->options.shows_statistics || job->options.coverage)

@@ -4,7 +4,8 @@
 
 #include <stdatomic.h>
 
-#include "hosts/spirv/spirv.h"
+#include "hosts/spirv/import/import.h"
+#include "hosts/spirv/write/module.h"
 #include "tools/weir/options.h"
 #include "tools/weir/pages.h"
 

@@ -36,8 +36,45 @@ enum { WEIR_RULE_SETS(WEIR_DECLARE_RULE_SET) WEIR_BUILT_IN_SET_COUNT };
 #define WEIR_DECLARE_NODE(name) WEIR_NODE_##name,
 enum { WEIR_NODES(WEIR_DECLARE_NODE) };
 
-static inline uint32_t weir_node_kind(const uint32_t *node) { return node[0] & 0xff; }
-static inline uint32_t weir_node_place(const uint32_t *node) { return node[0] >> 8 & 0xffff; }
+_Static_assert(WEIR_NODE_ANSWER == WEIR_NODE_TRY + 1 && WEIR_NODE_DEFINITION < WEIR_NODE_TRY, "the leaves come last");
+
+// The words of a node.
+enum { WEIR_HEAD, WEIR_COUNT, WEIR_OTHERWISE, WEIR_LOWEST_KEY, WEIR_FIRST_TARGET, WEIR_FIRST_PAIR = WEIR_LOWEST_KEY };
+enum { WEIR_RULE = 1, WEIR_NEXT, WEIR_CODE, WEIR_ANSWER = WEIR_NEXT, WEIR_TRY_LENGTH = WEIR_CODE + 1 };
+
+static inline uint32_t weir_node_head(uint32_t kind, uint32_t place, uint32_t operand) {
+  return kind | place << 8 | operand << 24;
+}
+static inline uint32_t weir_node_kind(const uint32_t *node) { return node[WEIR_HEAD] & 0xff; }
+static inline uint32_t weir_node_place(const uint32_t *node) { return node[WEIR_HEAD] >> 8 & 0xffff; }
+static inline uint32_t weir_node_operand(const uint32_t *node) { return node[WEIR_HEAD] >> 24; }
+static inline uint32_t weir_leaf_parameter(const uint32_t *leaf) { return leaf[WEIR_HEAD] >> 8; }
+static inline int weir_is_leaf(const uint32_t *node) { return weir_node_kind(node) >= WEIR_NODE_TRY; }
+static inline int weir_is_sparse(const uint32_t *node) { return weir_node_kind(node) == WEIR_NODE_DEFINITION; }
+
+// Which word of a switch holds the target of the branch with this index.
+static inline uint32_t weir_target_word(const uint32_t *node, uint32_t index) {
+  return weir_is_sparse(node) ? WEIR_FIRST_PAIR + 2 * index + 1 : WEIR_FIRST_TARGET + index;
+}
+
+static inline uint32_t weir_branch_target(const uint32_t *node, uint32_t index) {
+  return node[weir_target_word(node, index)];
+}
+
+static inline uint32_t weir_branch_key(const uint32_t *node, uint32_t index) {
+  return weir_is_sparse(node) ? node[WEIR_FIRST_PAIR + 2 * index] : node[WEIR_LOWEST_KEY] + index;
+}
+
+// Where a switch that is not sparse leads for a key.
+static inline uint32_t weir_dense_target(const uint32_t *node, uint64_t key) {
+  uint64_t index = key - node[WEIR_LOWEST_KEY];
+  return node[index < node[WEIR_COUNT] ? WEIR_FIRST_TARGET + index : WEIR_OTHERWISE];
+}
+
+static inline uint32_t weir_node_length(const uint32_t *node) {
+  if (weir_is_leaf(node)) return weir_node_kind(node) == WEIR_NODE_TRY ? WEIR_TRY_LENGTH : WEIR_ANSWER + 1;
+  return weir_target_word(node, node[WEIR_COUNT] - 1) + 1;
+}
 
 enum { WEIR_LEAST_ROOM = 4 };  // for operands, in every instruction
 enum { WEIR_MAX_SLOTS = 1024, WEIR_MAX_SOURCES = 32, WEIR_MAX_OPERANDS = 255 };
@@ -66,7 +103,7 @@ enum {
 #define WEIR_ROOT_MEMORY UINT64_MAX  // as the memory of an EMIT_LIST
 
 // Each operation with the words that follow it: d a slot to write, s one to read, * a count and that many to read,
-// c how many of the next matter, the rest being 0, j a signed distance from that word, n a plain number, o an opcode,
+// j a signed distance from that word, n a plain number, o an opcode,
 // w a number in two words, the low one first. The built-ins follow as operations of their own.
 // clang-format off
 #define WEIR_OPERATIONS(X)                                                                                             \
@@ -87,8 +124,7 @@ enum {
   X(FRESH_IN_CLASS, "dns")    /* a new value of a class, and of a type or else the class's size */                     \
   X(EMIT, "sn*")              /* opcode, options, operands */                                                          \
   X(EMIT_LIST, "sssns")       /* opcode, memory, mask of the root's flags to keep, number of results, operands */      \
-  X(REPLACE_ROOT, "sncssss")  /* an EMIT that gives the root's results, and a DONE */                                  \
-  X(RENAME_ROOT, "sn")        /* opcode, options: does at once what the code after it does, where it can */            \
+  X(REPLACE_ROOT, "sn*")      /* an EMIT that gives the root's results, and a DONE */                                  \
   X(YIELD, "ns") X(YIELD_LIST, "s")                                                                                    \
   X(APPLY, "ns")              /* hand the root to an action, with an argument */                                       \
   X(REJECT, "s")              /* with the string that names the test which has failed */                               \
@@ -195,7 +231,7 @@ typedef struct WeirProgram {
   const uint32_t *functions;  // where each starts in the code
   const uint16_t *code;
   const uint64_t *constants;
-  uint32_t set_count, rule_count, constant_count;
+  uint32_t set_count, rule_count, constant_count, tree_size;
 } WeirProgram;
 
 #endif

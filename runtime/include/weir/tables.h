@@ -25,7 +25,7 @@ typedef struct WeirList {
   X(STORES, "stores") X(TERMINATOR, "terminator") X(BARRIER, "barrier") X(CONVERGENT, "convergent")                    \
   X(REMATERIALIZE, "rematerialize") X(OPENS_CALL, "opens_call") X(CLOSES_CALL, "closes_call") X(CALL, "calls")         \
   X(RETURN, "returns") X(VARIADIC, "variadic") X(VARIADIC_RESULTS, "variadic_results") X(FAMILY, "family")             \
-  X(MODULE_LEVEL, "module_level")
+  X(MODULE_LEVEL, "module_level") X(ATOMIC, "atomic")
 // clang-format on
 
 #define WEIR_NUMBER_PROPERTY(name, text) WEIR_PROPERTY_NUMBER_##name,
@@ -50,17 +50,17 @@ typedef struct WeirOperandInfo {
   uint32_t role : 8, name : 24, detail;
 } WeirOperandInfo;
 
+// In a list of limits, each is its index, and above that a number of units.
+enum { WEIR_UNITS_SHIFT = 8 };
+
 // One way to supply an operand: a register of a class, or a constant that a function accepts.
 typedef struct WeirAlternative {
   uint32_t register_class;  // 0 for a constant
   uint32_t function;        // for a constant: 1 + the function that tests it, or 0 to take any
   uint32_t is_pure;         // the function asks about nothing else but features
-  WeirList limits;          // of each of which it uses up one unit
+  WeirList limits;          // what it uses up of them
   uint32_t is_last;
 } WeirAlternative;
-
-// An implicit operand is a register number with these flags.
-enum { WEIR_IMPLICIT_DEFINED = 1 << 16, WEIR_IMPLICIT_DEAD = 1 << 17 };
 
 // The items of a condition. The test of a feature is WEIR_FIRST_NEED + twice the feature, and 1 more if it must be on.
 enum { WEIR_NEED_NEVER, WEIR_NEED_ALWAYS, WEIR_NEED_BOTH, WEIR_NEED_EITHER, WEIR_FIRST_NEED, WEIR_MAX_NEED_DEPTH = 60 };
@@ -69,7 +69,7 @@ enum { WEIR_NEED_NEVER, WEIR_NEED_ALWAYS, WEIR_NEED_BOTH, WEIR_NEED_EITHER, WEIR
 typedef struct WeirExtras {
   uint32_t flags;
   uint32_t early_clobbers;  // a bit for each result
-  WeirList reserves;        // limits, of each of which it always uses up one unit
+  WeirList reserves;        // what it always uses up of the limits
   WeirList needs;           // a condition on features, in postfix form
   uint32_t needs_text;      // the same as it is written
   WeirList ties;            // pairs of a result and an input, by their positions among the operands
@@ -78,10 +78,11 @@ typedef struct WeirExtras {
 typedef struct WeirInstructionInfo {
   uint32_t name, properties;
   uint32_t first_operand;
-  uint16_t first_implicit;  // in `implicits`
+  uint16_t first_implicit;  // in `implicits`, which holds them as an instruction does
   uint16_t extras;
   uint8_t result_count, implicit_count;
   uint8_t operand_count;  // with the results
+  uint8_t is_pinned;      // it stays although nothing uses its results
 } WeirInstructionInfo;
 
 // Some bits of an instruction's encoding: `width` of them from `low` up. They are those of an operand from bit `source`
@@ -214,7 +215,7 @@ static inline uint32_t weir_type_slot(WeirType type) { return type * 0x9e3779b1U
   X(WeirFeatureSet, features) X(WeirFeatureSet, processors) X(WeirSetting, limits) X(WeirFactInfo, facts)              \
   X(WeirTypeSlot, type_slots) X(uint32_t, types) X(uint32_t, modifiers) X(uint32_t, numbers)                           \
   X(uint16_t, instructions_by_name) X(uint16_t, registers_by_name) X(WeirFamily, families)                             \
-  X(WeirPlacement, placements) X(WeirExtras, extras) X(uint32_t, files) X(uint32_t, implicits)                         \
+  X(WeirPlacement, placements) X(WeirExtras, extras) X(uint32_t, files) X(uint64_t, implicits)                         \
   X(WeirField, fields) X(WeirMaskInfo, masks) X(WeirTraitInfo, traits) X(uint64_t, constants)                          \
   X(uint8_t, common_classes)    /* for each pair of classes, the largest class within both, or 0 */                    \
   X(uint8_t, classes_with_part) /* for each class and sub-register, the largest subclass that has it, or 0 */
