@@ -67,6 +67,14 @@ define i32 @ballot_of_both(i32 %a, i32 %b) {
   ret i32 %r
 }
 
+; CHECK-LABEL: name: constant_rounding{{$}}
+; CHECK-NOT: S_C
+; CHECK: S_SETR{{EG|OUND}}
+define void @constant_rounding() {
+  call void @llvm.set.rounding(i32 2)
+  ret void
+}
+
 ; CHECK-LABEL: name: byte_by_index{{$}}
 ; CHECK: V_LSHRREV_B64
 ; CHECK-NOT: V_CNDMASK

@@ -8,6 +8,7 @@
 ; RUN: done
 ; RUN: FileCheck %s < gfx1030.mir
 ; RUN: FileCheck %s --check-prefix=GFX9 < gfx900.mir
+; RUN: FileCheck %s --check-prefix=CDNA < gfx942.mir
 
 ; CHECK-LABEL: name: saturate{{$}}
 ; CHECK: V_MAX_F32_e64 {{.*}}, 1, 0, implicit
@@ -77,6 +78,30 @@ define float @reciprocal_root(float %x) {
 define float @root(float %x) {
   %r = call float @llvm.sqrt(float %x)
   ret float %r
+}
+
+; CHECK-LABEL: name: exponent{{$}}
+; CHECK: V_FREXP_EXP_I32_F32_e64 0,
+define i32 @exponent(float %x) {
+  %size = call float @llvm.fabs(float %x)
+  %r = call i32 @llvm.amdgcn.frexp.exp.i32.f32(float %size)
+  ret i32 %r
+}
+
+; CDNA-LABEL: name: complex_product{{$}}
+; CDNA-NOT: V_XOR
+; CDNA: V_PK_MUL_F32 12, %{{[0-9]+}}, 5,
+; CDNA: V_PK_FMA_F32 0, %{{[0-9]+}}, 8, %{{[0-9]+}}, 8,
+define <2 x float> @complex_product(ptr addrspace(1) %p, ptr addrspace(1) %q) {
+  %a = load <2 x float>, ptr addrspace(1) %p
+  %b = load <2 x float>, ptr addrspace(1) %q
+  %real = shufflevector <2 x float> %a, <2 x float> poison, <2 x i32> zeroinitializer
+  %imaginary = shufflevector <2 x float> %a, <2 x float> poison, <2 x i32> <i32 1, i32 1>
+  %negated = fneg <2 x float> %b
+  %turned = shufflevector <2 x float> %negated, <2 x float> %b, <2 x i32> <i32 1, i32 2>
+  %part = fmul <2 x float> %imaginary, %turned
+  %r = call <2 x float> @llvm.fma.v2f32(<2 x float> %real, <2 x float> %b, <2 x float> %part)
+  ret <2 x float> %r
 }
 
 ; GFX9-LABEL: name: flushed{{$}}

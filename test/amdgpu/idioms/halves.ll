@@ -89,6 +89,22 @@ define i64 @half_to_long(half %x) {
   ret i64 %r
 }
 
+; CHECK-LABEL: name: accumulate{{$}}
+; CHECK: V_FMAC_F16
+define half @accumulate(half %a, half %b, half %c) {
+  %r = call half @llvm.fma(half %a, half %b, half %c)
+  ret half %r
+}
+
+; CHECK-LABEL: name: logarithm{{$}}
+; CHECK-NOT: V_LDEXP
+; CHECK: V_LOG_F32
+define float @logarithm(half %x) {
+  %wide = fpext half %x to float
+  %r = call float @llvm.log2(float %wide)
+  ret float %r
+}
+
 ; CHECK-LABEL: name: joined{{$}}
 ; CHECK: V_PERM_B32
 ; CHECK-NOT: V_

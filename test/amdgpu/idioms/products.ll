@@ -94,6 +94,19 @@ define { i32, i1 } @long_multiplication(i32 %a, i32 %b, i32 %c, i32 %d) {
   ret { i32, i1 } %r
 }
 
+; CHECK-LABEL: name: high_half_of_128{{$}}
+; CHECK-NOT: V_MUL_LO
+; CHECK-COUNT-3: V_MAD_U64_U32
+; CHECK-NOT: V_M{{UL|AD}}
+define i64 @high_half_of_128(i64 %a, i64 %b) {
+  %x = zext i64 %a to i128
+  %y = zext i64 %b to i128
+  %product = mul i128 %x, %y
+  %high = lshr i128 %product, 64
+  %r = trunc i128 %high to i64
+  ret i64 %r
+}
+
 ; llc's own test for narrow operands leaves a division of words.
 ; CHECK-LABEL: name: narrow_dividend{{$}}
 ; CHECK: V_RCP_IFLAG
