@@ -163,6 +163,20 @@ define float @narrow_to_float(i32 %a) {
   ret float %r
 }
 
+; The upper word is the sign of some other number.
+; CHECK-LABEL: name: foreign_sign{{$}}
+; CHECK-NOT: V_MAD_I64_I32
+; CHECK: V_MAD_U64_U32
+define i64 @foreign_sign(i32 %a, i32 %b, i32 %c) {
+  %sign = ashr i32 %b, 31
+  %low = insertelement <2 x i32> poison, i32 %a, i32 0
+  %both = insertelement <2 x i32> %low, i32 %sign, i32 1
+  %x = bitcast <2 x i32> %both to i64
+  %y = sext i32 %c to i64
+  %r = mul i64 %x, %y
+  ret i64 %r
+}
+
 ; CHECK-LABEL: name: double_to_long{{$}}
 ; CHECK-NOT: V_XOR
 ; CHECK: V_CVT_I32_F64
