@@ -4,8 +4,9 @@
 function(weir_own_code target)
   target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}")
   target_compile_definitions(${target} PRIVATE _XOPEN_SOURCE=700 WEIR_VERSION="${PROJECT_VERSION}")
-  target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes
-                                           -Wmissing-prototypes $<$<BOOL:${WEIR_WARNINGS_AS_ERRORS}>:-Werror>)
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wconversion
+                                           "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>"
+                                           $<$<BOOL:${WEIR_WARNINGS_AS_ERRORS}>:-Werror>)
   # clang gives this warning even where a header's declaration makes the definition an external one, which C11 allows.
   target_compile_options(${target} PRIVATE $<$<C_COMPILER_ID:Clang>:-Wno-static-in-inline>)
 endfunction()

@@ -59,7 +59,8 @@ function(weir_add_tools name)
   _weir_add_tool(${name}-sim weir::sim_main WeirMeanings meanings "${ARG_TARGETS}")
 endfunction()
 
-function(_weir_add_tool program main type prefix targets)
+# Writes a source file with the list of the targets, and returns its path in `source`.
+function(_weir_list_targets program type prefix targets)
   set(declarations "")
   set(addresses "")
   foreach(target IN LISTS targets)
@@ -69,10 +70,32 @@ function(_weir_add_tool program main type prefix targets)
   set(source "${CMAKE_CURRENT_BINARY_DIR}/${program}_targets.c")
   file(CONFIGURE OUTPUT "${source}" CONTENT
     "#include \"weir/tables.h\"\n${declarations}const ${type} *const weir_linked_${prefix}_list[] = {${addresses}0};\n")
+  set(source "${source}" PARENT_SCOPE)
+endfunction()
+
+function(_weir_add_tool program main type prefix targets)
+  _weir_list_targets(${program} ${type} ${prefix} "${targets}")
   add_executable(${program} "${source}")
   list(TRANSFORM targets PREPEND weir_target_)
   target_link_libraries(${program} PRIVATE ${main} ${targets})
   target_link_options(${program} PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--gc-sections,--as-needed>)
+endfunction()
+
+# weir_add_llvm_plugin(<name> TARGETS <target>...)
+#
+# Builds <name>.so, with which clang and llc select for these targets.
+function(weir_add_llvm_plugin name)
+  cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "TARGETS")
+  if(NOT TARGET weir::plugin)
+    message(FATAL_ERROR "weir_add_llvm_plugin needs a weir that was built with LLVM 22's headers and a C++ compiler; "
+                        "on Debian they are llvm-22-dev and g++.")
+  endif()
+  _weir_list_targets(${name} WeirTarget target "${ARG_TARGETS}")
+  add_library(${name} MODULE "${source}")
+  list(TRANSFORM ARG_TARGETS PREPEND weir_target_)
+  target_link_libraries(${name} PRIVATE weir::plugin ${ARG_TARGETS})
+  target_link_options(${name} PRIVATE LINKER:--undefined=llvmGetPassPluginInfo,--gc-sections,-Bsymbolic)
+  set_target_properties(${name} PROPERTIES PREFIX "")
 endfunction()
 
 # weir_add_tests(<name> DIRECTORY <dir>)

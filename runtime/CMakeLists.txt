@@ -12,6 +12,9 @@ function(weir_add_runtime name kind)
   target_compile_options(${name} PRIVATE -fno-tree-vectorize $<$<C_COMPILER_ID:GNU>:-fno-tree-loop-distribute-patterns>)
   # More unrolling and inlining than this makes it a third larger and no faster.
   target_compile_options(${name} PRIVATE $<$<CONFIG:Release>:-O2>)
+  # Padding between the many short branches would make up a tenth of it.
+  target_compile_options(${name} PRIVATE $<$<C_COMPILER_ID:GNU>:-falign-jumps=1 -falign-labels=1>)
+  set_source_files_properties(api/context.c api/target.c api/pipeline.c PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-Os>)
   target_include_directories(${name} PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>"
                                             "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
 endfunction()

@@ -242,6 +242,6 @@ void put_operand(Buffer *out, const Function *probe, Operand operand) { weir_mir
 void put_probe(Buffer *out, Function *probe) {
   put(out, "---\nname:            probe\n");
   if (probe->stack_object_count) put(out, "stack:           [{id: 0, size: 0, alignment: 1}]\n");
-  weir_print_body(&(MirFunction){.file = &(MirFile){.source = &foreign_name}, .function = probe}, out);
+  weir_print_body(&(Listing){.function = probe, .source = foreign_name.text}, out);
   put(out, "...\n");
 }

@@ -1,5 +1,6 @@
 // A function's subtarget, its traits, and the facts that its description asks for. A fact's key names a trait, or is
 // variadic.saved.BANK or variadic.rest, or else is a path into the function's YAML.
+#include "hosts/llvm/quirks.h"
 #include "hosts/llvm/triples.h"
 #include "hosts/mir/internal.h"
 
@@ -63,6 +64,25 @@ void weir_read_facts(Reader *reader, const MirTarget *target) {
   }
 }
 
+void weir_read_printed_facts(Reader *reader) {
+  const YamlNode *facts = weir_yaml_find(reader->result->yaml, "weirFacts");
+  for (const YamlNode *item = facts ? facts->first : NULL; item; item = item->next) {
+    int32_t index = FIND_RECORD(reader->target, facts, item->key);
+    Text text = item->value;
+    int64_t number = 0;
+    if (index == NOT_FOUND) weir_reject(reader, (Text){item->start, 0}, "the target has no such fact");
+    uint32_t kind = reader->target->facts[index].kind;
+    if (weir_starts_with(text, "%")) {
+      number = (int64_t)weir_read_symbol(reader, (Text){NULL, 0}, text, (Text){NULL, 0});
+    } else if (kind == WEIR_FACT_REGISTER) {
+      number = (int64_t)weir_read_physical(reader, text);
+    } else if (kind != WEIR_FACT_STACK_OBJECT) {
+      weir_take_integer(&text, &number);
+    }
+    reader->function->facts[index] = (Fact){.number = (uint64_t)number};
+  }
+}
+
 // ---- Where a variadic function's unnamed arguments are. LLVM knows, and does not write it down.
 
 // The entry block stores the argument registers of each bank into one stack object, which no IR value stands for.
@@ -106,7 +126,7 @@ void weir_read_frame_facts(Reader *reader) {
   for (uint32_t index = 0; index < target->count.facts && reader->starts_arguments; index++) {
     Text key = weir_text(target_string(target, target->facts[index].key));
     Fact *fact = &function->facts[index];
-    if (weir_text_is(key, "variadic.rest")) fact->is_missing = !(fact->number = find_rest(reader));
-    if (weir_take(&key, "variadic.saved.")) fact->number = find_save_area(function, key);
+    if (weir_text_is(key, WEIR_LLVM_VARIADIC_REST)) fact->is_missing = !(fact->number = find_rest(reader));
+    if (weir_take(&key, WEIR_LLVM_VARIADIC_SAVED)) fact->number = find_save_area(function, key);
   }
 }

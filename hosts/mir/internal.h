@@ -51,13 +51,6 @@ Text weir_calling_convention(Text definition);
 
 // ---- reader.c, operands.c, memory.c
 
-// Which of the four opcodes that call an intrinsic the text had.
-enum {
-  FLAG_SPELLED = 1 << FIRST_HOST_FLAG,
-  FLAG_SIDE_EFFECTS = FLAG_SPELLED << 1,
-  FLAG_CONVERGENT = FLAG_SPELLED << 2
-};
-
 typedef struct NamedEntry {
   Text name;
   uint32_t index;
@@ -83,7 +76,6 @@ typedef struct Reader {
   NamedEntry *names;  // a hash table of blocks, symbols and named values
   uint32_t name_count, name_capacity;
   uint32_t block;
-  bool has_successors;    // the block lists them
   bool starts_arguments;  // there is a G_VASTART
   ARRAY(Operand) operands;
   uint32_t result_count, flags;
@@ -97,6 +89,8 @@ _Noreturn void weir_reject(Reader *reader, Text place, const char *format, ...) 
 NamedEntry *weir_named_entry(Reader *reader, Text name);
 // Opens the function's subtarget, and reads the facts that the target declares.
 void weir_read_facts(Reader *reader, const MirTarget *target);
+// What weir_print has put in place of a module.
+void weir_read_printed_facts(Reader *reader);
 // Those about a variadic function's arguments, which only its body tells.
 void weir_read_frame_facts(Reader *reader);
 void weir_parse_body(Reader *reader);
@@ -124,14 +118,5 @@ uint32_t weir_instruction_flag(Text word);
 
 // Returns the first of the accesses that follow `::`.
 uint32_t weir_read_memories(Reader *reader, Text text);
-void weir_print_memories(const Function *function, uint32_t first, Buffer *out);
-
-void weir_print_body(const MirFunction *function, Buffer *out);
-void weir_print_offset(int64_t offset, Buffer *out);
-void weir_print_class(const Function *function, const Value *value, Buffer *out);
-
-// Indexed by a predicate's number; NULL where there is none.
-enum { FIRST_INTEGER_PREDICATE = 32, PREDICATE_LIMIT = 42 };
-extern const char *const weir_predicate_names[PREDICATE_LIMIT];
 
 #endif

@@ -1,31 +1,15 @@
-// Memory operands, read and printed:
+// Memory operands, such as
 //   (volatile load syncscope("x") acquire (s32) from %ir.p + 4, align 4, basealign 8, !tbaa !1, addrspace 1)
 #include "hosts/mir/internal.h"
 
-typedef struct Spelling {
-  const char *word;
-  uint32_t flag;
-} Spelling;
-
-static const Spelling flag_words[] = {{"volatile", WEIR_MEMORY_VOLATILE},
-                                      {"non-temporal", WEIR_MEMORY_NON_TEMPORAL},
-                                      {"dereferenceable", WEIR_MEMORY_DEREFERENCEABLE},
-                                      {"invariant", WEIR_MEMORY_INVARIANT},
-                                      {"load", WEIR_MEMORY_LOAD},
-                                      {"store", WEIR_MEMORY_STORE}};
-
-static const char *const orderings[] = {"", "unordered", "monotonic", "", "acquire", "release", "acq_rel", "seq_cst"};
-
 static void read_qualifier(Text word, Memory *memory) {
-  for (size_t index = 0; index < COUNT_OF(flag_words); index++) {
-    if (weir_text_is(word, flag_words[index].word)) memory->flags |= flag_words[index].flag;
+  for (size_t index = 0; index < COUNT_OF(weir_memory_words); index++) {
+    if (weir_text_is(word, weir_memory_words[index].word)) memory->flags |= weir_memory_words[index].flag;
   }
-  for (size_t index = 1; index < COUNT_OF(orderings); index++) {
-    if (word.length && weir_text_is(word, orderings[index]))
+  for (size_t index = 1; index < COUNT_OF(weir_ordering_names); index++) {
+    if (word.length && weir_text_is(word, weir_ordering_names[index]))
       *(memory->ordering ? &memory->failure_ordering : &memory->ordering) = (uint8_t)index;
   }
-  // LLVM's AMDGPU back end marks a load whose memory no store of the kernel can have changed.
-  if (weir_text_is(word, "\"amdgpu-noclobber\"")) memory->flags |= WEIR_MEMORY_UNCLOBBERED;
 }
 
 // Everything before the size is kept as text, and looked at for what rules may ask about.
@@ -126,52 +110,4 @@ uint32_t weir_read_memories(Reader *reader, Text text) {
   }
   if (text.length) weir_reject(reader, text, "expected ',' or the end of the line");
   return first;
-}
-
-// ---- Printing
-
-static void print_qualifiers(const Function *function, const Memory *memory, Buffer *out) {
-  put_text(out, function->texts.items[memory->qualifiers].text);
-  for (size_t index = 0, printed = 0; index < COUNT_OF(flag_words) && !memory->qualifiers; index++) {
-    if (!(memory->flags & flag_words[index].flag)) continue;
-    put(out, printed++ ? " " : "");
-    put(out, flag_words[index].word);
-  }
-}
-
-static void print_base(const Function *function, const Memory *memory, Buffer *out) {
-  static const char *const prepositions[] = {"", " from ", " into ", " on "};
-  if (!memory->base && !memory->offset) return;
-  put(out, prepositions[memory->flags & (WEIR_MEMORY_LOAD | WEIR_MEMORY_STORE)]);
-  put_text(out, memory->base ? function->texts.items[memory->base].text : weir_text("unknown-address"));
-  weir_print_offset(memory->offset, out);
-}
-
-static void print_number(Buffer *out, const char *prefix, int64_t number) {
-  put(out, prefix);
-  weir_put_integer(out, number);
-}
-
-static void print_memory(const Function *function, const Memory *memory, Buffer *out) {
-  uint32_t align = weir_memory_align(memory), base_align = 1U << smaller(memory->base_align_log2, 31);
-  put(out, "(");
-  print_qualifiers(function, memory, out);
-  put(out, memory->type ? " (" : " unknown-size");
-  if (memory->type) weir_mir_print_type(memory->type, out);
-  put(out, memory->type ? ")" : "");
-  print_base(function, memory, out);
-  if (!memory->type || align * 8 != weir_bits(memory->type)) print_number(out, ", align ", align);
-  if (base_align != align) print_number(out, ", basealign ", base_align);
-  put_text(out, function->texts.items[memory->metadata].text);
-  if (memory->space) print_number(out, ", addrspace ", memory->space);
-  put(out, ")");
-}
-
-void weir_print_memories(const Function *function, uint32_t first, Buffer *out) {
-  put(out, " :: ");
-  for (const Memory *memory = &function->memories.items[first];; memory++) {
-    print_memory(function, memory, out);
-    if (!memory->has_next) return;
-    put(out, ", ");
-  }
 }

@@ -6,7 +6,7 @@
 #define WEIR_HOSTS_MIR_MIR_H
 
 #include "hosts/llvm/traits.h"
-#include "runtime/ir/ir.h"
+#include "hosts/print/print.h"
 #include "text/source.h"
 
 typedef struct ModuleLine {
@@ -38,12 +38,6 @@ typedef struct MirTarget {
 
 typedef struct YamlNode YamlNode;
 
-// What follows an instruction's operands, such as its debug location.
-typedef struct Trailer {
-  uint32_t origin;
-  Text text;
-} Trailer;
-
 // A function with what is needed to print it. An instruction's origin is the offset of its opcode in the file.
 typedef struct MirFunction {
   const MirFile *file;
@@ -72,8 +66,6 @@ void weir_mir_print(const MirFunction *function, Buffer *out);
 // The function's text as it came, marked for llc to compile by itself. Only its YAML need have been read.
 void weir_mir_print_failed(const MirFunction *function, Buffer *out);
 void weir_mir_print_instruction(const MirFunction *function, const Instruction *instruction, Buffer *out);
-void weir_mir_print_operand(const Function *function, Operand operand, Buffer *out);
-void weir_mir_print_type(WeirType type, Buffer *out);
 // The offset in the file to blame for a failure.
 size_t weir_mir_offset(const MirFunction *function, const Instruction *instruction);
 

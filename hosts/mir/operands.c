@@ -6,33 +6,6 @@
 
 enum { MAX_WORDS = (WEIR_MAX_SCALAR_BITS + 64) / 64 + 1 };
 
-const char *const weir_predicate_names[PREDICATE_LIMIT] = {"false",
-                                                           "oeq",
-                                                           "ogt",
-                                                           "oge",
-                                                           "olt",
-                                                           "ole",
-                                                           "one",
-                                                           "ord",
-                                                           "uno",
-                                                           "ueq",
-                                                           "ugt",
-                                                           "uge",
-                                                           "ult",
-                                                           "ule",
-                                                           "une",
-                                                           "true",
-                                                           [FIRST_INTEGER_PREDICATE] = "eq",
-                                                           "ne",
-                                                           "ugt",
-                                                           "uge",
-                                                           "ult",
-                                                           "ule",
-                                                           "sgt",
-                                                           "sge",
-                                                           "slt",
-                                                           "sle"};
-
 Operand weir_register_flag(Text word) {
   static const struct {
     const char *word;
@@ -291,6 +264,23 @@ static void describe_pooled_constant(Reader *reader, Symbol *symbol) {
   weir_add_to_pool(reader->function, (uint32_t)(symbol - reader->function->symbols.items));
 }
 
+// What weir_print has put in place of a module.
+static void describe_printed_symbol(const Reader *reader, Symbol *symbol) {
+  const YamlNode *list = weir_yaml_find(reader->result->yaml, "weirSymbols"), *entry = list ? list->first : NULL;
+  while (entry && !texts_equal(weir_yaml_text(entry, "name"), symbol->name)) entry = entry->next;
+  if (!entry) return;
+  static const char *const keys[] = {"size", "alignment", "flags", "address"};
+  int64_t numbers[COUNT_OF(keys)] = {0};
+  for (size_t index = 0; index < COUNT_OF(keys); index++) {
+    Text text = weir_yaml_text(entry, keys[index]);
+    weir_take_integer(&text, &numbers[index]);
+  }
+  symbol->size = (uint64_t)numbers[0];
+  symbol->align = larger(1, (uint32_t)numbers[1]);
+  symbol->flags = (uint32_t)numbers[2] & ~(uint32_t)(WEIR_SYMBOL_POOLED | WEIR_SYMBOL_STACK);
+  symbol->address = (uint64_t)numbers[3];
+}
+
 static uint32_t find_symbol(Reader *reader, Text name) {
   Function *function = reader->function;
   NamedEntry *entry = weir_named_entry(reader, without_label(name));
@@ -299,6 +289,7 @@ static uint32_t find_symbol(Reader *reader, Text name) {
   entry->index = index + 1;
   if (*name.start == '@')
     weir_describe_global(reader->result->file, reader->target, &function->symbols.items[index], &reader->result->llvm);
+  if (*name.start == '@') describe_printed_symbol(reader, &function->symbols.items[index]);
   if (*name.start == '%') describe_stack_object(reader, &function->symbols.items[index]);
   if (*name.start == '%') describe_pooled_constant(reader, &function->symbols.items[index]);
   return index;

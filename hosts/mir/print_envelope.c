@@ -170,17 +170,6 @@ static void edit_stack(Editor *editor) {
   replace_entry(editor, "stack", &text);
 }
 
-static void put_pooled_constant(const Function *function, const Symbol *constant, Buffer *out) {
-  long long low = (long long)weir_immediate_bits(function, constant->address, 0);
-  long long high = (long long)weir_immediate_bits(function, constant->address, 64);
-  if (constant->size == 16) {
-    weir_put_format(out, "<2 x i64> <i64 %lld, i64 %lld>", low, high);
-  } else {
-    weir_put_format(out, "i%u %lld", 8 * (unsigned)constant->size,
-                    (long long)sign_extend((uint64_t)low, 8 * constant->size));
-  }
-}
-
 static void edit_pool(Editor *editor) {
   const Function *function = editor->mir->function;
   if (function->pooled_count == editor->mir->pooled_in_text) return;
@@ -193,7 +182,7 @@ static void edit_pool(Editor *editor) {
     if (!constant->is_made || !(constant->flags & WEIR_SYMBOL_POOLED)) continue;
     weir_put_format(&text, "%*s- { id: %u, value: '",
                     has_constants ? (int)(pool->start - line_start(editor, pool->start)) : 2, "", constant->number);
-    put_pooled_constant(function, constant, &text);
+    weir_print_pooled(function, constant, &text);
     weir_put_format(&text, "', alignment: %u }\n", constant->align);
   }
   replace_entry(editor, "constants", &text);
@@ -228,6 +217,15 @@ static void edit_stage(Editor *editor, Stage stage) {
   set_scalar(editor, "selected", stage >= STAGE_SELECTED ? "true" : "false");
 }
 
+static Listing listing_of(const MirFunction *mir) {
+  return (Listing){mir->function, mir->file ? mir->file->source->text : (Text){NULL, 0}, mir->trailers.items, mir->trailers.count};
+}
+
+void weir_mir_print_instruction(const MirFunction *mir, const Instruction *instruction, Buffer *out) {
+  Listing listing = listing_of(mir);
+  weir_print_instruction(&listing, instruction, out);
+}
+
 // The body is printed straight to the output, between what comes before it and what comes after.
 void weir_mir_print(const MirFunction *mir, Buffer *out) {
   Editor editor = start_editing(mir);
@@ -242,7 +240,8 @@ void weir_mir_print(const MirFunction *mir, Buffer *out) {
   edit_facts(&editor);
   if (body) {
     print_edited(&editor, &done, body->key_start, out);
-    weir_print_body(mir, out);
+    Listing listing = listing_of(mir);
+    weir_print_body(&listing, out);
     done = entry_end(&editor, body);
   }
   print_edited(&editor, &done, text_end(mir->document), out);

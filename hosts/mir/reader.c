@@ -73,7 +73,9 @@ static void create_blocks(Reader *reader) {
 }
 
 static void finish_block(Reader *reader) {
-  if (reader->block != NO_BLOCK && !reader->has_successors) weir_infer_successors(reader->function, reader->block);
+  if (reader->block == NO_BLOCK || block_at(reader->function, reader->block)->lists_successors) return;
+  block_at(reader->function, reader->block)->names_blocks = true;
+  weir_infer_successors(reader->function, reader->block);
 }
 
 void weir_start_block(Reader *reader, Text label) {
@@ -82,7 +84,6 @@ void weir_start_block(Reader *reader, Text label) {
   finish_block(reader);
   reader->block = weir_named_entry(reader, split_label(label, &suffix, &number))->index - 1;
   if (reader->block == NO_BLOCK) weir_reject(reader, label, "a label must start its line");
-  reader->has_successors = false;
   block_at(reader->function, reader->block)->suffix = suffix;
 }
 
@@ -94,8 +95,7 @@ static Block *current_block(Reader *reader, Text place) {
 // With no block, this only notes that the successors are listed.
 void weir_read_successor(Reader *reader, Text block, Text probability) {
   int64_t number = UNKNOWN_PROBABILITY;
-  current_block(reader, block.start ? block : probability);
-  reader->has_successors = true;
+  current_block(reader, block.start ? block : probability)->lists_successors = true;
   if (block.start && probability.start) weir_take_integer(&probability, &number);
   if (block.start) weir_link_blocks(reader->function, reader->block, weir_read_block(reader, block), (uint32_t)number);
 }
@@ -351,6 +351,7 @@ static void read_function(Reader *reader, Context *context, const MirTarget *tar
   read_lists(reader);
   read_body(reader);
   weir_read_frame_facts(reader);
+  weir_read_printed_facts(reader);
   find_losses(result);
 }
 

@@ -6,7 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "runtime/banks/causes.h"
 #include "runtime/engine/nearest.h"
+#include "runtime/ir/traits.h"
 
 _Static_assert((int)WEIR_SELECTED == (int)STAGE_SELECTED, "the stages are numbered alike");
 
@@ -23,14 +25,24 @@ const char *weir_status_text(WeirStatus status) {
 
 // ---- Contexts
 
-static bool declares_features(const WeirTarget *target, const char *features) {
-  for (size_t length; *features; features += length + (features[length] == ',')) {
-    length = strcspn(features, ",");
-    if (length &&
-        (!strchr("+-", *features) || FIND_RECORD(target, features, ((Text){features + 1, length - 1})) == NOT_FOUND))
-      return false;
+// A feature that the description does not declare may still be one that it knows to make no difference.
+static bool accepts_feature(const WeirTarget *target, Trait feature) {
+  if (!feature.value.length) return false;
+  const WeirTraitInfo *info = weir_find_trait(target, feature, "");
+  bool is_declared = FIND_RECORD(target, features, feature.name) != NOT_FOUND;
+  if (!info || !info->is_refused) return info || is_declared;
+  return is_declared && strchr(target_string(target, info->pattern), '*');
+}
+
+const char *weir_unknown_setting(const WeirTarget *target, const char *processor, const char *features, size_t *length) {
+  Text rest = weir_text(features);
+  *length = weir_text(processor).length;
+  if (*length && FIND_RECORD(target, processors, weir_text(processor)) == NOT_FOUND) return processor;
+  for (Trait feature; weir_take_feature(&rest, &feature);) {
+    *length = feature.value.length + feature.name.length;
+    if (!accepts_feature(target, feature)) return feature.value.start;
   }
-  return true;
+  return NULL;
 }
 
 WeirStatus weir_open(WeirContext **context, const WeirTarget *target, const char *processor, const char *features,
@@ -38,14 +50,13 @@ WeirStatus weir_open(WeirContext **context, const WeirTarget *target, const char
   Subtarget subtarget;
   *context = NULL;
   if (target->format != WEIR_TABLE_FORMAT) return WEIR_WRONG_FORMAT;
-  if (!declares_features(target, weir_text(features).start) ||
+  if (weir_unknown_setting(target, processor, features, &(size_t){0}) ||
       !weir_subtarget_open(&subtarget, target, weir_text(processor), weir_text(features)))
     return WEIR_UNKNOWN_NAME;
   WeirContext *opened = allocator ? allocator->allocate(allocator->user, sizeof *opened) : malloc(sizeof *opened);
   if (!opened) return WEIR_NO_MEMORY;
   memset(opened, 0, sizeof *opened);
   if (allocator) opened->core.arena.allocator = (Allocator){allocator->allocate, allocator->release, allocator->user};
-  opened->core.arena.escape = &opened->escape;
   opened->subtarget = subtarget;
   *context = opened;
   return WEIR_OK;
@@ -62,20 +73,76 @@ void weir_close(WeirContext *context) {
   }
 }
 
+static void start_function(void *argument) {
+  WeirContext *context = argument;
+  const WeirTarget *target = context->subtarget.target;
+  Function *function = weir_function_new(&context->core, &context->subtarget);
+  weir_block_new(function, NO_BLOCK);
+  for (uint32_t index = 0; index < target->count.facts; index++) function->facts[index].is_missing = target->facts[index].is_required;
+  context->function = context->building = function;
+}
+
+static bool try_allocating(WeirContext *context, void (*action)(void *), void *argument) {
+  bool has_succeeded = weir_guard(&context->core, action, argument);
+  if (!has_succeeded) weir_refuse(context, WEIR_NO_MEMORY, "out of memory");
+  return has_succeeded;
+}
+
 void weir_begin(WeirContext *context) {
-  context->function = NULL;
   context->diagnostic = (WeirDiagnostic){WEIR_OK, WEIR_INPUT, NULL, NULL, 0};
   context->message[0] = '\0';
-  context->mark = context->symbol_capacity = 0;
-  context->is_building = true;
-  if (setjmp(context->escape)) {
-    weir_refuse(context, WEIR_NO_MEMORY, "out of memory");
-    return;
-  }
-  context->function = weir_function_new(&context->core, &context->subtarget);
-  weir_block_new(context->function, NO_BLOCK);
-  for (uint32_t index = 0; index < context->subtarget.target->count.facts; index++)
-    context->function->facts[index].is_missing = context->subtarget.target->facts[index].is_required;
+  context->mark = context->label_limit = context->symbol_capacity = context->named_count = 0;
+  try_allocating(context, start_function, context);
+}
+
+void weir_trust_input(WeirContext *context, bool is_trusted) { context->is_trusted = is_trusted; }
+
+// ---- Room
+
+typedef struct Request {
+  Arena *arena;
+  void *items;
+  uint32_t count, *capacity, needed;
+  size_t size;
+} Request;
+
+static void reserve_bytes(void *request) { weir_arena_reserve(((Request *)request)->arena, ((Request *)request)->size); }
+
+static void grow_array(void *argument) {
+  Request *request = argument;
+  void *items = NULL;
+  memcpy(&items, request->items, sizeof items);
+  items = weir_array_grow(request->arena, items, request->count, request->capacity, request->needed, request->size);
+  memcpy(request->items, &items, sizeof items);
+}
+
+bool weir_reserve_bytes(WeirContext *context, size_t size) {
+  return try_allocating(context, reserve_bytes, &(Request){.arena = &context->core.arena, .size = size});
+}
+
+// NOLINTNEXTLINE(readability-non-const-parameter): it is written through the request
+bool weir_has_grown(WeirContext *context, void *items, uint32_t count, uint32_t *capacity, uint32_t needed, size_t size) {
+  return try_allocating(context, grow_array, &(Request){&context->core.arena, items, count, capacity, needed, size});
+}
+
+// ---- Listening
+
+static void tell_rule(void *user, const Function *function, const Match *match) {
+  const WeirListener *listener = user;
+  (void)function;
+  listener->rule_applied(listener->user, match->rule);
+}
+
+static void tell_loop(void *user, const Function *function, const Instruction *instruction, uint32_t operand) {
+  const WeirListener *listener = user;
+  const Instruction *source = function->values.items[weir_trace_divergence(function, instruction, operand).items[0]].definition;
+  if (!source) source = instruction;
+  listener->loop_built(listener->user, &(WeirWaterfall){instruction->origin, weir_operand_name(function, instruction, operand), source->origin, weir_divergence_reason(source)});
+}
+
+void weir_listen(WeirContext *context, WeirListener listener) {
+  context->listener = listener;
+  context->core.observer = (Observer){NULL, listener.rule_applied ? tell_rule : NULL, listener.loop_built ? tell_loop : NULL, &context->listener};
 }
 
 // ---- Failures
@@ -100,7 +167,7 @@ void weir_refuse(WeirContext *context, WeirStatus status, const char *format, ..
   add_formatted(context, format, arguments);
   va_end(arguments);
   context->diagnostic = (WeirDiagnostic){status, WEIR_INPUT, NULL, NULL, context->mark};
-  context->function = NULL;
+  context->function = context->building = NULL;
 }
 
 static void add_types(WeirContext *context, const Function *function, const Instruction *instruction) {
@@ -144,10 +211,8 @@ static bool has_function(WeirContext *context) {
   return context->function != NULL;
 }
 
-bool weir_may_build(WeirContext *context) {
-  if (has_function(context) && !context->is_building)
-    weir_refuse(context, WEIR_ILL_FORMED, "nothing can be added to a function once it has been run");
-  return context->function != NULL;
+void weir_refuse_building(WeirContext *context) {
+  if (has_function(context)) weir_refuse(context, WEIR_ILL_FORMED, "nothing can be added to a function once it has been run");
 }
 
 // ---- Running
@@ -158,8 +223,10 @@ static void name_made_symbols(void *argument) {
   for (Symbol *symbol = function->symbols.items; symbol < function->symbols.items + function->symbols.count; symbol++) {
     enum { SIZE = sizeof "%stack." + DECIMAL_SIZE };
     if (!symbol->is_made || symbol->name.length) continue;
-    char *name = arena_allocate(function->arena, SIZE);
-    (void)snprintf(name, SIZE, symbol->flags & WEIR_SYMBOL_STACK ? "%%stack.%u" : "%%const.%u", symbol->number);
+    char digits[DECIMAL_SIZE], *name = weir_arena_zeroed(function->arena, SIZE);
+    Text number = weir_decimal(symbol->number, digits);
+    memcpy(name, symbol->flags & WEIR_SYMBOL_STACK ? "%stack." : "%const.", sizeof "%stack.");
+    memcpy(name + strlen(name), number.start, number.length);
     symbol->name = weir_text(name);
   }
 }
@@ -167,9 +234,9 @@ static void name_made_symbols(void *argument) {
 WeirStatus weir_run(WeirContext *context, WeirStage stage) {
   if (!has_function(context)) return context->diagnostic.status;
   Function *function = context->function;
-  if (context->is_building && !(weir_guard(&context->core, weir_finish_building, function) && weir_verify(function)))
+  if (context->building && !(weir_guard(&context->core, weir_finish_building, context) && (context->is_trusted || weir_verify(function))))
     weir_adopt_failure(context, WEIR_ILL_FORMED, WEIR_INPUT);
-  context->is_building = false;
+  context->building = NULL;
   for (Stage next = function->stage + 1; context->function && next <= (Stage)stage && next <= STAGE_SELECTED; next++) {
     if (!weir_run_stage(function, next) ||
         (function->symbols.count && !weir_guard(&context->core, name_made_symbols, function)))

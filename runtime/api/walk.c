@@ -1,6 +1,4 @@
-// Reading a function. Nothing here allocates or fails.
-#include <stdio.h>
-
+// Reading a function. Nothing here allocates, formats or fails.
 #include "runtime/api/context.h"
 #include "runtime/ir/families.h"
 
@@ -15,9 +13,17 @@ WeirBlock weir_next_block(const WeirContext *context, WeirBlock block) {
   return find_block(context, block) ? find_block(context, block)->next_in_layout : WEIR_NO_BLOCK;
 }
 
-WeirBlock weir_successor(const WeirContext *context, WeirBlock block, size_t index) {
+WeirEdge weir_view_edge(const WeirContext *context, WeirBlock block, size_t index) {
   const Block *from = find_block(context, block);
-  return from && index < from->successors.count ? from->successors.items[index].block : WEIR_NO_BLOCK;
+  if (!from || index >= from->successors.count) return (WeirEdge){WEIR_NO_BLOCK, 0};
+  return (WeirEdge){from->successors.items[index].block, from->successors.items[index].probability};
+}
+
+WeirBlock weir_successor(const WeirContext *context, WeirBlock block, size_t index) { return weir_view_edge(context, block, index).block; }
+
+WeirTuple weir_view_live_in(const WeirContext *context, WeirBlock block, size_t index) {
+  const Block *found = find_block(context, block);
+  return tuple_of(found && index < found->live_ins.count ? found->live_ins.items[index] : 0);
 }
 
 const WeirInstruction *weir_next_instruction(const WeirContext *context, WeirBlock block,
@@ -28,47 +34,163 @@ const WeirInstruction *weir_next_instruction(const WeirContext *context, WeirBlo
   return next->opcode == SENTINEL ? NULL : (const WeirInstruction *)next;
 }
 
-// A family's choices are in its name, and are not among the operands.
+// ---- Instructions. A family's choices are in its name, and a foreign instruction's name is no operand either.
+
+static inline uint32_t choice_count(const Function *function, const Instruction *instruction) {
+  if (LIKELY(!has_property(function, instruction, WEIR_IS_FAMILY))) return 0;
+  return smaller(input_count(instruction), weir_choice_count(function->target, instruction->opcode));
+}
+
+static inline const Foreign *foreign_name(const Function *function, const Instruction *instruction) {
+  if (LIKELY(!is_foreign_opcode(instruction->opcode))) return NULL;
+  return &function->texts.items[operand_index(instruction->operands[instruction->operand_count - 1])];
+}
+
+ALWAYS_INLINE WeirPlainInstruction read_head(const Function *function, const Instruction *instruction) {
+  const Foreign *foreign = foreign_name(function, instruction);
+  uint32_t accesses = 0;
+  while (instruction->memory && function->memories.items[instruction->memory + accesses++].has_next) continue;
+  return (WeirPlainInstruction){.opcode = foreign ? 0 : instruction->opcode,
+                                .identity = foreign ? foreign->identity : 0,
+                                .result_count = instruction->result_count,
+                                .operand_count = instruction->operand_count - choice_count(function, instruction) - (foreign != NULL),
+                                .access_count = accesses,
+                                .flags = instruction->flags & ((1U << FIRST_HOST_FLAG) - 1),
+                                .mark = instruction->origin,
+                                .is_original = !instruction->depth};
+}
+
 WeirInstructionView weir_view_instruction(const WeirContext *context, const WeirInstruction *instruction) {
   const Function *function = context->function;
   const WeirTarget *target = function->target;
   const Instruction *seen = (const Instruction *)instruction;
-  WeirInstructionView view = {.opcode = seen->opcode,
-                              .encoding = -1,
-                              .result_count = seen->result_count,
-                              .flags = seen->flags & ((1U << FIRST_HOST_FLAG) - 1),
-                              .mark = seen->origin};
-  view.operand_count = seen->operand_count - smaller(input_count(seen), weir_choice_count(target, seen->opcode));
-  if (!has_property(function, seen, WEIR_IS_FAMILY) || !weir_member_name(function, seen, view.name))
-    (void)snprintf(view.name, sizeof view.name, "%s", target_string(target, info_of(function, seen)->name));
+  WeirPlainInstruction head = read_head(function, seen);
+  WeirInstructionView view;
+  view.opcode = head.opcode;
+  view.encoding = -1;
+  view.result_count = head.result_count;
+  view.operand_count = head.operand_count;
+  view.access_count = head.access_count;
+  view.flags = head.flags;
+  view.mark = head.mark;
+  if (!has_property(function, seen, WEIR_IS_FAMILY) || !weir_member_name(function, seen, view.name)) {
+    strncpy(view.name, head.opcode ? target_string(target, info_of(function, seen)->name) : foreign_name(function, seen)->text.start, sizeof view.name - 1);
+    view.name[sizeof view.name - 1] = '\0';
+  }
   if (seen->opcode < target->count.placements && target->placements[seen->opcode].encoding != WEIR_NO_ENCODING)
     view.encoding = (int32_t)target->placements[seen->opcode].encoding;
-  while (seen->memory && function->memories.items[seen->memory + view.access_count++].has_next) continue;
   return view;
 }
+
+// ---- Operands, by number
+
+static const uint8_t public_kinds[] = {[OPERAND_REGISTER] = WEIR_REGISTER, [OPERAND_FOREIGN] = WEIR_TEXT, [OPERAND_IMMEDIATE] = WEIR_NUMBER, [OPERAND_WIDE] = WEIR_NUMBER,
+  [OPERAND_BLOCK] = WEIR_LABEL, [OPERAND_SYMBOL] = WEIR_SYMBOL, [OPERAND_SUBREGISTER] = WEIR_SUBREGISTER, [OPERAND_OPCODE] = WEIR_TEXT,
+  [OPERAND_SHUFFLE] = WEIR_SHUFFLE, [OPERAND_TEXT] = WEIR_TEXT, [OPERAND_MASK] = WEIR_TEXT, [OPERAND_NAME] = WEIR_TEXT, [OPERAND_VALUE] = WEIR_VALUE};
+
+static inline uint16_t public_flags(Operand operand) { return (uint16_t)(operand >> OPERAND_FLAG_SHIFT & PUBLIC_OPERAND_FLAGS); }
+
+OUT_OF_LINE void read_other(const Function *function, Operand operand, WeirPlainOperand *plain) {
+  OperandKind kind = operand_kind(operand);
+  *plain = (WeirPlainOperand){kind == OPERAND_MASK ? WEIR_MASK : public_kinds[kind], 0, operand_index(operand), operand_detail(operand), 0};
+  if (is_any_register(operand)) plain->flags = public_flags(operand);
+  if (plain->flags & WEIR_OPERAND_TIED) {
+    plain->number = plain->detail;
+    plain->detail = 0;
+  }
+  if (kind == OPERAND_VALUE) {
+    plain->id = operand_index(operand = resolve(function, operand)) - 1;
+    if (operand & OPERAND_DEBUG && !value_of(function, operand)->definition) *plain = (WeirPlainOperand){.kind = WEIR_REGISTER, .flags = plain->flags};
+  } else if (kind == OPERAND_REGISTER) {
+    plain->detail = tuple_of(operand).count;
+  } else if (kind == OPERAND_WIDE) {
+    *plain = (WeirPlainOperand){.kind = WEIR_NUMBER, .number = integer_of(function, operand)};
+  } else if (kind == OPERAND_SYMBOL) {
+    plain->number = function->references.items[plain->id].offset;
+    plain->id = function->references.items[plain->id].symbol;
+  } else if ((kind == OPERAND_TEXT || kind == OPERAND_FOREIGN) && function->texts.items[plain->id].has_identity) {
+    plain->kind = WEIR_FOREIGN;
+    plain->id = function->texts.items[plain->id].identity;
+  }
+}
+
+ALWAYS_INLINE void read_operand(const Function *function, Operand operand, WeirPlainOperand *plain) {
+  if ((operand & (OPERAND_VALUE | OPERAND_DEBUG | OPERAND_TIED)) == OPERAND_VALUE) {
+    *plain = (WeirPlainOperand){WEIR_VALUE, public_flags(operand), operand_index(resolve(function, operand)) - 1, operand_detail(operand), 0};
+  } else if (operand_kind(operand) == OPERAND_IMMEDIATE) {
+    *plain = (WeirPlainOperand){.kind = WEIR_NUMBER, .number = small_number(operand)};
+  } else {
+    read_other(function, operand, plain);
+  }
+}
+
+static bool is_unchanged(const Function *function, const Instruction *instruction) {
+  if (instruction->state & STATE_EDITED) return false;
+  for (uint32_t index = 0; index < instruction->operand_count; index++) {
+    Operand operand = instruction->operands[index];
+    if (!is_value(operand)) continue;
+    if (value_of(function, operand)->forward || (operand & OPERAND_DEBUG && !value_of(function, operand)->definition)) return false;
+  }
+  return true;
+}
+
+WeirPlainInstruction weir_read_instruction(const WeirContext *context, const WeirInstruction *instruction, WeirPlainOperand *operands, size_t room) {
+  const Function *function = context->function;
+  const Instruction *seen = (const Instruction *)instruction;
+  WeirPlainInstruction head = read_head(function, seen);
+  size_t choices = choice_count(function, seen), count = room < head.operand_count ? room : head.operand_count;
+  for (size_t index = 0; index < count; index++)
+    read_operand(function, seen->operands[index < head.result_count ? index : index + choices], &operands[index]);
+  head.is_unchanged = head.is_original && is_unchanged(function, seen);
+  return head;
+}
+
+uint32_t weir_value_count(const WeirContext *context) { return context->function ? context->function->values.count - 1 : 0; }
+
+WeirValueView weir_view_value(const WeirContext *context, WeirId value) {
+  const Value *seen = &context->function->values.items[value + 1];
+  return (WeirValueView){seen->type, seen->bank, seen->register_class, seen->definition && !seen->forward, seen->flags & VALUE_DIVERGENT};
+}
+
+WeirSymbolView weir_view_symbol(const WeirContext *context, WeirId symbol) {
+  const Symbol *seen = &context->function->symbols.items[symbol];
+  WeirSymbolView view = {{seen->name.start, seen->size, seen->align, seen->flags, 0}, seen->is_made, seen->identity, {0, 0}};
+  for (uint32_t word = 0; word < COUNT_OF(view.contents) && seen->flags & WEIR_SYMBOL_POOLED; word++)
+    view.contents[word] = weir_immediate_bits(context->function, seen->address, 64 * word);
+  return view;
+}
+
+// ---- Operands, by name
 
 static const char *name_or_null(const WeirTarget *target, uint32_t index, uint32_t name) {
   return index ? target_string(target, name) : NULL;
 }
 
-static void view_register(const Function *function, Operand operand, WeirOperandView *view) {
+static void view_physical(const WeirTarget *target, Operand operand, WeirOperandView *view) {
+  const WeirRegisterInfo *info = &target->registers[operand_index(operand)];
+  view->bank = name_or_null(target, info->bank, target->banks[info->bank].name);
+  view->name = name_or_null(target, operand_index(operand), info->name);
+  view->number = tuple_of(operand).count;
+}
+
+ALWAYS_INLINE WeirOperandView view_value(const Function *function, Operand operand) {
   const WeirTarget *target = function->target;
-  if (is_value(operand)) operand = resolve(function, operand);
-  view->bank = name_or_null(target, bank_of(function, operand), target->banks[bank_of(function, operand)].name);
-  view->is_written = operand & OPERAND_DEFINES;
-  view->is_implicit = operand & OPERAND_IMPLICIT;
-  view->kind = is_value(operand) ? WEIR_VALUE : WEIR_REGISTER;
-  if (!is_value(operand)) {
-    view->name = name_or_null(target, operand_index(operand), target->registers[operand_index(operand)].name);
-    view->number = operand_index(operand) ? 1 + operand_detail(operand) : 0;
-    return;
-  }
   const Value *value = value_of(function, operand);
-  view->number = operand_index(operand) - 1;
-  view->name = name_or_null(target, value->register_class, target->classes[value->register_class].name);
-  view->type = value->type;
-  view->subregister = name_or_null(target, operand_detail(operand), target->subregisters[operand_detail(operand)].name);
-  view->is_divergent = value->flags & VALUE_DIVERGENT;
+  uint32_t part = operand & OPERAND_TIED ? 0 : operand_detail(operand);
+  WeirOperandView view;  // An initializer would clear it with a string instruction, which costs more than all the rest.
+  view.kind = WEIR_VALUE;
+  view.is_written = operand & OPERAND_DEFINES;
+  view.is_implicit = operand & OPERAND_IMPLICIT;
+  view.number = operand_index(operand) - 1;
+  view.name = name_or_null(target, value->register_class, target->classes[value->register_class].name);
+  view.type = value->type;
+  view.bank = name_or_null(target, value->bank, target->banks[value->bank].name);
+  view.subregister = name_or_null(target, part, target->subregisters[part].name);
+  view.is_divergent = value->flags & VALUE_DIVERGENT;
+  view.symbol = (WeirSymbol){NULL, 0, 0, 0, 0};
+  view.words = NULL;
+  view.word_count = 0;
+  return view;
 }
 
 static void view_words(const Function *function, Operand operand, uint32_t first, WeirOperandView *view) {
@@ -86,28 +208,13 @@ static void view_symbol(const Function *function, Operand operand, WeirOperandVi
   if (symbol->flags & WEIR_SYMBOL_POOLED) view_words(function, symbol->address, 0, view);
 }
 
-WeirOperandView weir_view_operand(const WeirContext *context, const WeirInstruction *instruction, size_t index) {
-  static const WeirOperandKind kinds[] = {[OPERAND_IMMEDIATE] = WEIR_NUMBER,
-                                          [OPERAND_WIDE] = WEIR_NUMBER,
-                                          [OPERAND_BLOCK] = WEIR_LABEL,
-                                          [OPERAND_SYMBOL] = WEIR_SYMBOL,
-                                          [OPERAND_SUBREGISTER] = WEIR_SUBREGISTER,
-                                          [OPERAND_OPCODE] = WEIR_TEXT,
-                                          [OPERAND_SHUFFLE] = WEIR_SHUFFLE,
-                                          [OPERAND_TEXT] = WEIR_TEXT,
-                                          [OPERAND_MASK] = WEIR_TEXT,
-                                          [OPERAND_NAME] = WEIR_TEXT,
-                                          [OPERAND_FOREIGN] = WEIR_TEXT,
-                                          [OPERAND_VALUE] = 0};
-  const Function *function = context->function;
+OUT_OF_LINE WeirOperandView view_other(const Function *function, Operand operand) {
   const WeirTarget *target = function->target;
-  const Instruction *seen = (const Instruction *)instruction;
-  Operand operand =
-      seen->operands[index < seen->result_count ? index : index + weir_choice_count(target, seen->opcode)];
-  WeirOperandView view = {.kind = kinds[operand_kind(operand)]};
+  WeirOperandView view = {.kind = public_kinds[operand_kind(operand)]};
+  view.is_written = is_any_register(operand) && operand & OPERAND_DEFINES;
+  view.is_implicit = is_any_register(operand) && operand & OPERAND_IMPLICIT;
   switch (operand_kind(operand)) {
-    case OPERAND_REGISTER:
-    case OPERAND_VALUE: view_register(function, operand, &view); break;
+    case OPERAND_REGISTER: view_physical(target, operand, &view); break;
     case OPERAND_IMMEDIATE:
     case OPERAND_WIDE:
       view.number = integer_of(function, operand);
@@ -124,6 +231,21 @@ WeirOperandView weir_view_operand(const WeirContext *context, const WeirInstruct
     default: view.name = function->texts.items[operand_index(operand)].text.start;
   }
   return view;
+}
+
+WeirOperandView weir_view_operand(const WeirContext *context, const WeirInstruction *instruction, size_t index) {
+  const Function *function = context->function;
+  const Instruction *seen = (const Instruction *)instruction;
+  Operand operand = seen->operands[index < seen->result_count ? index : index + choice_count(function, seen)];
+  return is_value(operand) ? view_value(function, resolve(function, operand)) : view_other(function, operand);
+}
+
+// ---- Accesses and facts
+
+WeirPlacedAccess weir_read_access(const WeirContext *context, const WeirInstruction *instruction, size_t index) {
+  const Memory *memory = &context->function->memories.items[((const Instruction *)instruction)->memory + index];
+  WeirAccess access = {memory->type, memory->space, 1U << smaller(memory->base_align_log2, 31), memory->flags, memory->ordering};
+  return (WeirPlacedAccess){access, memory->scope, memory->identity, memory->offset};
 }
 
 WeirAccess weir_view_access(const WeirContext *context, const WeirInstruction *instruction, size_t index) {

@@ -341,7 +341,7 @@ void weir_finish_phi(Assigner *assigner, const Deferred *deferred) {
   if (function->has_forwards) resolve_operands(function, phi);
   for (uint32_t index = 1; index < phi->operand_count; index += 2) {
     if (accepts(assigner, deferred->entry, phi->operands[index])) continue;
-    Instruction *end = weir_first_terminator(function, operand_index(phi->operands[index + 1]));
+    Instruction *end = weir_end_towards(function, operand_index(phi->operands[index + 1]), phi->block);
     weir_bring_input(assigner, phi, index, deferred->entry, end);
   }
   assigner->has_mask_phi |= assigner->target->banks[bank_of(function, phi->operands[0])].holds == WEIR_HOLDS_LANE_MASK;

@@ -57,7 +57,7 @@ static Operand phi_of_part(Rewriter *rewriter, uint32_t offset, WeirType type) {
   Instruction *phi = weir_instruction_new(function, G_PHI, 1, root->operand_count);
   for (uint32_t index = 1; index < root->operand_count; index += 2) {
     uint32_t predecessor = operand_index(root->operands[index + 1]);
-    Builder at_end = builder_before(function, weir_first_terminator(function, predecessor), root);
+    Builder at_end = builder_before(function, weir_end_towards(function, predecessor, root->block), root);
     phi->operands[index] = weir_slice(&at_end, resolve(function, root->operands[index]), offset, type);
     phi->operands[index + 1] = root->operands[index + 1];
     block_at(function, predecessor)->needs_revisit = true;
@@ -216,7 +216,7 @@ static uint32_t require_block(const Rewriter *rewriter, Operand operand) {
 
 BUILTIN(at_end_of) {
   uint32_t block = require_block(rewriter, arguments[0]);
-  rewriter->builder.before = weir_first_terminator(rewriter->function, block);
+  rewriter->builder.before = weir_end_towards(rewriter->function, block, rewriter->root->block);
   block_at(rewriter->function, block)->needs_revisit = rewriter->wants_revisit = true;
   return 0;
 }

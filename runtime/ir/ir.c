@@ -106,10 +106,18 @@ Instruction *weir_first_terminator(const Function *function, uint32_t block) {
   return first;
 }
 
+Instruction *weir_end_towards(const Function *function, uint32_t from, uint32_t to) {
+  if (!block_at(function, to)->is_landing_pad) return weir_first_terminator(function, from);
+  Instruction *first = block_at(function, from)->sentinel->next;
+  while (first->opcode != SENTINEL && !has_property(function, first, WEIR_IS_TERMINATOR)) first = first->next;
+  return first;
+}
+
 Instruction *weir_after_phis(const Function *function, uint32_t block) {
   Instruction *instruction = block_at(function, block)->sentinel->next;
   while (is_phi(instruction)) instruction = instruction->next;
-  return instruction;
+  bool is_label = block_at(function, block)->is_landing_pad && instruction->opcode == FOREIGN_TARGET;
+  return is_label ? instruction->next : instruction;
 }
 
 // ---- Values and other operands

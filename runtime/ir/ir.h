@@ -91,6 +91,9 @@ typedef struct Block {
   uint32_t position;  // in the function's order
   bool is_reachable;
   bool is_divergent_join;  // lanes that took different paths meet here
+  bool is_landing_pad;  // see weir_mark_landing_pad
+  bool lists_successors;  // the host has, and none are to be inferred
+  bool names_blocks; // an operand that the host built does
   bool needs_revisit;      // a rule has added to it since the legalizer passed it
 } Block;
 
@@ -113,6 +116,7 @@ typedef struct Symbol {
   Text name;
   uint32_t number;         // of a stack object or a pooled constant, among its kind
   uint32_t identity;       // a number of the host's
+  bool is_bare;  // its name has no sigil of MIR
   bool is_made;            // by a rule
   uint64_t size, address;  // a pooled constant has its contents, as an operand, in place of an address
   uint32_t align, flags;
@@ -134,6 +138,7 @@ typedef struct LiveIn {
 typedef struct Foreign {
   Text text;
   uint32_t identity;
+  bool has_identity;
 } Foreign;
 
 typedef struct Fact {
@@ -249,6 +254,8 @@ uint32_t weir_block_new(Function *function, uint32_t previous);
 uint32_t weir_block_split(Function *function, Instruction *first);
 void weir_add_successor(Function *function, uint32_t from, uint32_t to, uint32_t probability);
 Instruction *weir_first_terminator(const Function *function, uint32_t block);  // or the sentinel
+// The place in `from` for what a phi of `to` takes from there.
+Instruction *weir_end_towards(const Function *function, uint32_t from, uint32_t to);
 Instruction *weir_after_phis(const Function *function, uint32_t block);
 
 uint32_t weir_value_new(Function *function, WeirType type, uint32_t bank);

@@ -4,7 +4,7 @@ static Symbol *make_symbol(Function *function, uint32_t flags, Operand *referenc
   uint32_t index = weir_symbol_new(function, (Text){"", 0});
   *reference = weir_reference(function, index, 0);
   function->symbols.items[index].flags = flags;
-  function->symbols.items[index].is_made = true;
+  function->symbols.items[index].is_made = function->symbols.items[index].is_bare = true;
   return &function->symbols.items[index];
 }
 

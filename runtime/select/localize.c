@@ -10,7 +10,7 @@ void weir_localize_input(Function *function, Instruction *user, uint32_t index) 
     if (predecessor == original.definition->block ||
         block_at(function, predecessor)->position >= block_at(function, user->block)->position)
       return;
-    place = weir_first_terminator(function, predecessor);
+    place = weir_end_towards(function, predecessor, user->block);
   } else if (has_property(function, user, WEIR_IS_TERMINATOR)) {
     place = weir_first_terminator(function, user->block);
   }

@@ -29,7 +29,7 @@ static Chunk *new_chunk(Arena *arena, size_t size) {
   return chunk;
 }
 
-void *weir_arena_refill(Arena *arena, size_t size) {
+static Chunk *add_chunk(Arena *arena, size_t size) {
   size_t wanted = size < SMALLEST_CHUNK ? SMALLEST_CHUNK : size;
   arena->size += wanted;
   if (arena->limit && arena->size > arena->limit) longjmp(*arena->escape, ESCAPE_NO_MEMORY);
@@ -37,13 +37,22 @@ void *weir_arena_refill(Arena *arena, size_t size) {
   if (!chunk) chunk = new_chunk(arena, wanted);
   chunk->next = arena->used;
   arena->used = chunk;
-  char *start = (char *)(chunk + 1);
-  ASAN_POISON_MEMORY_REGION(start, chunk->size);
-  if (size < SMALLEST_CHUNK) {  // A large block has its chunk to itself, and the current chunk stays in use.
-    arena->next = start + size;
-    arena->end = start + chunk->size;
-  }
-  return start;
+  ASAN_POISON_MEMORY_REGION(chunk + 1, chunk->size);
+  return chunk;
+}
+
+void weir_arena_reserve(Arena *arena, size_t size) {
+  Chunk *chunk = add_chunk(arena, size + 1);
+  arena->next = (char *)(chunk + 1);
+  arena->end = arena->next + chunk->size;
+}
+
+// A large block has its chunk to itself, and the current chunk stays in use.
+void *weir_arena_refill(Arena *arena, size_t size) {
+  if (size >= SMALLEST_CHUNK) return add_chunk(arena, size) + 1;
+  weir_arena_reserve(arena, size);
+  arena->next += size;
+  return arena->next - size;
 }
 
 void weir_arena_reset(Arena *arena) {

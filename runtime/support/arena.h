@@ -44,6 +44,8 @@ typedef struct Arena {
 } Arena;
 
 void *weir_arena_refill(Arena *arena, size_t size);
+// Sees to it that allocations of this many bytes in all need no further memory.
+void weir_arena_reserve(Arena *arena, size_t size);
 // Forgets everything allocated, and keeps the memory for reuse.
 void weir_arena_reset(Arena *arena);
 void weir_arena_free(Arena *arena);

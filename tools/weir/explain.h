@@ -22,9 +22,5 @@ typedef struct Listener {
 Observer listening_observer(Listener *listener, bool shows_remarks);
 // Each instruction of the input, with the rules that were applied to it and to what became of it.
 void put_explanation(Buffer *out, const Listener *listener);
-// The rules' lines, the most used first.
-void put_statistics(Buffer *out, const WeirTarget *target, const uint64_t *counts);
-// Adds the counts to an lcov file, which other processes may be adding to. Returns NULL, or else why it could not.
-const char *add_coverage(Arena *arena, const char *path, const WeirTarget *target, const uint64_t *counts);
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "runtime/api/pipeline.h"
 #include "runtime/ir/verify.h"
+#include "text/coverage.h"
 #include "text/terminal.h"
 #include "tools/weir/explain.h"
 #include "tools/weir/worker.h"
@@ -75,7 +76,7 @@ static void put_times(Buffer *out, const Options *options, const Worker *sum) {
 static void print_messages(const Team *team, Buffer *last) {
   const Job *job = &team->job;
   Texts parts = stream_parts(team, STREAM_MESSAGES, weir_text(""));
-  if (job->options.shows_statistics) put_statistics(last, job->target.target, team->workers->counts);
+  if (job->options.shows_statistics) weir_put_statistics(last, job->target.target, team->workers->counts);
   if (job->options.shows_times && !job->errors) put_times(last, &job->options, team->workers);
   for (uint32_t index = 0; index < parts.count; index++) print_diagnostics(parts.items[index]);
   print_diagnostics(buffer_text(last));
@@ -93,7 +94,7 @@ static bool finish(Team *team) {
   }
   print_messages(team, &messages);
   const char *problem =
-      options->coverage ? add_coverage(&team->tool->arena, options->coverage, job->target.target, team->workers->counts)
+      options->coverage ? weir_add_coverage(&team->tool->arena, options->coverage, job->target.target, team->workers->counts)
                         : NULL;
   if (problem) return complain(team->tool, "cannot update '%s': %s", options->coverage, problem);
   if (job->errors ||

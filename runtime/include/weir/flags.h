@@ -38,4 +38,19 @@ enum { WEIR_MEMORY_FLAGS(WEIR_DECLARE_MEMORY_FLAG) };
 enum { WEIR_SYMBOL_FLAGS(WEIR_NUMBER_SYMBOL_FLAG) };
 enum { WEIR_SYMBOL_FLAGS(WEIR_DECLARE_SYMBOL_FLAG) };
 
+// The properties of an opcode (WEIR_IS_TERMINATOR), with the fields that declare them.
+// clang-format off
+#define WEIR_PROPERTIES(X)                                                                                             \
+  X(GENERIC, "generic") X(INTRINSIC, "intrinsic") X(SIDE_EFFECTS, "side_effects") X(LOADS, "loads")                    \
+  X(STORES, "stores") X(TERMINATOR, "terminator") X(BARRIER, "barrier") X(CONVERGENT, "convergent")                    \
+  X(REMATERIALIZE, "rematerialize") X(OPENS_CALL, "opens_call") X(CLOSES_CALL, "closes_call") X(CALL, "calls")         \
+  X(RETURN, "returns") X(VARIADIC, "variadic") X(VARIADIC_RESULTS, "variadic_results") X(FAMILY, "family")             \
+  X(MODULE_LEVEL, "module_level") X(ATOMIC, "atomic")
+// clang-format on
+
+#define WEIR_NUMBER_PROPERTY(name, text) WEIR_PROPERTY_NUMBER_##name,
+#define WEIR_DECLARE_PROPERTY(name, text) WEIR_IS_##name = 1 << WEIR_PROPERTY_NUMBER_##name,
+enum { WEIR_PROPERTIES(WEIR_NUMBER_PROPERTY) };
+enum { WEIR_PROPERTIES(WEIR_DECLARE_PROPERTY) };
+
 #endif

@@ -19,20 +19,6 @@ typedef struct WeirList {
   uint32_t first, count;
 } WeirList;
 
-// clang-format off
-#define WEIR_PROPERTIES(X)                                                                                             \
-  X(GENERIC, "generic") X(INTRINSIC, "intrinsic") X(SIDE_EFFECTS, "side_effects") X(LOADS, "loads")                    \
-  X(STORES, "stores") X(TERMINATOR, "terminator") X(BARRIER, "barrier") X(CONVERGENT, "convergent")                    \
-  X(REMATERIALIZE, "rematerialize") X(OPENS_CALL, "opens_call") X(CLOSES_CALL, "closes_call") X(CALL, "calls")         \
-  X(RETURN, "returns") X(VARIADIC, "variadic") X(VARIADIC_RESULTS, "variadic_results") X(FAMILY, "family")             \
-  X(MODULE_LEVEL, "module_level") X(ATOMIC, "atomic")
-// clang-format on
-
-#define WEIR_NUMBER_PROPERTY(name, text) WEIR_PROPERTY_NUMBER_##name,
-#define WEIR_DECLARE_PROPERTY(name, text) WEIR_IS_##name = 1 << WEIR_PROPERTY_NUMBER_##name,
-enum { WEIR_PROPERTIES(WEIR_NUMBER_PROPERTY) };
-enum { WEIR_PROPERTIES(WEIR_DECLARE_PROPERTY) };
-
 typedef enum WeirOperandRole {
   WEIR_ROLE_TYPE_INDEX,  // a register whose type is the same as others' with this index
   WEIR_ROLE_FIXED_TYPE,

@@ -1,6 +1,13 @@
 // Printing blocks, instructions and operands.
-#include "hosts/mir/internal.h"
+#include "hosts/print/print.h"
 #include "runtime/ir/families.h"
+#include "text/scan.h"
+
+// clang-format off
+const char *const weir_predicate_names[PREDICATE_LIMIT] = {
+    "false", "oeq", "ogt", "oge", "olt", "ole", "one", "ord", "uno", "ueq", "ugt", "uge", "ult", "ule", "une", "true",
+    [FIRST_INTEGER_PREDICATE] = "eq", "ne", "ugt", "uge", "ult", "ule", "sgt", "sge", "slt", "sle"};
+// clang-format on
 
 static void put_numbered(Buffer *out, const char *prefix, int64_t number) {
   put(out, prefix);
@@ -24,7 +31,7 @@ void weir_print_offset(int64_t offset, Buffer *out) {
 void weir_print_class(const Function *function, const Value *value, Buffer *out) {
   const WeirTarget *target = function->target;
   if (value->foreign_class) {
-    put_text(out, function->texts.items[value->foreign_class].text);
+    weir_mir_print_operand(function, make_operand(OPERAND_TEXT, value->foreign_class), out);
   } else if (value->register_class) {
     put(out, target_string(target, target->classes[value->register_class].name));
   } else {
@@ -88,16 +95,48 @@ static void print_value(const Function *function, Operand operand, Buffer *out) 
   put(out, ")");
 }
 
+static void print_bare_name(const Symbol *symbol, Buffer *out) {
+  if (!symbol->name.length) weir_put_format(out, "symbol.%u", symbol->identity);
+  for (size_t index = 0; index < symbol->name.length; index++) {
+    uint8_t character = (uint8_t)symbol->name.start[index];
+    bool is_plain = character >= ' ' && character <= '~' && !strchr("\"'\\", character);
+    weir_put_format(out, is_plain ? "%c" : "\\%02X", character);
+  }
+}
+
+void weir_print_symbol(const Symbol *symbol, Buffer *out) {
+  if (!symbol->is_bare) {
+    put_text(out, symbol->name);
+  } else if (symbol->flags & WEIR_SYMBOL_POOLED) {
+    put_numbered(out, "%const.", symbol->number);
+  } else if (symbol->flags & WEIR_SYMBOL_STACK) {
+    put_numbered(out, symbol->flags & WEIR_SYMBOL_ABSOLUTE ? "%fixed-stack." : "%stack.", symbol->number);
+  } else if (symbol->is_made) {
+    weir_put_format(out, "&%.*s", TEXT_ARGUMENTS(symbol->name));
+  } else {
+    put(out, "@\"");
+    print_bare_name(symbol, out);
+    put(out, "\"");
+  }
+}
+
+void weir_print_pooled(const Function *function, const Symbol *constant, Buffer *out) {
+  long long low = (long long)weir_immediate_bits(function, constant->address, 0);
+  long long high = (long long)weir_immediate_bits(function, constant->address, 64);
+  if (constant->size == 16) {
+    weir_put_format(out, "<2 x i64> <i64 %lld, i64 %lld>", low, high);
+  } else {
+    weir_put_format(out, "i%u %lld", 8 * (unsigned)constant->size,
+                    (long long)sign_extend((uint64_t)low, 8 * constant->size));
+  }
+}
+
 static void print_symbol(const Function *function, Operand operand, Buffer *out) {
   const Reference *reference = &function->references.items[operand_index(operand)];
   if (operand_detail(operand))
     weir_put_format(out, "target-flags(%s) ",
                     target_string(function->target, function->target->modifiers[operand_detail(operand)]));
-  const Symbol *symbol = symbol_of(function, operand);
-  if (symbol->is_made && symbol->flags & WEIR_SYMBOL_ROUTINE) put(out, "&");
-  if (symbol->is_made && !(symbol->flags & WEIR_SYMBOL_ROUTINE))
-    put_numbered(out, symbol->flags & WEIR_SYMBOL_STACK ? "%stack." : "%const.", symbol->number);
-  if (!symbol->is_made || symbol->flags & WEIR_SYMBOL_ROUTINE) put_text(out, symbol->name);
+  weir_print_symbol(symbol_of(function, operand), out);
   weir_print_offset(reference->offset, out);
 }
 
@@ -129,7 +168,10 @@ void weir_mir_print_operand(const Function *function, Operand operand, Buffer *o
       break;
     case OPERAND_MASK: put(out, target_string(target, target->masks[index].name)); break;
     case OPERAND_SHUFFLE: print_shuffle(function, operand, out); break;
-    default: put_text(out, function->texts.items[index].text);
+    default:
+      put_text(out, function->texts.items[index].text);
+      if (!function->texts.items[index].text.length && function->texts.items[index].has_identity)
+        put_numbered(out, operand_kind(operand) == OPERAND_FOREIGN ? "$foreign" : "foreign", function->texts.items[index].identity);
   }
 }
 
@@ -189,12 +231,19 @@ static void print_input(const Function *function, const Instruction *instruction
 
 // ---- Instructions
 
+static bool has_name_operand(const Instruction *instruction) {
+  return instruction->operand_count && operand_kind(instruction->operands[instruction->operand_count - 1]) == OPERAND_NAME;
+}
+
 // Returns whether it printed something that counts as the first operand.
-static bool print_opcode(const MirFunction *mir, const Instruction *instruction, Buffer *out) {
-  const WeirInstructionInfo *info = info_of(mir->function, instruction);
-  const char *name = target_string(mir->function->target, info->name);
-  if (is_foreign_opcode(instruction->opcode)) {
-    Text rest = text_after(mir->file->source->text, instruction->origin);
+static bool print_opcode(const Listing *listing, const Instruction *instruction, Buffer *out) {
+  const WeirInstructionInfo *info = info_of(listing->function, instruction);
+  const char *name = target_string(listing->function->target, info->name);
+  if (has_name_operand(instruction)) {
+    Text text = listing->function->texts.items[operand_index(instruction->operands[instruction->operand_count - 1])].text;
+    put_text(out, text.length ? text : weir_text(name));
+  } else if (is_foreign_opcode(instruction->opcode)) {
+    Text rest = text_after(listing->source, instruction->origin);
     put_text(out, weir_take_name(&rest));
   } else if (info->properties & WEIR_IS_INTRINSIC) {
     bool is_spelled = instruction->flags & FLAG_SPELLED;
@@ -205,14 +254,14 @@ static bool print_opcode(const MirFunction *mir, const Instruction *instruction,
                     has_effects ? "_W_SIDE_EFFECTS" : "", name);
   } else {
     char member[MAX_NAME_SIZE];
-    put(out, info->properties & WEIR_IS_FAMILY && weir_member_name(mir->function, instruction, member) ? member : name);
+    put(out, info->properties & WEIR_IS_FAMILY && weir_member_name(listing->function, instruction, member) ? member : name);
   }
   return info->properties & WEIR_IS_INTRINSIC;
 }
 
-static Text trailer_of(const MirFunction *mir, const Instruction *instruction) {
-  for (uint32_t low = 0, high = mir->trailers.count; low < high;) {
-    const Trailer *trailer = &mir->trailers.items[(low + high) / 2];
+static Text trailer_of(const Listing *listing, const Instruction *instruction) {
+  for (uint32_t low = 0, high = listing->trailer_count; low < high;) {
+    const Trailer *trailer = &listing->trailers[(low + high) / 2];
     if (trailer->origin == instruction->origin) return trailer->text;
     *(trailer->origin < instruction->origin ? &low : &high) =
         (low + high) / 2 + (trailer->origin < instruction->origin);
@@ -221,8 +270,8 @@ static Text trailer_of(const MirFunction *mir, const Instruction *instruction) {
 }
 
 // What replaces an instruction keeps its debug location and its `pcsections`. The rest names one instruction alone.
-static void print_trailer(const MirFunction *mir, const Instruction *instruction, bool has_operand, Buffer *out) {
-  for (Text rest = trailer_of(mir, instruction); weir_skip_spaces(&rest), rest.length; weir_take(&rest, ",")) {
+static void print_trailer(const Listing *listing, const Instruction *instruction, bool has_operand, Buffer *out) {
+  for (Text rest = trailer_of(listing, instruction); weir_skip_spaces(&rest), rest.length; weir_take(&rest, ",")) {
     Text item = weir_take_until(&rest, ",");
     if (instruction->depth && !weir_starts_with(item, "debug-location") && !weir_starts_with(item, "pcsections"))
       continue;
@@ -232,8 +281,8 @@ static void print_trailer(const MirFunction *mir, const Instruction *instruction
   }
 }
 
-void weir_mir_print_instruction(const MirFunction *mir, const Instruction *instruction, Buffer *out) {
-  const Function *function = mir->function;
+void weir_print_instruction(const Listing *listing, const Instruction *instruction, Buffer *out) {
+  const Function *function = listing->function;
   for (uint32_t index = 0; index < instruction->result_count; index++) {
     print_register(function, instruction->operands[index], true, out);
     put(out, index + 1 < instruction->result_count ? ", " : " = ");
@@ -241,13 +290,13 @@ void weir_mir_print_instruction(const MirFunction *mir, const Instruction *instr
 #define PRINT_FLAG(name, spelling) \
   if (instruction->flags & WEIR_FLAG_##name) put(out, spelling " ");
   WEIR_FLAGS(PRINT_FLAG)
-  bool has_operand = print_opcode(mir, instruction, out);
+  bool has_operand = print_opcode(listing, instruction, out);
   uint32_t first = instruction->result_count + weir_choice_count(function->target, instruction->opcode);
-  for (uint32_t index = first; index < instruction->operand_count; index++, has_operand = true) {
+  for (uint32_t index = first; index + has_name_operand(instruction) < instruction->operand_count; index++, has_operand = true) {
     put(out, has_operand ? ", " : " ");
     print_input(function, instruction, index, out);
   }
-  print_trailer(mir, instruction, has_operand, out);
+  print_trailer(listing, instruction, has_operand, out);
   if (instruction->memory) weir_print_memories(function, instruction->memory, out);
 }
 
@@ -270,8 +319,8 @@ static void print_block_head(const Function *function, const Block *block, Buffe
   if (block->live_ins.count) put(out, "\n");
 }
 
-void weir_print_body(const MirFunction *mir, Buffer *out) {
-  const Function *function = mir->function;
+void weir_print_body(const Listing *listing, Buffer *out) {
+  const Function *function = listing->function;
   put(out, "body:             |\n");
   for (uint32_t index = function->blocks.count ? 0 : NO_BLOCK; index != NO_BLOCK;
        index = block_at(function, index)->next_in_layout) {
@@ -279,7 +328,7 @@ void weir_print_body(const MirFunction *mir, Buffer *out) {
     print_block_head(function, block_at(function, index), out);
     FOR_EACH_INSTRUCTION (instruction, block_at(function, index)) {
       put(out, "    ");
-      weir_mir_print_instruction(mir, instruction, out);
+      weir_print_instruction(listing, instruction, out);
       put(out, "\n");
     }
   }
