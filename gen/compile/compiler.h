@@ -40,11 +40,12 @@ typedef struct Compiler {
   ProgramBuilder *program;
   ARRAY(uint32_t) code;
   const Variable *variables;
-  uint32_t top, slots;     // the first free slot, and the most that were in use
-  Rule *rule;              // NULL in a function
-  const Signature *root;   // NULL in a function
-  Subroutine *subroutine;  // NULL in a rule
-  const Scope *paths;      // each of the root pattern's variables, named by its place
+  const Variable *outside;  // the innermost variable from before the pattern of an `is` that is in hand
+  uint32_t top, slots;      // the first free slot, and the most that were in use
+  Rule *rule;               // NULL in a function
+  const Signature *root;    // NULL in a function
+  Subroutine *subroutine;   // NULL in a rule
+  const Scope *paths;       // each of the root pattern's variables, named by its place
   Label rejection;
   Numbers reasons;  // for each of its first jumps, the string that names the test
   bool is_testing;  // in a guard or a qualifier, which must have no effects

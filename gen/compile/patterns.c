@@ -196,9 +196,15 @@ static const Variable *pattern_variable(const Compiler *compiler, const Node *na
   return variable;
 }
 
-// A name that a rule's pattern uses twice stands for the same thing in both places.
+static const Variable *variable_of_test(const Compiler *compiler, const Node *name) {
+  const Variable *variable = compiler->variables;
+  while (variable != compiler->outside && variable->name != name->text) variable = variable->outer;
+  return variable == compiler->outside ? NULL : variable;
+}
+
+// A name that one pattern uses twice stands for the same thing in both places.
 static void match_variable(Compiler *compiler, const Subject *subject, const Node *name) {
-  const Variable *earlier = subject->path ? pattern_variable(compiler, name) : NULL;
+  const Variable *earlier = subject->path ? pattern_variable(compiler, name) : variable_of_test(compiler, name);
   if (earlier) {
     PUT(compiler, WEIR_OP_JUMP_UNLESS_EQUAL, coerce(compiler, subject->item, earlier->item.kind, name->location).source,
         earlier->item.source);
@@ -396,7 +402,10 @@ static void match(Compiler *compiler, Subject subject, Node *pattern) {
 }
 
 void compile_match(Compiler *compiler, Item subject, Node *pattern, Label *mismatch) {
+  const Variable *outside = compiler->outside;
+  compiler->outside = compiler->variables;
   match(compiler, (Subject){subject, NULL, NOT_IN_TREE, mismatch}, pattern);
+  compiler->outside = outside;
 }
 
 // ---- A rule's own pattern and guard

@@ -218,7 +218,8 @@ static void edit_stage(Editor *editor, Stage stage) {
 }
 
 static Listing listing_of(const MirFunction *mir) {
-  return (Listing){mir->function, mir->file ? mir->file->source->text : (Text){NULL, 0}, mir->trailers.items, mir->trailers.count};
+  return (Listing){mir->function, mir->file ? mir->file->source->text : (Text){NULL, 0}, mir->trailers.items,
+                   mir->trailers.count};
 }
 
 void weir_mir_print_instruction(const MirFunction *mir, const Instruction *instruction, Buffer *out) {

@@ -23,7 +23,8 @@ void Exporter::export_values() {
   for (auto [id, number] : enumerate(bridge.values)) {
     WeirValueView view = weir_view_value(bridge.context, static_cast<WeirId>(id));
     if (!view.is_defined || (!view.register_class && number && info.getRegClassOrNull(number))) continue;
-    const TargetRegisterClass *register_class = view.register_class ? bridge.names.class_out(view.register_class) : nullptr;
+    const TargetRegisterClass *register_class =
+        view.register_class ? bridge.names.class_out(view.register_class) : nullptr;
     if (!register_class) {
       lacks("the class '" + Twine(weir_name(bridge.names.target, WEIR_CLASSES, view.register_class)) + "'");
     } else if (number) {
@@ -36,8 +37,10 @@ void Exporter::export_values() {
 
 Register Exporter::register_of(const WeirPlainOperand &operand) {
   if (operand.kind == WEIR_REGISTER && !operand.detail) return {};
-  Register found = operand.kind == WEIR_VALUE ? bridge.values[operand.id] : Register(bridge.names.register_out({operand.id, operand.detail}));
-  if (!found) lacks(operand.kind == WEIR_VALUE ? "a value" : weir_name(bridge.names.target, WEIR_REGISTERS, operand.id));
+  Register found = operand.kind == WEIR_VALUE ? bridge.values[operand.id]
+                                              : Register(bridge.names.register_out({operand.id, operand.detail}));
+  if (!found)
+    lacks(operand.kind == WEIR_VALUE ? "a value" : weir_name(bridge.names.target, WEIR_REGISTERS, operand.id));
   return found;
 }
 
@@ -54,11 +57,15 @@ MachineOperand Exporter::make_symbol(const WeirSymbolView &view) const {
   const WeirSymbol &symbol = view.symbol;
   Align align(std::max(1U, symbol.align));
   if (!view.is_made) return bridge.operands[view.identity];
-  if (symbol.flags & WEIR_SYMBOL_STACK) return MachineOperand::CreateFI(function.getFrameInfo().CreateStackObject(symbol.size, align, false));
-  if (!(symbol.flags & WEIR_SYMBOL_POOLED)) return MachineOperand::CreateES(function.createExternalSymbolName(symbol.name));
+  if (symbol.flags & WEIR_SYMBOL_STACK)
+    return MachineOperand::CreateFI(function.getFrameInfo().CreateStackObject(symbol.size, align, false));
+  if (!(symbol.flags & WEIR_SYMBOL_POOLED))
+    return MachineOperand::CreateES(function.createExternalSymbolName(symbol.name));
   LLVMContext &context = function.getFunction().getContext();
-  Constant *constant = symbol.size > 8 ? ConstantDataVector::get(context, view.contents)
-                                       : ConstantInt::get(context, APInt(64, view.contents[0]).trunc(8 * static_cast<unsigned>(symbol.size)));
+  Constant *constant =
+      symbol.size > 8
+          ? ConstantDataVector::get(context, view.contents)
+          : ConstantInt::get(context, APInt(64, view.contents[0]).trunc(8 * static_cast<unsigned>(symbol.size)));
   return MachineOperand::CreateCPI(function.getConstantPool()->getConstantPoolIndex(constant, align), 0);
 }
 
@@ -70,7 +77,8 @@ MachineOperand Exporter::export_symbol(const WeirPlainOperand &operand) {
   std::optional<unsigned> flags = operand.detail ? bridge.names.modifier_out(operand.detail) : 0;
   if (!flags) return lacks(weir_name(bridge.names.target, WEIR_MODIFIERS, operand.detail));
   symbol.setTargetFlags(*flags);
-  if (symbol.isFI() || symbol.isJTI()) return operand.number ? lacks("an offset from a stack object or a jump table") : symbol;
+  if (symbol.isFI() || symbol.isJTI())
+    return operand.number ? lacks("an offset from a stack object or a jump table") : symbol;
   symbol.setOffset(operand.number);
   return symbol;
 }
@@ -78,7 +86,8 @@ MachineOperand Exporter::export_symbol(const WeirPlainOperand &operand) {
 // ---- Operands
 
 static MachineOperand register_operand(Register number, uint32_t flags, unsigned subregister) {
-  return MachineOperand::CreateReg(number, flags & WEIR_OPERAND_WRITTEN, flags & WEIR_OPERAND_IMPLICIT, false, flags & WEIR_OPERAND_DEAD, flags & WEIR_OPERAND_UNDEFINED, false, subregister);
+  return MachineOperand::CreateReg(number, flags & WEIR_OPERAND_WRITTEN, flags & WEIR_OPERAND_IMPLICIT, false,
+                                   flags & WEIR_OPERAND_DEAD, flags & WEIR_OPERAND_UNDEFINED, false, subregister);
 }
 
 MachineOperand Exporter::export_operand(const WeirInstruction *instruction, unsigned index) {
@@ -108,17 +117,21 @@ MachineMemOperand *Exporter::export_access(const WeirPlacedAccess &placed) const
   const WeirAccess &access = placed.access;
   if (!placed.identity) {
     auto flags = static_cast<MachineMemOperand::Flags>(access.flags & common_access_flags);
-    return bridge.function->getMachineMemOperand(MachinePointerInfo(access.space, placed.offset), flags, type_out(access.type), Align(access.align));
+    return bridge.function->getMachineMemOperand(MachinePointerInfo(access.space, placed.offset), flags,
+                                                 type_out(access.type), Align(access.align));
   }
   MachineMemOperand *given = bridge.accesses[placed.identity - 1];
   if (placed.offset == given->getOffset() && access.type == type_in(given->getMemoryType())) return given;
-  return bridge.function->getMachineMemOperand(given->getPointerInfo().getWithOffset(placed.offset - given->getOffset()), given->getFlags(), type_out(access.type),
-                                               given->getBaseAlign(), AAMDNodes(), nullptr, given->getSyncScopeID(), given->getSuccessOrdering(), given->getFailureOrdering());
+  return bridge.function->getMachineMemOperand(
+      given->getPointerInfo().getWithOffset(placed.offset - given->getOffset()), given->getFlags(),
+      type_out(access.type), given->getBaseAlign(), AAMDNodes(), nullptr, given->getSyncScopeID(),
+      given->getSuccessOrdering(), given->getFailureOrdering());
 }
 
 void Exporter::export_accesses(MachineInstr &added, const WeirInstruction *instruction, uint32_t count) {
   SmallVector<MachineMemOperand *, 2> accesses;
-  for (uint32_t index : seq(count)) accesses.push_back(export_access(weir_read_access(bridge.context, instruction, index)));
+  for (uint32_t index : seq(count))
+    accesses.push_back(export_access(weir_read_access(bridge.context, instruction, index)));
   if (!added.memoperands().equals(accesses)) added.setMemRefs(*bridge.function, accesses);
 }
 
@@ -150,7 +163,8 @@ unsigned Exporter::reuse_operands(MachineInstr &heir, unsigned count) {
     MachineOperand &operand = heir.getOperand(index);
     const WeirPlainOperand &wanted = operands[index];
     bool is_register = operand.isReg() && !operand.isImplicit() && !operand.isTied();
-    if (wanted.kind == WEIR_VALUE && is_register && wanted.flags == (operand.isDef() ? WEIR_OPERAND_WRITTEN : 0) && !operand.isUndef()) {
+    if (wanted.kind == WEIR_VALUE && is_register && wanted.flags == (operand.isDef() ? WEIR_OPERAND_WRITTEN : 0) &&
+        !operand.isUndef()) {
       operand.setReg(register_of(wanted));
       operand.setSubReg(subregister_of(wanted.detail));
       operand.isDef() ? operand.setIsDead(false) : operand.setIsKill(false);
@@ -188,7 +202,8 @@ MachineInstr *Exporter::export_instruction(const WeirInstruction *instruction) {
     if (original) result->setPCSections(function, original->getPCSections());
     if (original) result->setMMRAMetadata(function, original->getMMRAMetadata());
   }
-  for (unsigned index = kept; index < head.operand_count; index++) result->addOperand(function, export_operand(instruction, index));
+  for (unsigned index = kept; index < head.operand_count; index++)
+    result->addOperand(function, export_operand(instruction, index));
   result->setFlags(flags_out(head.flags));
   if (head.access_count || !result->memoperands_empty()) export_accesses(*result, instruction, head.access_count);
   return result;
@@ -222,7 +237,8 @@ void Exporter::export_body(WeirBlock index) {
     } else {
       block.splice(cursor, next->getParent(), next);
     }
-    if ((next->getDesc().isCall() && !next->getDesc().isReturn()) || next->isStackAligningInlineAsm()) bridge.function->getFrameInfo().setHasCalls(true);
+    if ((next->getDesc().isCall() && !next->getDesc().isReturn()) || next->isStackAligningInlineAsm())
+      bridge.function->getFrameInfo().setHasCalls(true);
     if (next->isInlineAsm()) bridge.function->setHasInlineAsm(true);
   }
 }
@@ -263,7 +279,8 @@ void Exporter::export_blocks() {
     previous = bridge.blocks[index];
     export_live_ins(index);
   }
-  for (WeirBlock index = 0; bridge.blocks.size() > given && index < bridge.blocks.size(); index++) export_successors(index);
+  for (WeirBlock index = 0; bridge.blocks.size() > given && index < bridge.blocks.size(); index++)
+    export_successors(index);
 }
 
 void Exporter::export_function() {

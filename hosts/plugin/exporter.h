@@ -41,8 +41,8 @@ class Exporter {
   llvm::MachineOperand lacks(const llvm::Twine &what);
 
   Bridge &bridge;
-  std::vector<Heir> heirs;                                 // by mark
-  std::vector<WeirPlainOperand> operands{16};              // of the instruction in hand
+  std::vector<Heir> heirs;                     // by mark
+  std::vector<WeirPlainOperand> operands{16};  // of the instruction in hand
   std::vector<std::optional<llvm::MachineOperand>> symbols;
 };
 

@@ -20,11 +20,14 @@ struct FrameField {
 };
 
 const FrameField frame_fields[] = {
-    {"frameInfo.isFrameAddressTaken", &MachineFrameInfo::isFrameAddressTaken, &MachineFrameInfo::setFrameAddressIsTaken},
-    {"frameInfo.isReturnAddressTaken", &MachineFrameInfo::isReturnAddressTaken, &MachineFrameInfo::setReturnAddressIsTaken},
+    {"frameInfo.isFrameAddressTaken", &MachineFrameInfo::isFrameAddressTaken,
+     &MachineFrameInfo::setFrameAddressIsTaken},
+    {"frameInfo.isReturnAddressTaken", &MachineFrameInfo::isReturnAddressTaken,
+     &MachineFrameInfo::setReturnAddressIsTaken},
     {"frameInfo.hasCalls", &MachineFrameInfo::hasCalls, &MachineFrameInfo::setHasCalls},
     {"frameInfo.adjustsStack", &MachineFrameInfo::adjustsStack, &MachineFrameInfo::setAdjustsStack},
-    {"frameInfo.hasOpaqueSPAdjustment", &MachineFrameInfo::hasOpaqueSPAdjustment, &MachineFrameInfo::setHasOpaqueSPAdjustment},
+    {"frameInfo.hasOpaqueSPAdjustment", &MachineFrameInfo::hasOpaqueSPAdjustment,
+     &MachineFrameInfo::setHasOpaqueSPAdjustment},
     {"frameInfo.hasVAStart", &MachineFrameInfo::hasVAStart, &MachineFrameInfo::setHasVAStart},
     {"frameInfo.hasTailCall", &MachineFrameInfo::hasTailCall, &MachineFrameInfo::setHasTailCall}};
 
@@ -74,10 +77,14 @@ static std::optional<int> find_save_area(Bridge &bridge, StringRef bank) {
     const auto *store = dyn_cast<GStore>(&instruction);
     const PseudoSourceValue *place = store ? store->getMMO().getPseudoValue() : nullptr;
     if (!place) continue;
-    const MachineInstr *copy = info.getVRegDef(store->getValueReg()), *address = info.getVRegDef(store->getPointerReg());
-    if (!copy->isCopy() || !copy->getOperand(1).getReg().isPhysical() || address->getOpcode() != TargetOpcode::G_FRAME_INDEX) continue;
+    const MachineInstr *copy = info.getVRegDef(store->getValueReg()),
+                       *address = info.getVRegDef(store->getPointerReg());
+    if (!copy->isCopy() || !copy->getOperand(1).getReg().isPhysical() ||
+        address->getOpcode() != TargetOpcode::G_FRAME_INDEX)
+      continue;
     int index = address->getOperand(1).getIndex();
-    WeirId home = weir_view_register(bridge.context, bridge.names.register_in(copy->getOperand(1).getReg().asMCReg()).first).bank;
+    WeirId home =
+        weir_view_register(bridge.context, bridge.names.register_in(copy->getOperand(1).getReg().asMCReg()).first).bank;
     if ((place->isStack() || index < 0) && bank == weir_name(bridge.names.target, WEIR_BANKS, home)) return index;
   }
   return std::nullopt;
@@ -86,7 +93,8 @@ static std::optional<int> find_save_area(Bridge &bridge, StringRef bank) {
 void Facts::give_variadic(Importer &importer) {
   for (WeirId fact : variadic) {
     StringRef key = weir_fact_key(bridge.names.target, fact);
-    std::optional<int> index = key.consume_front(WEIR_LLVM_VARIADIC_SAVED) ? find_save_area(bridge, key) : find_rest(bridge.function->getFrameInfo());
+    std::optional<int> index = key.consume_front(WEIR_LLVM_VARIADIC_SAVED) ? find_save_area(bridge, key)
+                                                                           : find_rest(bridge.function->getFrameInfo());
     if (index) set(fact, importer.stack_object(*index).opaque);
   }
 }
@@ -122,7 +130,8 @@ void Facts::take_back() {
   }
   if (numbers.empty()) return;
   if (!parser_names) parser_names.emplace(bridge.function->getSubtarget());
-  if (!write_function_info(*bridge.function, numbers, *parser_names)) bridge.refuse("LLVM does not take back the function information that rules have changed");
+  if (!write_function_info(*bridge.function, numbers, *parser_names))
+    bridge.refuse("LLVM does not take back the function information that rules have changed");
 }
 
 }  // namespace weir

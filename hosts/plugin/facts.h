@@ -24,7 +24,7 @@ class Facts {
   llvm::StringMap<llvm::SmallVector<WeirId, 1>> by_path;  // under machineFunctionInfo
   std::vector<std::pair<WeirId, size_t>> of_frame;        // with the index of the field
   std::vector<WeirId> variadic;
-  std::vector<uint64_t> given;                            // by fact
+  std::vector<uint64_t> given;  // by fact
   std::optional<llvm::PerTargetMIParsingState> parser_names;
 };
 

@@ -56,6 +56,7 @@ class InfoReader : public Walker {
  private:
   bool outputting() const override { return true; }
   void beginMapping() override { visit(path, ""); }
+  void beginFlowMapping() override { visit(path, ""); }
   void scalarString(StringRef &text, yaml::QuotingType) override { visit(path, text); }
   void postflightKey(void *) override { path.resize(lengths.pop_back_val()); }
 
@@ -102,7 +103,8 @@ void read_function_info(const MachineFunction &function, function_ref<void(Strin
   if (info) info->mappingImpl(reader);
 }
 
-bool write_function_info(MachineFunction &function, const StringMap<std::string> &numbers, PerTargetMIParsingState &names) {
+bool write_function_info(MachineFunction &function, const StringMap<std::string> &numbers,
+                         PerTargetMIParsingState &names) {
   std::unique_ptr<yaml::MachineFunctionInfo> info(function.getTarget().convertFuncInfoToYAML(function));
   if (!info) return false;
   StringSet<> present;
@@ -118,7 +120,8 @@ bool write_function_info(MachineFunction &function, const StringMap<std::string>
   PerFunctionMIParsingState state(function, sources, slots, names);
   SMDiagnostic error;
   SMRange place;
-  return !writer.has_failed && writer.written == numbers.size() && !function.getTarget().parseMachineFunctionInfo(*info, state, error, place);
+  return !writer.has_failed && writer.written == numbers.size() &&
+         !function.getTarget().parseMachineFunctionInfo(*info, state, error, place);
 }
 
 }  // namespace weir

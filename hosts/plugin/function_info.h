@@ -13,10 +13,12 @@
 namespace weir {
 
 // Gives each path of keys, such as "mode.dx10-clamp", with its scalar. A mapping comes first with an empty text.
-void read_function_info(const llvm::MachineFunction &function, llvm::function_ref<void(llvm::StringRef path, llvm::StringRef text)> visit);
+void read_function_info(const llvm::MachineFunction &function,
+                        llvm::function_ref<void(llvm::StringRef path, llvm::StringRef text)> visit);
 
 // Sets numbers that lie directly under the top, and leaves the rest as it is. Returns false if it cannot.
-bool write_function_info(llvm::MachineFunction &function, const llvm::StringMap<std::string> &numbers, llvm::PerTargetMIParsingState &names);
+bool write_function_info(llvm::MachineFunction &function, const llvm::StringMap<std::string> &numbers,
+                         llvm::PerTargetMIParsingState &names);
 
 }  // namespace weir
 

@@ -33,13 +33,15 @@ WeirOperand Importer::new_value(const MachineOperand &operand) {
   }
   const RegisterBank *bank = info.getRegBankOrNull(number);
   if (!bank) return weir_value(bridge.context, type);
-  return weir_placed_value(bridge.context, type, weir_find(bridge.names.target, WEIR_BANKS, StringRef(bank->getName()).lower().c_str()), 0);
+  return weir_placed_value(bridge.context, type,
+                           weir_find(bridge.names.target, WEIR_BANKS, StringRef(bank->getName()).lower().c_str()), 0);
 }
 
-// Ties and the like are left out: only the register of such an operand can change.
+// The others are left out, since only the register of such an operand can change.
 static uint32_t register_flags(const MachineOperand &operand) {
-  return (operand.isDef() ? WEIR_OPERAND_WRITTEN : 0) | (operand.isImplicit() ? WEIR_OPERAND_IMPLICIT : 0) | (operand.isDead() ? WEIR_OPERAND_DEAD : 0) |
-         (operand.isUndef() ? WEIR_OPERAND_UNDEFINED : 0) | (operand.isDebug() ? WEIR_OPERAND_DEBUG : 0);
+  return (operand.isDef() ? WEIR_OPERAND_WRITTEN : 0) | (operand.isImplicit() ? WEIR_OPERAND_IMPLICIT : 0) |
+         (operand.isDead() ? WEIR_OPERAND_DEAD : 0) | (operand.isUndef() ? WEIR_OPERAND_UNDEFINED : 0) |
+         (operand.isDebug() ? WEIR_OPERAND_DEBUG : 0);
 }
 
 WeirOperand Importer::import_register(const MachineOperand &operand) {
@@ -51,6 +53,9 @@ WeirOperand Importer::import_register(const MachineOperand &operand) {
   }
   WeirOperand &value = values[number.virtRegIndex()];
   if (!value.opaque) value = new_value(operand);
+  if (operand.isTied() && operand.isUse() && !operand.getSubReg())
+    return weir_with_flags(value, flags | WEIR_OPERAND_TIED,
+                           operand.getParent()->findTiedOperandIdx(operand.getOperandNo()));
   if (!operand.getSubReg()) return flags ? weir_with_flags(value, flags, 0) : value;
   WeirId part = bridge.names.subregister_in(operand.getSubReg());
   if (!part) bridge.refuse("the description lacks a sub-register that this names", operand.getParent());
@@ -72,9 +77,11 @@ WeirOperand Importer::stack_object(int index) {
   WeirOperand &known = stack_objects[static_cast<size_t>(index - frame.getObjectIndexBegin())];
   if (known.opaque) return known;
   bool is_fixed = frame.isFixedObjectIndex(index);
-  WeirSymbol symbol = {nullptr, static_cast<uint64_t>(frame.getObjectSize(index)), static_cast<uint32_t>(std::min<uint64_t>(frame.getObjectAlign(index).value(), 1U << 31)),
+  WeirSymbol symbol = {nullptr, static_cast<uint64_t>(frame.getObjectSize(index)),
+                       static_cast<uint32_t>(std::min<uint64_t>(frame.getObjectAlign(index).value(), 1U << 31)),
                        WEIR_SYMBOL_STACK | (is_fixed ? uint32_t{WEIR_SYMBOL_ABSOLUTE} : 0U), 0};
-  return known = weir_new_symbol(bridge.context, &symbol, static_cast<uint64_t>(frame.getObjectOffset(index)), identity_for(MachineOperand::CreateFI(index)));
+  return known = weir_new_symbol(bridge.context, &symbol, static_cast<uint64_t>(frame.getObjectOffset(index)),
+                                 identity_for(MachineOperand::CreateFI(index)));
 }
 
 // At offset 0, and with no modifier.
@@ -109,10 +116,14 @@ WeirOperand Importer::import_operand(const MachineOperand &operand, bool is_gene
     case MachineOperand::MO_Register: return import_register(operand);
     case MachineOperand::MO_Immediate: return weir_number(bridge.context, operand.getImm());
     case MachineOperand::MO_Predicate: return weir_number(bridge.context, operand.getPredicate());
-    case MachineOperand::MO_MachineBasicBlock: return weir_label(blocks[static_cast<size_t>(operand.getMBB()->getNumber())]);
-    case MachineOperand::MO_CImmediate: return is_generic ? import_number(operand.getCImm()->getValue()) : foreign(operand);
-    case MachineOperand::MO_FPImmediate: return is_generic ? import_number(operand.getFPImm()->getValueAPF().bitcastToAPInt()) : foreign(operand);
-    case MachineOperand::MO_ShuffleMask: return weir_shuffle_mask(bridge.context, operand.getShuffleMask().data(), operand.getShuffleMask().size());
+    case MachineOperand::MO_MachineBasicBlock:
+      return weir_label(blocks[static_cast<size_t>(operand.getMBB()->getNumber())]);
+    case MachineOperand::MO_CImmediate:
+      return is_generic ? import_number(operand.getCImm()->getValue()) : foreign(operand);
+    case MachineOperand::MO_FPImmediate:
+      return is_generic ? import_number(operand.getFPImm()->getValueAPF().bitcastToAPInt()) : foreign(operand);
+    case MachineOperand::MO_ShuffleMask:
+      return weir_shuffle_mask(bridge.context, operand.getShuffleMask().data(), operand.getShuffleMask().size());
     case MachineOperand::MO_FrameIndex:
     case MachineOperand::MO_ConstantPoolIndex:
     case MachineOperand::MO_JumpTableIndex:
@@ -121,7 +132,9 @@ WeirOperand Importer::import_operand(const MachineOperand &operand, bool is_gene
     case MachineOperand::MO_BlockAddress: return import_symbol(operand);
     case MachineOperand::MO_Metadata: {
       unsigned opcode = operand.getParent()->getOpcode();
-      return opcode == TargetOpcode::G_READ_REGISTER || opcode == TargetOpcode::G_WRITE_REGISTER ? named_register(operand) : foreign(operand);
+      return opcode == TargetOpcode::G_READ_REGISTER || opcode == TargetOpcode::G_WRITE_REGISTER
+                 ? named_register(operand)
+                 : foreign(operand);
     }
     default: return foreign(operand);
   }
@@ -131,10 +144,13 @@ void Importer::import_accesses(const MachineInstr &instruction, WeirInstruction 
   SmallVector<WeirPlacedAccess, 2> accesses;
   for (MachineMemOperand *given : instruction.memoperands()) {
     bridge.accesses.push_back(given);
-    uint32_t flags = (given->getFlags() & common_access_flags) | (given->getFlags() & bridge.names.unclobbered ? uint32_t{WEIR_MEMORY_UNCLOBBERED} : 0U);
-    WeirAccess access = {type_in(given->getMemoryType()), given->getAddrSpace(), static_cast<uint32_t>(std::min<uint64_t>(given->getBaseAlign().value(), 1U << 31)), flags,
+    uint32_t flags = (given->getFlags() & common_access_flags) |
+                     (given->getFlags() & bridge.names.unclobbered ? uint32_t{WEIR_MEMORY_UNCLOBBERED} : 0U);
+    WeirAccess access = {type_in(given->getMemoryType()), given->getAddrSpace(),
+                         static_cast<uint32_t>(std::min<uint64_t>(given->getBaseAlign().value(), 1U << 31)), flags,
                          static_cast<uint32_t>(given->getMergedOrdering())};
-    accesses.push_back({access, given->getSyncScopeID(), static_cast<uint32_t>(bridge.accesses.size()), given->getOffset()});
+    accesses.push_back(
+        {access, given->getSyncScopeID(), static_cast<uint32_t>(bridge.accesses.size()), given->getOffset()});
   }
   weir_set_placed_accesses(bridge.context, added, accesses.data(), accesses.size());
   if (instruction.getPCSections()) weir_pin(added);
@@ -143,10 +159,12 @@ void Importer::import_accesses(const MachineInstr &instruction, WeirInstruction 
 // An intrinsic is an opcode of its own in weir, and no operand.
 void Importer::import_instruction(WeirBlock block, MachineInstr &instruction) {
   const auto *intrinsic = dyn_cast<GIntrinsic>(&instruction);
-  WeirOpcode opcode = intrinsic ? bridge.names.intrinsic_in(intrinsic->getIntrinsicID()) : bridge.names.opcode_in(instruction.getOpcode());
+  WeirOpcode opcode = intrinsic ? bridge.names.intrinsic_in(intrinsic->getIntrinsicID())
+                                : bridge.names.opcode_in(instruction.getOpcode());
   bool is_generic = instruction.getDesc().isPreISelOpcode();
   if (!opcode && is_generic) {
-    StringRef name = intrinsic ? Intrinsic::getBaseName(intrinsic->getIntrinsicID()) : bridge.function->getSubtarget().getInstrInfo()->getName(instruction.getOpcode());
+    StringRef name = intrinsic ? Intrinsic::getBaseName(intrinsic->getIntrinsicID())
+                               : bridge.function->getSubtarget().getInstrInfo()->getName(instruction.getOpcode());
     bridge.refuse("the description does not declare " + name, &instruction);
     return;
   }
@@ -158,8 +176,10 @@ void Importer::import_instruction(WeirBlock block, MachineInstr &instruction) {
   }
   bridge.instructions.push_back(&instruction);
   weir_set_mark(bridge.context, static_cast<uint32_t>(bridge.instructions.size() - 1));
-  WeirInstruction *added = opcode ? weir_append_exactly(bridge.context, block, opcode, results, operands.data(), operands.size())
-                                  : weir_append_foreign(bridge.context, block, {nullptr, 0}, instruction.isTerminator(), results, operands.data(), operands.size());
+  WeirInstruction *added =
+      opcode ? weir_append_exactly(bridge.context, block, opcode, results, operands.data(), operands.size())
+             : weir_append_foreign(bridge.context, block, {nullptr, 0}, instruction.isTerminator(), results,
+                                   operands.data(), operands.size());
   if (instruction.getFlags()) weir_set_flags(added, flags_in(instruction.getFlags()));
   if (!instruction.memoperands_empty()) import_accesses(instruction, added);
 }
@@ -176,7 +196,8 @@ void Importer::import_blocks() {
   for (auto [index, block] : enumerate(bridge.blocks)) {
     edges.clear();
     for (auto successor = block->succ_begin(); successor != block->succ_end(); ++successor) {
-      uint32_t probability = block->hasSuccessorProbabilities() ? block->getSuccProbability(successor).getNumerator() : WEIR_UNKNOWN_PROBABILITY;
+      uint32_t probability = block->hasSuccessorProbabilities() ? block->getSuccProbability(successor).getNumerator()
+                                                                : WEIR_UNKNOWN_PROBABILITY;
       edges.push_back({blocks[static_cast<size_t>((*successor)->getNumber())], probability});
     }
     weir_set_successors(bridge.context, static_cast<WeirBlock>(index), edges.data(), edges.size());

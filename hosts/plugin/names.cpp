@@ -46,7 +46,8 @@ WeirOpcode Names::intrinsic_in(Intrinsic::ID intrinsic) {
   return entry->second;
 }
 
-// LLVM numbers the opcodes of every target first, then a target's pseudo-instructions by name, and then the rest by name.
+// LLVM numbers the opcodes of every target first, then a target's pseudo-instructions by name, and then the rest by
+// name.
 Opcode Names::find_opcode(StringRef name) const {
   auto shared = seq<unsigned>(0, TargetOpcode::GENERIC_OP_END + 1);
   auto own = seq<unsigned>(TargetOpcode::GENERIC_OP_END + 1, instructions.getNumOpcodes());
@@ -65,7 +66,8 @@ Opcode Names::find_opcode(StringRef name) const {
 
 Opcode Names::find_opcode_out(const WeirContext *context, const WeirInstruction *instruction, WeirOpcode opcode) {
   WeirInstructionView view = weir_view_instruction(context, instruction);
-  if (!(weir_view_opcode(context, opcode).properties & WEIR_IS_FAMILY)) return opcodes_out[opcode] = find_opcode(view.name);
+  if (!(weir_view_opcode(context, opcode).properties & WEIR_IS_FAMILY))
+    return opcodes_out[opcode] = find_opcode(view.name);
   auto [entry, is_new] = members.try_emplace(view.name);
   if (is_new) entry->second = find_opcode(view.name);
   return entry->second;
@@ -96,7 +98,8 @@ MCRegister Names::register_out(WeirTuple tuple) {
 
 WeirId Names::class_in(const TargetRegisterClass &register_class) {
   auto [entry, is_new] = classes_in.try_emplace(register_class.getID());
-  if (is_new) entry->second = find_or_zero(target, WEIR_CLASSES, StringRef(registers.getRegClassName(&register_class)).lower());
+  if (is_new)
+    entry->second = find_or_zero(target, WEIR_CLASSES, StringRef(registers.getRegClassName(&register_class)).lower());
   return entry->second;
 }
 
@@ -114,7 +117,8 @@ WeirId Names::subregister_in(unsigned subregister) const {
 
 unsigned Names::subregister_out(WeirId id) {
   for (unsigned index = 1; !subregisters_out[id] && index < registers.getNumSubRegIndices(); index++) {
-    if (StringRef(registers.getSubRegIndexName(index)) == weir_name(target, WEIR_SUBREGISTERS, id)) subregisters_out[id] = index;
+    if (StringRef(registers.getSubRegIndexName(index)) == weir_name(target, WEIR_SUBREGISTERS, id))
+      subregisters_out[id] = index;
   }
   return subregisters_out[id];
 }
@@ -130,7 +134,8 @@ const uint32_t *Names::mask_out(StringRef name) const {
 
 // For a list such as "aarch64-pageoff, aarch64-nc".
 std::optional<unsigned> Names::target_flags(StringRef names) const {
-  SmallVector<std::pair<unsigned, const char *>, 32> known(instructions.getSerializableDirectMachineOperandTargetFlags());
+  SmallVector<std::pair<unsigned, const char *>, 32> known(
+      instructions.getSerializableDirectMachineOperandTargetFlags());
   append_range(known, instructions.getSerializableBitmaskMachineOperandTargetFlags());
   unsigned flags = 0;
   for (StringRef name : split(names, ',')) {

@@ -1,4 +1,5 @@
-// Between LLVM's numbers and weir's ids. The two meet by name, and each name is looked up once, when it is first needed.
+// Between LLVM's numbers and weir's ids. The two meet by name, and each name is looked up once, when it is first
+// needed.
 #ifndef WEIR_HOSTS_PLUGIN_NAMES_H
 #define WEIR_HOSTS_PLUGIN_NAMES_H
 
@@ -37,7 +38,9 @@ class Names {
     return opcodes_out[opcode].description ? opcodes_out[opcode] : find_opcode_out(context, instruction, opcode);
   }
   llvm::MCRegister register_out(WeirTuple registers);
-  const llvm::TargetRegisterClass *class_out(WeirId id) { return classes_out[id] ? classes_out[id] : find_class_out(id); }
+  const llvm::TargetRegisterClass *class_out(WeirId id) {
+    return classes_out[id] ? classes_out[id] : find_class_out(id);
+  }
   unsigned subregister_out(WeirId id);
   std::optional<unsigned> modifier_out(WeirId id) const { return modifiers[id]; }
   const uint32_t *mask_out(llvm::StringRef name) const;
@@ -69,7 +72,8 @@ class Names {
 // An instruction's flags are in LLVM's order, but for the two bits that LLVM has for bundles.
 inline uint32_t flags_in(uint32_t flags) { return ((flags & 3) | (flags >> 4 << 2)) & ((1U << WEIR_FLAG_COUNT) - 1); }
 inline uint32_t flags_out(uint32_t flags) { return (flags & 3) | (flags >> 2 << 4); }
-static_assert(WEIR_FLAG_NNAN << 2 == llvm::MachineInstr::FmNoNans && WEIR_FLAG_NUW << 2 == llvm::MachineInstr::NoUWrap &&
+static_assert(WEIR_FLAG_NNAN << 2 == llvm::MachineInstr::FmNoNans &&
+              WEIR_FLAG_NUW << 2 == llvm::MachineInstr::NoUWrap &&
               WEIR_FLAG_INBOUNDS << 2 == llvm::MachineInstr::InBounds);
 
 // So are the flags of an access, up to WEIR_MEMORY_INVARIANT.

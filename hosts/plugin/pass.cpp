@@ -21,7 +21,8 @@ const char *const remark_name = "weir";
 // What lasts for one module.
 struct Session {
   Session(const WeirTarget *target, const MachineFunction &first)
-      : bridge{Names(target, first.getSubtarget()), Settings(target, first.getTarget(), *first.getFunction().getParent())} {}
+      : bridge{Names(target, first.getSubtarget()),
+               Settings(target, first.getTarget(), *first.getFunction().getParent())} {}
 
   Bridge bridge;
   Importer importer{bridge};
@@ -34,24 +35,32 @@ void count_rule(void *session, uint32_t rule) { static_cast<Session *>(session)-
 
 void remark_at(const Bridge &bridge, uint32_t mark, const Twine &message) {
   const MachineInstr *instruction = bridge.instructions[mark];
-  MachineOptimizationRemarkAnalysis remark(remark_name, "Waterfall", instruction ? instruction->getDebugLoc() : DebugLoc(), &bridge.function->front());
+  MachineOptimizationRemarkAnalysis remark(
+      remark_name, "Waterfall", instruction ? instruction->getDebugLoc() : DebugLoc(), &bridge.function->front());
   MachineOptimizationRemarkEmitter(*bridge.function, nullptr).emit(remark << message.str());
 }
 
 void explain_loop(void *session, const WeirWaterfall *loop) {
   const Bridge &bridge = static_cast<Session *>(session)->bridge;
-  remark_at(bridge, loop->mark, "waterfall loop, since lanes may disagree about " + (loop->operand ? "operand '" + std::string(loop->operand) + "'" : "an operand"));
+  remark_at(bridge, loop->mark,
+            "waterfall loop, since lanes may disagree about " +
+                (loop->operand ? "operand '" + std::string(loop->operand) + "'" : "an operand"));
   remark_at(bridge, loop->source, "lanes disagree " + Twine(loop->reason));
 }
 
 class Selection : public MachineFunctionPass {
  public:
-  Selection(const WeirTarget *described, bool refusal_is_error) : MachineFunctionPass(identity), target(described), is_strict(refusal_is_error) {}
+  Selection(const WeirTarget *described, bool refusal_is_error)
+      : MachineFunctionPass(identity), target(described), is_strict(refusal_is_error) {}
 
  private:
   StringRef getPassName() const override { return "weir instruction selection"; }
-  MachineFunctionProperties getSetProperties() const override { return MachineFunctionProperties().setLegalized().setRegBankSelected().setSelected(); }
-  MachineFunctionProperties getClearedProperties() const override { return MachineFunctionProperties().setNoPHIs().setNoVRegs(); }
+  MachineFunctionProperties getSetProperties() const override {
+    return MachineFunctionProperties().setLegalized().setRegBankSelected().setSelected();
+  }
+  MachineFunctionProperties getClearedProperties() const override {
+    return MachineFunctionProperties().setNoPHIs().setNoVRegs();
+  }
 
   void getAnalysisUsage(AnalysisUsage &usage) const override {
     getSelectionDAGFallbackAnalysisUsage(usage);
@@ -73,7 +82,8 @@ class Selection : public MachineFunctionPass {
 Session &Selection::session_for(MachineFunction &function) {
   if (!session) {
     session = std::make_unique<Session>(target, function);
-    while (coverage && *coverage && weir_view_rule(target, static_cast<uint32_t>(session->counts.size())).file) session->counts.push_back(0);
+    while (coverage && *coverage && weir_view_rule(target, static_cast<uint32_t>(session->counts.size())).file)
+      session->counts.push_back(0);
   }
   session->bridge.function = &function;
   session->bridge.refusal.clear();
@@ -86,7 +96,8 @@ void select(Session &session) {
   if (!profile.refusal.empty()) return bridge.refuse(profile.refusal);
   bridge.context = profile.context;
   bool explains = MachineOptimizationRemarkEmitter(*bridge.function, nullptr).allowExtraAnalysis(remark_name);
-  weir_listen(bridge.context, {session.counts.empty() ? nullptr : count_rule, explains ? explain_loop : nullptr, &session});
+  weir_listen(bridge.context,
+              {session.counts.empty() ? nullptr : count_rule, explains ? explain_loop : nullptr, &session});
   session.importer.import_function();
   session.facts.give(profile, session.importer);
   if (!bridge.refusal.empty()) return;
@@ -101,9 +112,11 @@ void select(Session &session) {
 void Selection::report(MachineFunction &function, const std::string &reason, const DebugLoc &location) const {
   const Function &source = function.getFunction();
   DiagnosticLocation place = location ? DiagnosticLocation(location) : DiagnosticLocation(source.getSubprogram());
-  if (is_strict) return source.getContext().diagnose(DiagnosticInfoUnsupported(source, "weir cannot select this: " + reason, place));
+  if (is_strict)
+    return source.getContext().diagnose(DiagnosticInfoUnsupported(source, "weir cannot select this: " + reason, place));
   MachineOptimizationRemarkMissed remark(remark_name, "Refused", place, &function.front());
-  MachineOptimizationRemarkEmitter(function, nullptr).emit(remark << "'" << source.getName() << "' is left to SelectionDAG: " << reason);
+  MachineOptimizationRemarkEmitter(function, nullptr)
+      .emit(remark << "'" << source.getName() << "' is left to SelectionDAG: " << reason);
 }
 
 bool Selection::runOnMachineFunction(MachineFunction &function) {

@@ -69,7 +69,8 @@ bool is_given(StringRef option) {
 void take_over(TargetMachine &machine, legacy::PassManagerBase &, TargetPassConfig *config) {
   const WeirTarget *target = weir_plugin_target(machine.getTargetTriple().str().c_str());
   if (!target) return;
-  GlobalISelAbortMode mode = is_given("global-isel-abort") ? machine.Options.GlobalISelAbort : GlobalISelAbortMode::Disable;
+  GlobalISelAbortMode mode =
+      is_given("global-isel-abort") ? machine.Options.GlobalISelAbort : GlobalISelAbortMode::Disable;
   bool is_strict = mode == GlobalISelAbortMode::Enable;
   machine.setGlobalISel(true);
   machine.setGlobalISelAbort(is_strict ? GlobalISelAbortMode::Disable : mode);
@@ -92,7 +93,8 @@ unsigned running_version() {
 // An LLVM of another version reads only the first fields, and rejects the plug-in for the first.
 extern "C" __attribute__((visibility("default"))) llvm::PassPluginLibraryInfo llvmGetPassPluginInfo() {
   if (weir::running_version() != LLVM_VERSION_MAJOR) {
-    (void)std::fprintf(stderr, "weir: error: this plug-in is for LLVM %d, and this program has another version\n", LLVM_VERSION_MAJOR);
+    (void)std::fprintf(stderr, "weir: error: this plug-in is for LLVM %d, and this program has another version\n",
+                       LLVM_VERSION_MAJOR);
     return {0, "weir", WEIR_VERSION};
   }
   static const llvm::RegisterTargetPassConfigCallback registration(weir::take_over);

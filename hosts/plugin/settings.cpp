@@ -47,12 +47,13 @@ static std::string option_value(cl::Option *option) {
 // clang gives the target machine its options directly, so these are read from there.
 void Settings::list_options() {
   const TargetOptions &options = machine.Options;
-  const std::map<StringRef, std::string> given = {{"O", std::to_string(static_cast<int>(machine.getOptLevel()))},
-                                                  {"code-model", code_model_name(machine.getCodeModel())},
-                                                  {"relocation-model", relocation_model_name(machine.getRelocationModel())},
-                                                  {"emulated-tls", machine.useEmulatedTLS() ? "1" : "0"},
-                                                  {"tls-size", std::to_string(options.TLSSize)},
-                                                  {"tailcallopt", options.GuaranteedTailCallOpt ? "true" : ""}};
+  const std::map<StringRef, std::string> given = {
+      {"O", std::to_string(static_cast<int>(machine.getOptLevel()))},
+      {"code-model", code_model_name(machine.getCodeModel())},
+      {"relocation-model", relocation_model_name(machine.getRelocationModel())},
+      {"emulated-tls", machine.useEmulatedTLS() ? "1" : "0"},
+      {"tls-size", std::to_string(options.TLSSize)},
+      {"tailcallopt", options.GuaranteedTailCallOpt ? "true" : ""}};
   for (const auto &[name, value] : given) {
     if (!value.empty()) common.push_back({WEIR_TRAIT_OPTION, name.str(), value});
   }
@@ -63,7 +64,8 @@ void Settings::list_options() {
 }
 
 static std::string metadata_text(const Metadata *metadata) {
-  if (const auto *number = mdconst::dyn_extract_or_null<ConstantInt>(metadata)) return toString(number->getValue(), 10, number->getBitWidth() > 1);
+  if (const auto *number = mdconst::dyn_extract_or_null<ConstantInt>(metadata))
+    return toString(number->getValue(), 10, number->getBitWidth() > 1);
   const auto *text = dyn_cast_or_null<MDString>(metadata);
   return text ? text->getString().str() : "";
 }
@@ -75,7 +77,8 @@ void Settings::list_module_flags(const Module &module) {
     common.push_back({WEIR_TRAIT_MODULE_FLAG, flag.Key->getString().str(), metadata_text(flag.Val)});
 }
 
-Settings::Settings(const WeirTarget *described, const TargetMachine &given, const Module &module) : target(described), machine(given) {
+Settings::Settings(const WeirTarget *described, const TargetMachine &given, const Module &module)
+    : target(described), machine(given) {
   common.push_back({WEIR_TRAIT_TRIPLE, machine.getTargetTriple().str(), ""});
   list_options();
   list_module_flags(module);
@@ -122,11 +125,13 @@ WeirContext *Settings::open(const std::string &processor, StringRef features) {
   std::string name = weir_find(target, WEIR_PROCESSORS, processor.c_str()) == WEIR_NO_ID ? "" : processor, declared;
   for (StringRef feature : split(features, ',')) {
     bool has_sign = feature.starts_with("+") || feature.starts_with("-");
-    if (has_sign && weir_find(target, WEIR_FEATURES, feature.drop_front().str().c_str()) != WEIR_NO_ID) declared += (feature + ",").str();
+    if (has_sign && weir_find(target, WEIR_FEATURES, feature.drop_front().str().c_str()) != WEIR_NO_ID)
+      declared += (feature + ",").str();
   }
   auto [entry, is_new] = contexts.try_emplace(name + "," + declared, nullptr, weir_close);
   WeirContext *context = entry->second.get();
-  if (is_new && weir_open(&context, target, name.c_str(), declared.c_str(), nullptr) == WEIR_OK) entry->second.reset(context);
+  if (is_new && weir_open(&context, target, name.c_str(), declared.c_str(), nullptr) == WEIR_OK)
+    entry->second.reset(context);
   return context;
 }
 
@@ -145,9 +150,11 @@ Profile Settings::make_profile(const Function &function) {
   traits.add(WEIR_TRAIT_CONVENTION, convention_name(function));
   add_attributes(traits, function);
   for (auto [kind, node] : attachments_of(function))
-    traits.add(WEIR_TRAIT_METADATA, metadata_names[kind], is_read(kind) ? join(map_range(node->operands(), metadata_text), ", ") : "");
+    traits.add(WEIR_TRAIT_METADATA, metadata_names[kind],
+               is_read(kind) ? join(map_range(node->operands(), metadata_text), ", ") : "");
   Profile profile = {traits.refusal(), nullptr, {}};
-  if (profile.refusal.empty() && !(profile.context = open(processor, features))) profile.refusal = "the subtarget cannot be opened";
+  if (profile.refusal.empty() && !(profile.context = open(processor, features)))
+    profile.refusal = "the subtarget cannot be opened";
   for (WeirId fact : seq(weir_count(target, WEIR_FACTS))) {
     uint64_t number = 0;
     if (weir_traits_fact(traits.get(), fact, &number)) profile.facts.emplace_back(fact, number);
@@ -159,8 +166,10 @@ Profile Settings::make_profile(const Function &function) {
 bool Settings::is_read(unsigned kind) const { return metadata_keys.contains(metadata_names[kind]); }
 
 const Profile &Settings::profile_of(const Function &function) {
-  std::vector<uintptr_t> key = {std::hash<std::string>()(function.hasGC() ? function.getGC() : ""), function.getCallingConv()};
-  for (Attribute attribute : function.getAttributes().getFnAttrs()) key.push_back(reinterpret_cast<uintptr_t>(attribute.getRawPointer()));
+  std::vector<uintptr_t> key = {std::hash<std::string>()(function.hasGC() ? function.getGC() : ""),
+                                function.getCallingConv()};
+  for (Attribute attribute : function.getAttributes().getFnAttrs())
+    key.push_back(reinterpret_cast<uintptr_t>(attribute.getRawPointer()));
   for (auto [kind, node] : attachments_of(function)) {
     if (kind >= metadata_names.size()) function.getContext().getMDKindNames(metadata_names);
     key.insert(key.end(), {kind, is_read(kind) ? reinterpret_cast<uintptr_t>(node) : 0});
@@ -173,16 +182,21 @@ const Profile &Settings::profile_of(const Function &function) {
 // ---- Globals
 
 static const char *linkage_word(const GlobalValue &global) {
-  static const char *const words[] = {"", "available_externally", "linkonce", "linkonce_odr", "weak", "weak_odr", "appending", "internal", "private", "extern_weak", "common"};
+  static const char *const words[] = {
+      "",        "available_externally", "linkonce", "linkonce_odr", "weak", "weak_odr", "appending", "internal",
+      "private", "extern_weak",          "common"};
   if (global.hasExternalLinkage() && global.isDeclaration()) return isa<Function>(global) ? "declare" : "external";
   return words[global.getLinkage()];
 }
 
 // Those of its line in LLVM's text, with spaces between them.
 static std::string words_of(const GlobalValue &global) {
-  static const char *const thread_models[] = {"", " thread_local", " thread_local localdynamic", " thread_local initialexec", " thread_local localexec"};
-  static const char *const visibilities[] = {"", " hidden", " protected"}, *const storages[] = {"", " dllimport", " dllexport"};
-  std::string words = std::string(linkage_word(global)) + visibilities[global.getVisibility()] + storages[global.getDLLStorageClass()] + thread_models[global.getThreadLocalMode()];
+  static const char *const thread_models[] = {"", " thread_local", " thread_local localdynamic",
+                                              " thread_local initialexec", " thread_local localexec"};
+  static const char *const visibilities[] = {"", " hidden", " protected"}, *const storages[] = {"", " dllimport",
+                                                                                                " dllexport"};
+  std::string words = std::string(linkage_word(global)) + visibilities[global.getVisibility()] +
+                      storages[global.getDLLStorageClass()] + thread_models[global.getThreadLocalMode()];
   const auto *variable = dyn_cast<GlobalVariable>(&global);
   if (global.isDSOLocal()) words += " dso_local";
   if (global.isTagged()) words += " sanitize_memtag";
@@ -190,7 +204,8 @@ static std::string words_of(const GlobalValue &global) {
   if (isa<GlobalIFunc>(global)) words += " ifunc";
   if (isa<Function>(global) && cast<Function>(global).hasFnAttribute(Attribute::NonLazyBind)) words += " nonlazybind";
   if (variable && variable->isExternallyInitialized()) words += " externally_initialized";
-  if (auto model = variable ? variable->getCodeModel() : std::nullopt) words += std::string(" code_model=") + code_model_name(*model);
+  if (auto model = variable ? variable->getCodeModel() : std::nullopt)
+    words += std::string(" code_model=") + code_model_name(*model);
   return words;
 }
 
@@ -217,7 +232,8 @@ const Global &Settings::describe(const GlobalValue &global) {
   if (type->isSized()) described.symbol.size = layout.getTypeAllocSize(type).getKnownMinValue();
   if (variable) {
     Align natural = type->isSized() ? layout.getABITypeAlign(type) : Align();
-    described.symbol.align = static_cast<uint32_t>(std::min<uint64_t>(variable->getAlign().value_or(natural).value(), 1U << 31));
+    described.symbol.align =
+        static_cast<uint32_t>(std::min<uint64_t>(variable->getAlign().value_or(natural).value(), 1U << 31));
   }
   if (std::optional<ConstantRange> range = global.getAbsoluteSymbolRange()) {
     described.symbol.flags |= WEIR_SYMBOL_ABSOLUTE;

@@ -68,7 +68,7 @@ class Settings {
   const llvm::TargetMachine &machine;
   llvm::SmallVector<llvm::StringRef> metadata_names;
   llvm::StringSet<> metadata_keys;  // the kinds that facts read
-  std::vector<Trait> common;  // to all functions
+  std::vector<Trait> common;        // to all functions
   std::map<std::vector<uintptr_t>, Profile> profiles;
   std::map<std::string, std::unique_ptr<WeirContext, void (*)(WeirContext *)>> contexts;
   std::map<std::string, Words> linkages;

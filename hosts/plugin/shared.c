@@ -86,7 +86,9 @@ bool weir_option_matters(const WeirTarget *target, const char *name) {
          weir_find_trait(target, option, "plugin") || is_read_by_a_fact(target, option.name);
 }
 
-const char *weir_fact_key(const WeirTarget *target, WeirId fact) { return target_string(target, target->facts[fact].key); }
+const char *weir_fact_key(const WeirTarget *target, WeirId fact) {
+  return target_string(target, target->facts[fact].key);
+}
 
 bool weir_is_boolean_key(const char *key) { return weir_llvm_is_boolean_key(key); }
 

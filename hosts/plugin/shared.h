@@ -31,7 +31,8 @@ WEIR_EXTERN const char *weir_fact_key(const WeirTarget *target, WeirId fact);
 WEIR_EXTERN bool weir_is_boolean_key(const char *key);
 // The number that the text of a YAML scalar gives a fact that is no register.
 WEIR_EXTERN uint64_t weir_fact_from_text(const WeirTarget *target, WeirId fact, const char *text);
-// Adds the counts of the target's rules to an lcov file. Returns NULL, or why it could not; that lasts as `memory` does.
+// Adds the counts of the target's rules to an lcov file. Returns NULL, or why it could not; that lasts as `memory`
+// does.
 WEIR_EXTERN const char *weir_record_coverage(WeirTraits *memory, const char *path, const uint64_t *counts);
 
 #endif

@@ -171,7 +171,8 @@ void weir_mir_print_operand(const Function *function, Operand operand, Buffer *o
     default:
       put_text(out, function->texts.items[index].text);
       if (!function->texts.items[index].text.length && function->texts.items[index].has_identity)
-        put_numbered(out, operand_kind(operand) == OPERAND_FOREIGN ? "$foreign" : "foreign", function->texts.items[index].identity);
+        put_numbered(out, operand_kind(operand) == OPERAND_FOREIGN ? "$foreign" : "foreign",
+                     function->texts.items[index].identity);
   }
 }
 
@@ -232,7 +233,8 @@ static void print_input(const Function *function, const Instruction *instruction
 // ---- Instructions
 
 static bool has_name_operand(const Instruction *instruction) {
-  return instruction->operand_count && operand_kind(instruction->operands[instruction->operand_count - 1]) == OPERAND_NAME;
+  return instruction->operand_count &&
+         operand_kind(instruction->operands[instruction->operand_count - 1]) == OPERAND_NAME;
 }
 
 // Returns whether it printed something that counts as the first operand.
@@ -240,7 +242,8 @@ static bool print_opcode(const Listing *listing, const Instruction *instruction,
   const WeirInstructionInfo *info = info_of(listing->function, instruction);
   const char *name = target_string(listing->function->target, info->name);
   if (has_name_operand(instruction)) {
-    Text text = listing->function->texts.items[operand_index(instruction->operands[instruction->operand_count - 1])].text;
+    Text text =
+        listing->function->texts.items[operand_index(instruction->operands[instruction->operand_count - 1])].text;
     put_text(out, text.length ? text : weir_text(name));
   } else if (is_foreign_opcode(instruction->opcode)) {
     Text rest = text_after(listing->source, instruction->origin);
@@ -254,7 +257,8 @@ static bool print_opcode(const Listing *listing, const Instruction *instruction,
                     has_effects ? "_W_SIDE_EFFECTS" : "", name);
   } else {
     char member[MAX_NAME_SIZE];
-    put(out, info->properties & WEIR_IS_FAMILY && weir_member_name(listing->function, instruction, member) ? member : name);
+    put(out,
+        info->properties & WEIR_IS_FAMILY && weir_member_name(listing->function, instruction, member) ? member : name);
   }
   return info->properties & WEIR_IS_INTRINSIC;
 }
@@ -292,7 +296,8 @@ void weir_print_instruction(const Listing *listing, const Instruction *instructi
   WEIR_FLAGS(PRINT_FLAG)
   bool has_operand = print_opcode(listing, instruction, out);
   uint32_t first = instruction->result_count + weir_choice_count(function->target, instruction->opcode);
-  for (uint32_t index = first; index + has_name_operand(instruction) < instruction->operand_count; index++, has_operand = true) {
+  for (uint32_t index = first; index + has_name_operand(instruction) < instruction->operand_count;
+       index++, has_operand = true) {
     put(out, has_operand ? ", " : " ");
     print_input(function, instruction, index, out);
   }

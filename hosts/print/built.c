@@ -18,7 +18,8 @@ static void print_head(const Function *function, const char *name, Buffer *out) 
     put_text(out, (uint8_t)*at < ' ' ? weir_text(" ") : (Text){at, 1});
   }
   put(out, "'\ntracksRegLiveness: true\n");
-  for (Stage stage = STAGE_LEGALIZED; stage <= function->stage; stage++) weir_put_format(out, "%s: true\n", keys[stage]);
+  for (Stage stage = STAGE_LEGALIZED; stage <= function->stage; stage++)
+    weir_put_format(out, "%s: true\n", keys[stage]);
 }
 
 static const char *section_of(const Symbol *symbol) {
@@ -70,7 +71,8 @@ static void print_function(void *argument) {
   static const char *const sections[] = {"fixedStack", "stack", "constants", "weirSymbols"};
   Printing *printing = argument;
   print_head(printing->function, printing->name, &printing->out);
-  for (size_t index = 0; index < COUNT_OF(sections); index++) print_section(printing->function, sections[index], &printing->out);
+  for (size_t index = 0; index < COUNT_OF(sections); index++)
+    print_section(printing->function, sections[index], &printing->out);
   print_facts(printing->function, &printing->out);
   weir_print_body(&(Listing){.function = printing->function}, &printing->out);
   put(&printing->out, "...\n");

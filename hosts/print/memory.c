@@ -2,11 +2,16 @@
 #include "hosts/llvm/quirks.h"
 #include "hosts/print/print.h"
 
-const Spelling weir_memory_words[MEMORY_WORD_COUNT] = {{"volatile", WEIR_MEMORY_VOLATILE}, {"non-temporal", WEIR_MEMORY_NON_TEMPORAL},
-   {"dereferenceable", WEIR_MEMORY_DEREFERENCEABLE}, {"invariant", WEIR_MEMORY_INVARIANT}, {"\"" WEIR_LLVM_UNCLOBBERED "\"", WEIR_MEMORY_UNCLOBBERED},
-   {"load", WEIR_MEMORY_LOAD}, {"store", WEIR_MEMORY_STORE}};
+const Spelling weir_memory_words[MEMORY_WORD_COUNT] = {{"volatile", WEIR_MEMORY_VOLATILE},
+                                                       {"non-temporal", WEIR_MEMORY_NON_TEMPORAL},
+                                                       {"dereferenceable", WEIR_MEMORY_DEREFERENCEABLE},
+                                                       {"invariant", WEIR_MEMORY_INVARIANT},
+                                                       {"\"" WEIR_LLVM_UNCLOBBERED "\"", WEIR_MEMORY_UNCLOBBERED},
+                                                       {"load", WEIR_MEMORY_LOAD},
+                                                       {"store", WEIR_MEMORY_STORE}};
 
-const char *const weir_ordering_names[SEQUENTIAL + 1] = {"", "unordered", "monotonic", "", "acquire", "release", "acq_rel", "seq_cst"};
+const char *const weir_ordering_names[SEQUENTIAL + 1] = {"",        "unordered", "monotonic", "",
+                                                         "acquire", "release",   "acq_rel",   "seq_cst"};
 
 static void print_qualifiers(const Function *function, const Memory *memory, Buffer *out) {
   put_text(out, function->texts.items[memory->qualifiers].text);

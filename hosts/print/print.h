@@ -6,7 +6,11 @@
 #include "text/buffer.h"
 
 // Which of the four opcodes that call an intrinsic the text had.
-enum { FLAG_SPELLED = 1 << FIRST_HOST_FLAG, FLAG_SIDE_EFFECTS = FLAG_SPELLED << 1, FLAG_CONVERGENT = FLAG_SPELLED << 2 };
+enum {
+  FLAG_SPELLED = 1 << FIRST_HOST_FLAG,
+  FLAG_SIDE_EFFECTS = FLAG_SPELLED << 1,
+  FLAG_CONVERGENT = FLAG_SPELLED << 2
+};
 
 // What follows an instruction's operands, such as its debug location.
 typedef struct Trailer {

@@ -30,24 +30,28 @@ void weir_set_fact_by_id(WeirContext *context, WeirId id, uint64_t number) {
 
 void weir_set_fact(WeirContext *context, const char *name, uint64_t number) {
   WeirId id = weir_find(context->subtarget.target, WEIR_FACTS, name);
-  if (may_build(context) && id == WEIR_NO_ID) weir_refuse(context, WEIR_UNKNOWN_NAME, "there is no fact %s", weir_text(name).start);
+  if (may_build(context) && id == WEIR_NO_ID)
+    weir_refuse(context, WEIR_UNKNOWN_NAME, "there is no fact %s", weir_text(name).start);
   weir_set_fact_by_id(context, id, number);
 }
 
 // ---- Blocks
 
 WeirBlock weir_add_block(WeirContext *context) {
-  if (!HAS_ROOM_IN(context, blocks, 1) || !has_room(context, sizeof(Instruction) + WEIR_LEAST_ROOM * sizeof(Operand))) return 0;
+  if (!HAS_ROOM_IN(context, blocks, 1) || !has_room(context, sizeof(Instruction) + WEIR_LEAST_ROOM * sizeof(Operand)))
+    return 0;
   return weir_block_new(context->function, NO_BLOCK);
 }
 
 bool weir_has_block(WeirContext *context, WeirBlock block) {
-  if (may_build(context) && block >= context->function->blocks.count) weir_refuse(context, WEIR_ILL_FORMED, "there is no block %u", block);
+  if (may_build(context) && block >= context->function->blocks.count)
+    weir_refuse(context, WEIR_ILL_FORMED, "there is no block %u", block);
   return context->building != NULL;
 }
 
 void weir_add_edge(WeirContext *context, WeirBlock from, WeirBlock to) {
-  if (weir_has_block(context, from) && weir_has_block(context, to) && HAS_ROOM_IN(context, blocks.items[from].successors, 1))
+  if (weir_has_block(context, from) && weir_has_block(context, to) &&
+      HAS_ROOM_IN(context, blocks.items[from].successors, 1))
     weir_link_blocks(context->function, from, to, UNKNOWN_PROBABILITY);
 }
 
@@ -61,7 +65,8 @@ void weir_set_successors(WeirContext *context, WeirBlock block, const WeirEdge *
 
 void weir_add_live_in(WeirContext *context, WeirBlock block, WeirTuple registers) {
   if (!weir_has_block(context, block) || !HAS_ROOM_IN(context, blocks.items[block].live_ins, 1)) return;
-  if (!registers.first || !registers.count || (uint64_t)registers.first + registers.count > context->subtarget.target->count.registers) {
+  if (!registers.first || !registers.count ||
+      (uint64_t)registers.first + registers.count > context->subtarget.target->count.registers) {
     weir_refuse(context, WEIR_ILL_FORMED, "a live-in is no register of the target");
     return;
   }

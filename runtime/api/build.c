@@ -38,7 +38,8 @@ OUT_OF_LINE bool belongs_here(const Function *function, Operand operand) {
 }
 
 // NULL if there is none.
-ALWAYS_INLINE const char *operand_problem(const Function *function, const Operand *operands, size_t result_count, size_t count) {
+ALWAYS_INLINE const char *operand_problem(const Function *function, const Operand *operands, size_t result_count,
+                                          size_t count) {
   for (size_t index = 0; index < count; index++) {
     Operand operand = operands[index];
     bool is_plain = (uint32_t)operand == OPERAND_VALUE && operand_index(operand) - 1 < function->values.count - 1;
@@ -60,14 +61,17 @@ ALWAYS_INLINE bool is_declared(WeirContext *context, WeirOpcode opcode) {
   if (LIKELY(opcode >= COPY && opcode < context->subtarget.target->count.instructions)) return true;
   bool has_name = !opcode && *context->unknown_opcode;
   if (may_build(context))
-    weir_refuse(context, WEIR_UNKNOWN_NAME, "the target has no such opcode%s%s", has_name ? "; the last name not found was " : "", has_name ? context->unknown_opcode : "");
+    weir_refuse(context, WEIR_UNKNOWN_NAME, "the target has no such opcode%s%s",
+                has_name ? "; the last name not found was " : "", has_name ? context->unknown_opcode : "");
   return false;
 }
 
 // Checks an instruction, makes room for it, and notes the blocks that it names.
-ALWAYS_INLINE bool admit(WeirContext *context, WeirBlock block, WeirOpcode opcode, size_t result_count, const Operand *operands, size_t count) {
+ALWAYS_INLINE bool admit(WeirContext *context, WeirBlock block, WeirOpcode opcode, size_t result_count,
+                         const Operand *operands, size_t count) {
   if (UNLIKELY(result_count > count || count > MOST_OPERANDS) && may_build(context))
-    weir_refuse(context, WEIR_ILL_FORMED, "an instruction has at most %d operands, its results among them", MOST_OPERANDS);
+    weir_refuse(context, WEIR_ILL_FORMED, "an instruction has at most %d operands, its results among them",
+                MOST_OPERANDS);
   if (!has_room(context, sizeof(Instruction) + (count + MOST_IMPLICITS) * sizeof(Operand))) return false;
   const Function *function = context->function;
   const char *problem = context->is_trusted ? NULL : operand_problem(function, operands, result_count, count);
@@ -91,7 +95,8 @@ OUT_OF_LINE WeirInstruction *fit_constant(WeirContext *context, Instruction *con
   uint64_t words[MOST_WORDS];
   if (count - 1 >= MOST_WORDS || (operand_kind(*number) != OPERAND_IMMEDIATE && operand_kind(*number) != OPERAND_WIDE))
     return (WeirInstruction *)constant;
-  if (operand_kind(*number) == OPERAND_IMMEDIATE && sign_extend((uint64_t)small_number(*number), bits) == small_number(*number))
+  if (operand_kind(*number) == OPERAND_IMMEDIATE &&
+      sign_extend((uint64_t)small_number(*number), bits) == small_number(*number))
     return (WeirInstruction *)constant;
   if (!HAS_ROOM_IN(context, words, 1 + count)) return NULL;
   for (uint32_t index = 0; index < count; index++)
@@ -110,30 +115,41 @@ static inline Builder builder_at_end(const WeirContext *context, WeirBlock block
   return (Builder){context->function, block_at(context->function, block)->sentinel, context->mark, 0};
 }
 
-WeirInstruction *weir_append(WeirContext *context, WeirBlock block, WeirOpcode opcode, size_t result_count, const WeirOperand *operands, size_t operand_count) {
-  if (!is_declared(context, opcode) || !admit(context, block, opcode, result_count, (const Operand *)operands, operand_count)) return NULL;
+WeirInstruction *weir_append(WeirContext *context, WeirBlock block, WeirOpcode opcode, size_t result_count,
+                             const WeirOperand *operands, size_t operand_count) {
+  if (!is_declared(context, opcode) ||
+      !admit(context, block, opcode, result_count, (const Operand *)operands, operand_count))
+    return NULL;
   Builder builder = builder_at_end(context, block);
-  return finished(context, emit_instruction(&builder, opcode, result_count, (const Operand *)operands, NULL, operand_count));
+  return finished(context,
+                  emit_instruction(&builder, opcode, result_count, (const Operand *)operands, NULL, operand_count));
 }
 
 // `name` is that of a foreign instruction, or 0.
-static WeirInstruction *append_exactly(WeirContext *context, WeirBlock block, WeirOpcode opcode, size_t result_count, const WeirOperand *operands, size_t count, Operand name) {
+static WeirInstruction *append_exactly(WeirContext *context, WeirBlock block, WeirOpcode opcode, size_t result_count,
+                                       const WeirOperand *operands, size_t count, Operand name) {
   if (!admit(context, block, opcode, result_count, (const Operand *)operands, count)) return NULL;
   Builder builder = builder_at_end(context, block);
-  Instruction *instruction = weir_instruction_new(builder.function, opcode, (uint32_t)result_count, (uint32_t)count + (name != 0));
-  for (size_t index = 0; index < count; index++) instruction->operands[index] = operands[index].opaque | (index < result_count ? OPERAND_DEFINES : 0);
+  Instruction *instruction =
+      weir_instruction_new(builder.function, opcode, (uint32_t)result_count, (uint32_t)count + (name != 0));
+  for (size_t index = 0; index < count; index++)
+    instruction->operands[index] = operands[index].opaque | (index < result_count ? OPERAND_DEFINES : 0);
   if (name) instruction->operands[count] = name;
   weir_insert(&builder, instruction);
   return finished(context, instruction);
 }
 
-WeirInstruction *weir_append_exactly(WeirContext *context, WeirBlock block, WeirOpcode opcode, size_t result_count, const WeirOperand *operands, size_t operand_count) {
-  return is_declared(context, opcode) ? append_exactly(context, block, opcode, result_count, operands, operand_count, 0) : NULL;
+WeirInstruction *weir_append_exactly(WeirContext *context, WeirBlock block, WeirOpcode opcode, size_t result_count,
+                                     const WeirOperand *operands, size_t operand_count) {
+  return is_declared(context, opcode) ? append_exactly(context, block, opcode, result_count, operands, operand_count, 0)
+                                      : NULL;
 }
 
-WeirInstruction *weir_append_foreign(WeirContext *context, WeirBlock block, WeirForeign opcode, bool is_terminator, size_t result_count, const WeirOperand *operands, size_t operand_count) {
+WeirInstruction *weir_append_foreign(WeirContext *context, WeirBlock block, WeirForeign opcode, bool is_terminator,
+                                     size_t result_count, const WeirOperand *operands, size_t operand_count) {
   Operand name = make_operand(OPERAND_NAME, operand_index(weir_foreign_operand(context, opcode, false).opaque));
-  return append_exactly(context, block, is_terminator ? FOREIGN_TERMINATOR : FOREIGN_TARGET, result_count, operands, operand_count, name);
+  return append_exactly(context, block, is_terminator ? FOREIGN_TERMINATOR : FOREIGN_TARGET, result_count, operands,
+                        operand_count, name);
 }
 
 void weir_set_flags(WeirInstruction *instruction, uint32_t flags) {
@@ -147,24 +163,34 @@ void weir_pin(WeirInstruction *instruction) {
 // ---- Accesses
 
 static bool is_access(const WeirTarget *target, const WeirAccess *access) {
-  return (!access->type || is_valid_type(target, access->type)) && access->align && !(access->align & (access->align - 1)) &&
-         access->ordering <= SEQUENTIAL;
+  return (!access->type || is_valid_type(target, access->type)) && access->align &&
+         !(access->align & (access->align - 1)) && access->ordering <= SEQUENTIAL;
 }
 
-static void add_access(WeirContext *context, Instruction *instruction, const WeirPlacedAccess *placed, size_t index, size_t count) {
+static void add_access(WeirContext *context, Instruction *instruction, const WeirPlacedAccess *placed, size_t index,
+                       size_t count) {
   const WeirAccess *access = &placed->access;
   if (!HAS_ROOM_IN(context, memories, 1)) return;
   if (count > LONGEST_ACCESS_LIST || !is_access(context->subtarget.target, access)) {
-    weir_refuse(context, WEIR_ILL_FORMED, "an access has a bad type, an alignment that is no power of two, or no such ordering");
+    weir_refuse(context, WEIR_ILL_FORMED,
+                "an access has a bad type, an alignment that is no power of two, or no such ordering");
     return;
   }
-  Memory memory = {.type = access->type, .space = access->space, .flags = access->flags, .base_align_log2 = (uint8_t)trailing_zeros(access->align),
-                   .ordering = (uint8_t)access->ordering, .has_next = index + 1 < count, .offset = placed->offset, .scope = placed->scope, .identity = placed->identity};
+  Memory memory = {.type = access->type,
+                   .space = access->space,
+                   .flags = access->flags,
+                   .base_align_log2 = (uint8_t)trailing_zeros(access->align),
+                   .ordering = (uint8_t)access->ordering,
+                   .has_next = index + 1 < count,
+                   .offset = placed->offset,
+                   .scope = placed->scope,
+                   .identity = placed->identity};
   uint32_t added = weir_memory_new(context->function, memory);
   if (!index) set_memory(context->function, instruction, added);
 }
 
-void weir_set_placed_accesses(WeirContext *context, WeirInstruction *instruction, const WeirPlacedAccess *accesses, size_t count) {
+void weir_set_placed_accesses(WeirContext *context, WeirInstruction *instruction, const WeirPlacedAccess *accesses,
+                              size_t count) {
   for (size_t index = 0; may_build(context) && instruction && index < count; index++)
     add_access(context, (Instruction *)instruction, &accesses[index], index, count);
 }

@@ -34,7 +34,8 @@ static bool accepts_feature(const WeirTarget *target, Trait feature) {
   return is_declared && strchr(target_string(target, info->pattern), '*');
 }
 
-const char *weir_unknown_setting(const WeirTarget *target, const char *processor, const char *features, size_t *length) {
+const char *weir_unknown_setting(const WeirTarget *target, const char *processor, const char *features,
+                                 size_t *length) {
   Text rest = weir_text(features);
   *length = weir_text(processor).length;
   if (*length && FIND_RECORD(target, processors, weir_text(processor)) == NOT_FOUND) return processor;
@@ -78,7 +79,8 @@ static void start_function(void *argument) {
   const WeirTarget *target = context->subtarget.target;
   Function *function = weir_function_new(&context->core, &context->subtarget);
   weir_block_new(function, NO_BLOCK);
-  for (uint32_t index = 0; index < target->count.facts; index++) function->facts[index].is_missing = target->facts[index].is_required;
+  for (uint32_t index = 0; index < target->count.facts; index++)
+    function->facts[index].is_missing = target->facts[index].is_required;
   context->function = context->building = function;
 }
 
@@ -106,7 +108,9 @@ typedef struct Request {
   size_t size;
 } Request;
 
-static void reserve_bytes(void *request) { weir_arena_reserve(((Request *)request)->arena, ((Request *)request)->size); }
+static void reserve_bytes(void *request) {
+  weir_arena_reserve(((Request *)request)->arena, ((Request *)request)->size);
+}
 
 static void grow_array(void *argument) {
   Request *request = argument;
@@ -121,7 +125,8 @@ bool weir_reserve_bytes(WeirContext *context, size_t size) {
 }
 
 // NOLINTNEXTLINE(readability-non-const-parameter): it is written through the request
-bool weir_has_grown(WeirContext *context, void *items, uint32_t count, uint32_t *capacity, uint32_t needed, size_t size) {
+bool weir_has_grown(WeirContext *context, void *items, uint32_t count, uint32_t *capacity, uint32_t needed,
+                    size_t size) {
   return try_allocating(context, grow_array, &(Request){&context->core.arena, items, count, capacity, needed, size});
 }
 
@@ -135,14 +140,18 @@ static void tell_rule(void *user, const Function *function, const Match *match) 
 
 static void tell_loop(void *user, const Function *function, const Instruction *instruction, uint32_t operand) {
   const WeirListener *listener = user;
-  const Instruction *source = function->values.items[weir_trace_divergence(function, instruction, operand).items[0]].definition;
+  const Instruction *source =
+      function->values.items[weir_trace_divergence(function, instruction, operand).items[0]].definition;
   if (!source) source = instruction;
-  listener->loop_built(listener->user, &(WeirWaterfall){instruction->origin, weir_operand_name(function, instruction, operand), source->origin, weir_divergence_reason(source)});
+  listener->loop_built(listener->user,
+                       &(WeirWaterfall){instruction->origin, weir_operand_name(function, instruction, operand),
+                                        source->origin, weir_divergence_reason(source)});
 }
 
 void weir_listen(WeirContext *context, WeirListener listener) {
   context->listener = listener;
-  context->core.observer = (Observer){NULL, listener.rule_applied ? tell_rule : NULL, listener.loop_built ? tell_loop : NULL, &context->listener};
+  context->core.observer = (Observer){NULL, listener.rule_applied ? tell_rule : NULL,
+                                      listener.loop_built ? tell_loop : NULL, &context->listener};
 }
 
 // ---- Failures
@@ -212,7 +221,8 @@ static bool has_function(WeirContext *context) {
 }
 
 void weir_refuse_building(WeirContext *context) {
-  if (has_function(context)) weir_refuse(context, WEIR_ILL_FORMED, "nothing can be added to a function once it has been run");
+  if (has_function(context))
+    weir_refuse(context, WEIR_ILL_FORMED, "nothing can be added to a function once it has been run");
 }
 
 // ---- Running
@@ -234,7 +244,8 @@ static void name_made_symbols(void *argument) {
 WeirStatus weir_run(WeirContext *context, WeirStage stage) {
   if (!has_function(context)) return context->diagnostic.status;
   Function *function = context->function;
-  if (context->building && !(weir_guard(&context->core, weir_finish_building, context) && (context->is_trusted || weir_verify(function))))
+  if (context->building &&
+      !(weir_guard(&context->core, weir_finish_building, context) && (context->is_trusted || weir_verify(function))))
     weir_adopt_failure(context, WEIR_ILL_FORMED, WEIR_INPUT);
   context->building = NULL;
   for (Stage next = function->stage + 1; context->function && next <= (Stage)stage && next <= STAGE_SELECTED; next++) {

@@ -14,10 +14,12 @@ COLD static WeirOperand refused(WeirContext *context, WeirStatus status, const c
 ALWAYS_INLINE WeirOperand add_value(WeirContext *context, WeirType type, uint32_t bank, bool has_class) {
   if (!HAS_ROOM_IN(context, values, 1)) return no_operand;
   if ((type || !has_class) && !is_valid_type(context->subtarget.target, type))
-    return refused(context, WEIR_ILL_FORMED, "a type has no bits, or is a pointer that the target does not declare", "");
+    return refused(context, WEIR_ILL_FORMED, "a type has no bits, or is a pointer that the target does not declare",
+                   "");
   Function *function = context->function;
   uint8_t type_index = (uint8_t)named_type_index(function->target, type);
-  function->values.items[function->values.count] = (Value){.type = type, .bank = (uint8_t)bank, .type_index = type_index};
+  function->values.items[function->values.count] =
+      (Value){.type = type, .bank = (uint8_t)bank, .type_index = type_index};
   return (WeirOperand){value_operand(function->values.count++)};
 }
 
@@ -27,8 +29,10 @@ WeirOperand weir_placed_value(WeirContext *context, WeirType type, WeirId bank, 
   const WeirTarget *target = context->subtarget.target;
   if (bank >= target->count.banks || register_class >= target->count.classes)
     return refused(context, WEIR_UNKNOWN_NAME, "a value has a bank or a class that the target does not declare", "");
-  WeirOperand value = add_value(context, type, register_class ? target->classes[register_class].bank : bank, register_class != 0);
-  if (value.opaque) value_of(context->function, value.opaque)->register_class = context->subtarget.classes[register_class];
+  WeirOperand value =
+      add_value(context, type, register_class ? target->classes[register_class].bank : bank, register_class != 0);
+  if (value.opaque)
+    value_of(context->function, value.opaque)->register_class = context->subtarget.classes[register_class];
   return value;
 }
 
@@ -42,7 +46,8 @@ WeirOperand weir_foreign_value(WeirContext *context, WeirType type, WeirForeign 
 
 WeirOperand weir_tuple(WeirTuple registers) {
   if (!registers.count) return no_operand;
-  return (WeirOperand){with_detail(make_operand(OPERAND_REGISTER, registers.first), smaller(registers.count - 1, UINT16_MAX))};
+  return (WeirOperand){
+      with_detail(make_operand(OPERAND_REGISTER, registers.first), smaller(registers.count - 1, UINT16_MAX))};
 }
 
 WeirOperand weir_register(WeirContext *context, const char *name) {
@@ -59,12 +64,15 @@ WeirOperand weir_implicit(WeirOperand physical, bool is_written) {
 WeirOperand weir_with_flags(WeirOperand operand, uint32_t flags, uint32_t detail) {
   if (!is_any_register(operand.opaque)) return operand;
   operand.opaque |= (flags & PUBLIC_OPERAND_FLAGS) << OPERAND_FLAG_SHIFT;
-  if (is_value(operand.opaque) || flags & WEIR_OPERAND_TIED) operand.opaque = with_detail(operand.opaque, smaller(detail, UINT16_MAX));
+  if (is_value(operand.opaque) || flags & WEIR_OPERAND_TIED)
+    operand.opaque = with_detail(operand.opaque, smaller(detail, UINT16_MAX));
   return operand;
 }
 
 WeirOperand weir_mask(WeirId mask) { return (WeirOperand){make_operand(OPERAND_MASK, mask)}; }
-WeirOperand weir_subregister(WeirId subregister) { return (WeirOperand){make_operand(OPERAND_SUBREGISTER, subregister)}; }
+WeirOperand weir_subregister(WeirId subregister) {
+  return (WeirOperand){make_operand(OPERAND_SUBREGISTER, subregister)};
+}
 
 WeirOperand weir_foreign_operand(WeirContext *context, WeirForeign operand, bool is_register) {
   if (!HAS_ROOM_IN(context, texts, 1)) return no_operand;
@@ -122,9 +130,12 @@ WeirOperand weir_new_symbol(WeirContext *context, const WeirSymbol *symbol, uint
 WeirOperand weir_relocate(WeirContext *context, WeirOperand symbol, int64_t offset, WeirId modifier) {
   if (!HAS_ROOM_IN(context, references, 1)) return no_operand;
   Function *function = context->function;
-  if (operand_kind(symbol.opaque) != OPERAND_SYMBOL || operand_index(symbol.opaque) >= function->references.count || modifier >= function->target->count.modifiers)
-    return refused(context, WEIR_ILL_FORMED, "only a symbol of this function can be relocated, with a modifier of the target", "");
-  return (WeirOperand){with_detail(weir_reference(function, function->references.items[operand_index(symbol.opaque)].symbol, offset), modifier)};
+  if (operand_kind(symbol.opaque) != OPERAND_SYMBOL || operand_index(symbol.opaque) >= function->references.count ||
+      modifier >= function->target->count.modifiers)
+    return refused(context, WEIR_ILL_FORMED,
+                   "only a symbol of this function can be relocated, with a modifier of the target", "");
+  return (WeirOperand){with_detail(
+      weir_reference(function, function->references.items[operand_index(symbol.opaque)].symbol, offset), modifier)};
 }
 
 static uint32_t *symbol_slot(const WeirContext *context, const char *name) {

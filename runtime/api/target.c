@@ -32,7 +32,9 @@ uint32_t weir_count(const WeirTarget *target, WeirTable table) { return records_
 
 const char *weir_name(const WeirTarget *target, WeirTable table, WeirId id) {
   Records records = records_of(target, table);
-  return id < records.count ? target_string(target, *(const uint32_t *)((const char *)records.items + id * records.size)) : NULL;
+  return id < records.count
+             ? target_string(target, *(const uint32_t *)((const char *)records.items + id * records.size))
+             : NULL;
 }
 
 WeirId weir_find(const WeirTarget *target, WeirTable table, const char *name) {
@@ -52,7 +54,9 @@ WeirFactView weir_view_fact(const WeirContext *context, WeirId id) {
   const WeirTarget *target = context->subtarget.target;
   const WeirFactInfo *info = &target->facts[id];
   Fact fact = context->function ? context->function->facts[id] : (Fact){.number = target->constants[info->initial]};
-  WeirFactForm form = info->kind == WEIR_FACT_REGISTER ? WEIR_HOLDS_REGISTER : info->kind == WEIR_FACT_STACK_OBJECT ? WEIR_HOLDS_STACK_OBJECT : WEIR_HOLDS_NUMBER;
+  WeirFactForm form = info->kind == WEIR_FACT_REGISTER       ? WEIR_HOLDS_REGISTER
+                      : info->kind == WEIR_FACT_STACK_OBJECT ? WEIR_HOLDS_STACK_OBJECT
+                                                             : WEIR_HOLDS_NUMBER;
   return (WeirFactView){target_string(target, info->key), form, info->is_required, fact.is_changed, fact.number};
 }
 
@@ -69,9 +73,11 @@ WeirDeclaredOperand weir_view_declared_operand(const WeirContext *context, WeirO
   const WeirTarget *target = context->subtarget.target;
   const WeirInstructionInfo *info = &target->instructions[opcode];
   const WeirExtras *extras = &target->extras[info->extras];
-  uint32_t choices = weir_choice_count(target, opcode), place = (uint32_t)index + (index < info->result_count ? 0 : choices);
+  uint32_t choices = weir_choice_count(target, opcode),
+           place = (uint32_t)index + (index < info->result_count ? 0 : choices);
   const WeirOperandInfo *declared = &target->operands[info->first_operand + place];
-  WeirDeclaredOperand view = {target_string(target, declared->name), declared->role == WEIR_ROLE_CLASS ? context->subtarget.classes[declared->detail] : 0, -1,
+  WeirDeclaredOperand view = {target_string(target, declared->name),
+                              declared->role == WEIR_ROLE_CLASS ? context->subtarget.classes[declared->detail] : 0, -1,
                               index < smaller(info->result_count, 32) && extras->early_clobbers >> index & 1};
   const uint32_t *ties = list_numbers(target, extras->ties);
   for (uint32_t at = 0; at < extras->ties.count; at++) {
@@ -87,21 +93,25 @@ size_t weir_encode(const WeirContext *context, WeirOpcode opcode, const int64_t 
   const WeirField *field = &target->fields[target->placements[opcode].first_field];
   memset(bytes, 0, size);
   for (const WeirField *end = field + target->placements[opcode].field_count; field < end; field++) {
-    uint64_t bits = field->operand == WEIR_CONSTANT_FIELD ? field->source : (uint64_t)numbers[field->operand] >> field->source;
-    for (uint32_t bit = field->low; bit < field->low + field->width; bit++, bits >>= 1) bytes[bit / 8] |= (uint8_t)((bits & 1) << bit % 8);
+    uint64_t bits =
+        field->operand == WEIR_CONSTANT_FIELD ? field->source : (uint64_t)numbers[field->operand] >> field->source;
+    for (uint32_t bit = field->low; bit < field->low + field->width; bit++, bits >>= 1)
+      bytes[bit / 8] |= (uint8_t)((bits & 1) << bit % 8);
   }
   return size;
 }
 
 // ---- Registers
 
-WeirTuple weir_find_tuple(const WeirTarget *target, const char *name) { return tuple_of(weir_find_physical(target, weir_text(name))); }
+WeirTuple weir_find_tuple(const WeirTarget *target, const char *name) {
+  return tuple_of(weir_find_physical(target, weir_text(name)));
+}
 
 WeirRegisterView weir_view_register(const WeirContext *context, WeirId id) {
   const WeirTarget *target = context->subtarget.target;
   const WeirRegisterInfo *info = &target->registers[id];
-  return (WeirRegisterView){info->bank, info->bits, info->encoding == WEIR_NO_ENCODING ? -1 : (int32_t)info->encoding, info->constant != 0,
-                            info->constant ? target->constants[info->constant - 1] : 0};
+  return (WeirRegisterView){info->bank, info->bits, info->encoding == WEIR_NO_ENCODING ? -1 : (int32_t)info->encoding,
+                            info->constant != 0, info->constant ? target->constants[info->constant - 1] : 0};
 }
 
 static const WeirClassInfo *class_info(const WeirContext *context, WeirId id) {
@@ -149,7 +159,8 @@ bool weir_overlap(const WeirContext *context, WeirTuple a, WeirTuple b) {
 static bool is_preserved(const WeirTarget *target, WeirList preserved, const WeirRegisterInfo *info) {
   for (uint32_t bit = info->offset, before = UINT32_MAX; bit != before;) {
     before = bit;
-    for (uint32_t index = 0; index < preserved.count; index++) bit = end_of_holder(target, listed_tuple(target, preserved, index), bit);
+    for (uint32_t index = 0; index < preserved.count; index++)
+      bit = end_of_holder(target, listed_tuple(target, preserved, index), bit);
     if (bit >= info->offset + info->bits) return true;
   }
   return info->constant;

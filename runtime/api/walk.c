@@ -19,7 +19,9 @@ WeirEdge weir_view_edge(const WeirContext *context, WeirBlock block, size_t inde
   return (WeirEdge){from->successors.items[index].block, from->successors.items[index].probability};
 }
 
-WeirBlock weir_successor(const WeirContext *context, WeirBlock block, size_t index) { return weir_view_edge(context, block, index).block; }
+WeirBlock weir_successor(const WeirContext *context, WeirBlock block, size_t index) {
+  return weir_view_edge(context, block, index).block;
+}
 
 WeirTuple weir_view_live_in(const WeirContext *context, WeirBlock block, size_t index) {
   const Block *found = find_block(context, block);
@@ -50,14 +52,15 @@ ALWAYS_INLINE WeirPlainInstruction read_head(const Function *function, const Ins
   const Foreign *foreign = foreign_name(function, instruction);
   uint32_t accesses = 0;
   while (instruction->memory && function->memories.items[instruction->memory + accesses++].has_next) continue;
-  return (WeirPlainInstruction){.opcode = foreign ? 0 : instruction->opcode,
-                                .identity = foreign ? foreign->identity : 0,
-                                .result_count = instruction->result_count,
-                                .operand_count = instruction->operand_count - choice_count(function, instruction) - (foreign != NULL),
-                                .access_count = accesses,
-                                .flags = instruction->flags & ((1U << FIRST_HOST_FLAG) - 1),
-                                .mark = instruction->origin,
-                                .is_original = !instruction->depth};
+  return (WeirPlainInstruction){
+      .opcode = foreign ? 0 : instruction->opcode,
+      .identity = foreign ? foreign->identity : 0,
+      .result_count = instruction->result_count,
+      .operand_count = instruction->operand_count - choice_count(function, instruction) - (foreign != NULL),
+      .access_count = accesses,
+      .flags = instruction->flags & ((1U << FIRST_HOST_FLAG) - 1),
+      .mark = instruction->origin,
+      .is_original = !instruction->depth};
 }
 
 WeirInstructionView weir_view_instruction(const WeirContext *context, const WeirInstruction *instruction) {
@@ -74,7 +77,10 @@ WeirInstructionView weir_view_instruction(const WeirContext *context, const Weir
   view.flags = head.flags;
   view.mark = head.mark;
   if (!has_property(function, seen, WEIR_IS_FAMILY) || !weir_member_name(function, seen, view.name)) {
-    strncpy(view.name, head.opcode ? target_string(target, info_of(function, seen)->name) : foreign_name(function, seen)->text.start, sizeof view.name - 1);
+    strncpy(
+        view.name,
+        head.opcode ? target_string(target, info_of(function, seen)->name) : foreign_name(function, seen)->text.start,
+        sizeof view.name - 1);
     view.name[sizeof view.name - 1] = '\0';
   }
   if (seen->opcode < target->count.placements && target->placements[seen->opcode].encoding != WEIR_NO_ENCODING)
@@ -84,15 +90,28 @@ WeirInstructionView weir_view_instruction(const WeirContext *context, const Weir
 
 // ---- Operands, by number
 
-static const uint8_t public_kinds[] = {[OPERAND_REGISTER] = WEIR_REGISTER, [OPERAND_FOREIGN] = WEIR_TEXT, [OPERAND_IMMEDIATE] = WEIR_NUMBER, [OPERAND_WIDE] = WEIR_NUMBER,
-  [OPERAND_BLOCK] = WEIR_LABEL, [OPERAND_SYMBOL] = WEIR_SYMBOL, [OPERAND_SUBREGISTER] = WEIR_SUBREGISTER, [OPERAND_OPCODE] = WEIR_TEXT,
-  [OPERAND_SHUFFLE] = WEIR_SHUFFLE, [OPERAND_TEXT] = WEIR_TEXT, [OPERAND_MASK] = WEIR_TEXT, [OPERAND_NAME] = WEIR_TEXT, [OPERAND_VALUE] = WEIR_VALUE};
+static const uint8_t public_kinds[] = {[OPERAND_REGISTER] = WEIR_REGISTER,
+                                       [OPERAND_FOREIGN] = WEIR_TEXT,
+                                       [OPERAND_IMMEDIATE] = WEIR_NUMBER,
+                                       [OPERAND_WIDE] = WEIR_NUMBER,
+                                       [OPERAND_BLOCK] = WEIR_LABEL,
+                                       [OPERAND_SYMBOL] = WEIR_SYMBOL,
+                                       [OPERAND_SUBREGISTER] = WEIR_SUBREGISTER,
+                                       [OPERAND_OPCODE] = WEIR_TEXT,
+                                       [OPERAND_SHUFFLE] = WEIR_SHUFFLE,
+                                       [OPERAND_TEXT] = WEIR_TEXT,
+                                       [OPERAND_MASK] = WEIR_TEXT,
+                                       [OPERAND_NAME] = WEIR_TEXT,
+                                       [OPERAND_VALUE] = WEIR_VALUE};
 
-static inline uint16_t public_flags(Operand operand) { return (uint16_t)(operand >> OPERAND_FLAG_SHIFT & PUBLIC_OPERAND_FLAGS); }
+static inline uint16_t public_flags(Operand operand) {
+  return (uint16_t)(operand >> OPERAND_FLAG_SHIFT & PUBLIC_OPERAND_FLAGS);
+}
 
 OUT_OF_LINE void read_other(const Function *function, Operand operand, WeirPlainOperand *plain) {
   OperandKind kind = operand_kind(operand);
-  *plain = (WeirPlainOperand){kind == OPERAND_MASK ? WEIR_MASK : public_kinds[kind], 0, operand_index(operand), operand_detail(operand), 0};
+  *plain = (WeirPlainOperand){kind == OPERAND_MASK ? WEIR_MASK : public_kinds[kind], 0, operand_index(operand),
+                              operand_detail(operand), 0};
   if (is_any_register(operand)) plain->flags = public_flags(operand);
   if (plain->flags & WEIR_OPERAND_TIED) {
     plain->number = plain->detail;
@@ -100,7 +119,8 @@ OUT_OF_LINE void read_other(const Function *function, Operand operand, WeirPlain
   }
   if (kind == OPERAND_VALUE) {
     plain->id = operand_index(operand = resolve(function, operand)) - 1;
-    if (operand & OPERAND_DEBUG && !value_of(function, operand)->definition) *plain = (WeirPlainOperand){.kind = WEIR_REGISTER, .flags = plain->flags};
+    if (operand & OPERAND_DEBUG && !value_of(function, operand)->definition)
+      *plain = (WeirPlainOperand){.kind = WEIR_REGISTER, .flags = plain->flags};
   } else if (kind == OPERAND_REGISTER) {
     plain->detail = tuple_of(operand).count;
   } else if (kind == OPERAND_WIDE) {
@@ -116,7 +136,8 @@ OUT_OF_LINE void read_other(const Function *function, Operand operand, WeirPlain
 
 ALWAYS_INLINE void read_operand(const Function *function, Operand operand, WeirPlainOperand *plain) {
   if ((operand & (OPERAND_VALUE | OPERAND_DEBUG | OPERAND_TIED)) == OPERAND_VALUE) {
-    *plain = (WeirPlainOperand){WEIR_VALUE, public_flags(operand), operand_index(resolve(function, operand)) - 1, operand_detail(operand), 0};
+    *plain = (WeirPlainOperand){WEIR_VALUE, public_flags(operand), operand_index(resolve(function, operand)) - 1,
+                                operand_detail(operand), 0};
   } else if (operand_kind(operand) == OPERAND_IMMEDIATE) {
     *plain = (WeirPlainOperand){.kind = WEIR_NUMBER, .number = small_number(operand)};
   } else {
@@ -129,12 +150,14 @@ static bool is_unchanged(const Function *function, const Instruction *instructio
   for (uint32_t index = 0; index < instruction->operand_count; index++) {
     Operand operand = instruction->operands[index];
     if (!is_value(operand)) continue;
-    if (value_of(function, operand)->forward || (operand & OPERAND_DEBUG && !value_of(function, operand)->definition)) return false;
+    if (value_of(function, operand)->forward || (operand & OPERAND_DEBUG && !value_of(function, operand)->definition))
+      return false;
   }
   return true;
 }
 
-WeirPlainInstruction weir_read_instruction(const WeirContext *context, const WeirInstruction *instruction, WeirPlainOperand *operands, size_t room) {
+WeirPlainInstruction weir_read_instruction(const WeirContext *context, const WeirInstruction *instruction,
+                                           WeirPlainOperand *operands, size_t room) {
   const Function *function = context->function;
   const Instruction *seen = (const Instruction *)instruction;
   WeirPlainInstruction head = read_head(function, seen);
@@ -145,16 +168,20 @@ WeirPlainInstruction weir_read_instruction(const WeirContext *context, const Wei
   return head;
 }
 
-uint32_t weir_value_count(const WeirContext *context) { return context->function ? context->function->values.count - 1 : 0; }
+uint32_t weir_value_count(const WeirContext *context) {
+  return context->function ? context->function->values.count - 1 : 0;
+}
 
 WeirValueView weir_view_value(const WeirContext *context, WeirId value) {
   const Value *seen = &context->function->values.items[value + 1];
-  return (WeirValueView){seen->type, seen->bank, seen->register_class, seen->definition && !seen->forward, seen->flags & VALUE_DIVERGENT};
+  return (WeirValueView){seen->type, seen->bank, seen->register_class, seen->definition && !seen->forward,
+                         seen->flags & VALUE_DIVERGENT};
 }
 
 WeirSymbolView weir_view_symbol(const WeirContext *context, WeirId symbol) {
   const Symbol *seen = &context->function->symbols.items[symbol];
-  WeirSymbolView view = {{seen->name.start, seen->size, seen->align, seen->flags, 0}, seen->is_made, seen->identity, {0, 0}};
+  WeirSymbolView view = {
+      {seen->name.start, seen->size, seen->align, seen->flags, 0}, seen->is_made, seen->identity, {0, 0}};
   for (uint32_t word = 0; word < COUNT_OF(view.contents) && seen->flags & WEIR_SYMBOL_POOLED; word++)
     view.contents[word] = weir_immediate_bits(context->function, seen->address, 64 * word);
   return view;
@@ -244,7 +271,8 @@ WeirOperandView weir_view_operand(const WeirContext *context, const WeirInstruct
 
 WeirPlacedAccess weir_read_access(const WeirContext *context, const WeirInstruction *instruction, size_t index) {
   const Memory *memory = &context->function->memories.items[((const Instruction *)instruction)->memory + index];
-  WeirAccess access = {memory->type, memory->space, 1U << smaller(memory->base_align_log2, 31), memory->flags, memory->ordering};
+  WeirAccess access = {memory->type, memory->space, 1U << smaller(memory->base_align_log2, 31), memory->flags,
+                       memory->ordering};
   return (WeirPlacedAccess){access, memory->scope, memory->identity, memory->offset};
 }
 

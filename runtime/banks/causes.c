@@ -41,8 +41,10 @@ const char *weir_divergence_reason(const Instruction *source) {
 COLD Numbers weir_trace_divergence(const Function *function, const Instruction *user, uint32_t operand) {
   Steps steps = {0};
   Numbers path = {0};
-  PUSH(function->arena, steps, (Step){operand_index(value_of(function, user->operands[operand])->definition->operands[1]), 0});
-  for (uint32_t at = find_source(function, &steps); PUSH(function->arena, path, steps.items[at].value), at;) at = steps.items[at].from;
+  PUSH(function->arena, steps,
+       (Step){operand_index(value_of(function, user->operands[operand])->definition->operands[1]), 0});
+  for (uint32_t at = find_source(function, &steps); PUSH(function->arena, path, steps.items[at].value), at;)
+    at = steps.items[at].from;
   return path;
 }
 

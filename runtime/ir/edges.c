@@ -10,7 +10,8 @@ void weir_link_blocks(Function *function, uint32_t from, uint32_t to, uint32_t p
 
 void weir_infer_successors(Function *function, uint32_t block) {
   const Block *from = block_at(function, block);
-  for (const Instruction *instruction = from->sentinel->next; from->names_blocks && instruction->opcode != SENTINEL; instruction = instruction->next) {
+  for (const Instruction *instruction = from->sentinel->next; from->names_blocks && instruction->opcode != SENTINEL;
+       instruction = instruction->next) {
     for (uint32_t index = 0; index < instruction->operand_count && !is_phi(instruction); index++) {
       Operand operand = instruction->operands[index];
       if (operand_kind(operand) == OPERAND_BLOCK)

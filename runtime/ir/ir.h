@@ -91,9 +91,9 @@ typedef struct Block {
   uint32_t position;  // in the function's order
   bool is_reachable;
   bool is_divergent_join;  // lanes that took different paths meet here
-  bool is_landing_pad;  // see weir_mark_landing_pad
-  bool lists_successors;  // the host has, and none are to be inferred
-  bool names_blocks; // an operand that the host built does
+  bool is_landing_pad;     // see weir_mark_landing_pad
+  bool lists_successors;   // the host has, and none are to be inferred
+  bool names_blocks;       // an operand that the host built does
   bool needs_revisit;      // a rule has added to it since the legalizer passed it
 } Block;
 
@@ -116,7 +116,7 @@ typedef struct Symbol {
   Text name;
   uint32_t number;         // of a stack object or a pooled constant, among its kind
   uint32_t identity;       // a number of the host's
-  bool is_bare;  // its name has no sigil of MIR
+  bool is_bare;            // its name has no sigil of MIR
   bool is_made;            // by a rule
   uint64_t size, address;  // a pooled constant has its contents, as an operand, in place of an address
   uint32_t align, flags;

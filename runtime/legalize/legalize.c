@@ -55,6 +55,28 @@ OUT_OF_LINE bool try_rewrite_copy(Function *function, Instruction *copy) {
   return true;
 }
 
+// LLVM leaves an input of inline assembly without a class if it is tied to a physical register. It is copied to one
+// that is like that register.
+OUT_OF_LINE bool try_place_tied_inputs(Function *function, Instruction *assembly) {
+  const WeirTarget *target = function->target;
+  bool has_changed = false;
+  for (Operand *at = assembly->operands, *end = at + assembly->operand_count; at < end; at++) {
+    if (!is_value_use(*at) || !(*at & OPERAND_TIED) || operand_detail(*at) >= assembly->operand_count) continue;
+    Operand physical = assembly->operands[operand_detail(*at)], value = value_operand(operand_index(*at));
+    if (!is_physical(physical) || !is_free_value(function, value)) continue;
+    const WeirRegisterInfo *info = &target->registers[operand_index(physical)];
+    uint32_t wanted =
+        weir_default_class(function->subtarget, info->bank, weir_scalar(info->bits * (1 + operand_detail(physical))));
+    if (!wanted) continue;
+    Builder builder = builder_before(function, assembly, assembly);
+    Operand copy = weir_emit_value(&builder, COPY, WEIR_NO_TYPE, info->bank, value, 0);
+    value_of(function, copy)->register_class = (uint8_t)wanted;
+    weir_set_use(function, assembly, at, with_index(*at, operand_index(copy)));
+    has_changed = true;
+  }
+  return has_changed;
+}
+
 // In a typed target, rearranging a register's bits is work like any other.
 static bool is_left_to_rules(const Function *function, const Instruction *artifact) {
   if (!function->target->is_typed) return false;
@@ -136,7 +158,8 @@ static void plan_legalizing(void *pass, Instruction *instruction, Plan *plan) {
   Rewriter *rewriter = pass;
   const Function *function = rewriter->function;
   uint32_t budget = 64;
-  if (instruction->opcode == COPY && !is_plain_copy(function, instruction)) plan->kind = MAY_RESOLVE;
+  if (instruction->opcode == INLINEASM || (instruction->opcode == COPY && !is_plain_copy(function, instruction)))
+    plan->kind = MAY_RESOLVE;
   if (!has_property(function, instruction, WEIR_IS_GENERIC)) return;
   plan->node = tree_root(rewriter->program, WEIR_SET_LEGALIZE, instruction->opcode);
   plan->bits = combine_filter(rewriter, rewriter->dispatch->opcodes[instruction->opcode].combine, instruction, &budget);
@@ -152,6 +175,8 @@ OUT_OF_LINE Resolution resolve_bits(Legalizer *legalizer, Instruction *instructi
   Function *function = legalizer->rewriter->function;
   if (instruction->depth > MAX_REWRITE_DEPTH) weir_fail_endless(function, instruction);
   if (instruction->opcode == COPY) return try_rewrite_copy(function, instruction) ? ARTIFACT_REPLACED : ARTIFACT_STAYS;
+  if (instruction->opcode == INLINEASM)
+    return try_place_tied_inputs(function, instruction) ? ARTIFACT_REPLACED : ARTIFACT_STAYS;
   return is_left_to_rules(function, instruction) ? ARTIFACT_STAYS
                                                  : weir_resolve_artifact(function, &legalizer->unmerges, instruction);
 }

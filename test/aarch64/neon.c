@@ -10,11 +10,11 @@
 #include <stdio.h>
 
 #define IN(type, index) (*(type##_t *)(memory + 64 * (index)))
-#define CASE(name, value)                                                                \
-  __attribute__((noinline)) static void name(char *memory) {                             \
-    __auto_type result = value;                                                          \
-    __builtin_memcpy(memory, &result, sizeof result);                                    \
-  }                                                                                      \
+#define CASE(name, value)                                    \
+  __attribute__((noinline)) static void name(char *memory) { \
+    __auto_type result = value;                              \
+    __builtin_memcpy(memory, &result, sizeof result);        \
+  }                                                          \
   __attribute__((constructor)) static void run_##name(void) { run(#name, name); }
 
 // No 16 bits of the input have all of an exponent's ones, so that no float of any size is a NaN.

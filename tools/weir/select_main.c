@@ -93,9 +93,9 @@ static bool finish(Team *team) {
     job->errors++;
   }
   print_messages(team, &messages);
-  const char *problem =
-      options->coverage ? weir_add_coverage(&team->tool->arena, options->coverage, job->target.target, team->workers->counts)
-                        : NULL;
+  const char *problem = options->coverage ? weir_add_coverage(&team->tool->arena, options->coverage, job->target.target,
+                                                              team->workers->counts)
+                                          : NULL;
   if (problem) return complain(team->tool, "cannot update '%s': %s", options->coverage, problem);
   if (job->errors ||
       (options->graph && !write_parts(team, options->graph, stream_parts(team, STREAM_GRAPH, weir_text("")))))

@@ -7,7 +7,7 @@
 #define WEIR_KNOWN_OPCODES(X)                                                                                          \
   /* What the description does not declare, and then what every target has. */ \
   X(FOREIGN_TARGET) X(FOREIGN_TERMINATOR) X(FOREIGN_GENERIC) \
-  X(COPY) X(PHI) X(DBG_VALUE) X(IMPLICIT_DEF) X(INSERT_SUBREG) X(G_PHI)           \
+  X(COPY) X(PHI) X(DBG_VALUE) X(INLINEASM) X(IMPLICIT_DEF) X(INSERT_SUBREG) X(G_PHI)           \
   /* Artifacts, which only rearrange bits: the joins, then the views. */                                               \
   X(G_MERGE_VALUES) X(G_BUILD_VECTOR) X(G_CONCAT_VECTORS) X(G_JOIN) X(G_BITCAST) X(G_INTTOPTR) X(G_PTRTOINT)           \
   X(G_ANYEXT) X(G_TRUNC) X(G_UNMERGE_VALUES) X(G_SLICE) X(G_IMPLICIT_DEF) X(G_CONSTANT) X(G_FCONSTANT)                 \
