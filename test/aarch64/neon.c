@@ -79,6 +79,8 @@ CASE(float_sum, vaddvq_f32(IN(float32x4, 0)))
 CASE(long_sum, vaddlvq_s8(IN(int8x16, 0)))
 // CHECK-DAG: ld3 { {{.*}} }[2]
 CASE(lane, vld3_lane_u16(&IN(uint16, 0), IN(uint16x4x3, 1), 2))
+// CHECK-DAG: ld1r
+CASE(replicate_one, vld1q_dup_u16(&IN(uint16, 1)))
 // CHECK-DAG: ld2r
 CASE(replicate, vld2q_dup_u32(&IN(uint32, 1)))
 // CHECK-DAG: tbx v

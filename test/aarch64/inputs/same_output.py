@@ -7,7 +7,7 @@ import program  # noqa: E402
 
 
 def output_of(source: Path) -> str:
-    program.link(source.with_suffix(".exe"), "-mcpu=grace", "-static", source)
+    program.link(source.with_suffix(".exe"), "--driver-mode=g++", "-mcpu=grace", "-static", source)
     return program.emulate(source.with_suffix(".exe"))
 
 
