@@ -1,4 +1,5 @@
-; RUN: weir-llc -mtriple=aarch64-linux-gnu -verify-machineinstrs -filetype=asm -relocation-model=pic %s -o - | FileCheck %s
+; RUN: weir-llc -mtriple=aarch64-linux-gnu -verify-machineinstrs -filetype=asm -relocation-model=pic %s -o - \
+; RUN:   | FileCheck %s
 ; With -fno-plt, the routines that rules call are reached through the GOT too.
 
 ; CHECK: :got:fmod
