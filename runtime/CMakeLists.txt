@@ -9,11 +9,11 @@ function(weir_add_runtime name kind)
   set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0 OUTPUT_NAME weir
                         C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
   # Operand lists are a few words long, so setting up vector loops and memcpy calls for them only costs time.
-  target_compile_options(${name} PRIVATE -fno-tree-vectorize $<$<C_COMPILER_ID:GNU>:-fno-tree-loop-distribute-patterns>)
+  target_compile_options(${name} PRIVATE "$<IF:$<C_COMPILER_ID:GNU>,-fno-tree-loop-vectorize;-fno-tree-loop-distribute-patterns,-fno-tree-vectorize>")
   # More unrolling and inlining than this makes it a third larger and no faster.
   target_compile_options(${name} PRIVATE $<$<CONFIG:Release>:-O2>)
   # Padding between the many short branches would make up a tenth of it.
-  target_compile_options(${name} PRIVATE $<$<C_COMPILER_ID:GNU>:-falign-jumps=1 -falign-labels=1>)
+  target_compile_options(${name} PRIVATE $<$<C_COMPILER_ID:GNU>:-falign-jumps=1 -falign-functions=8>)
   set_source_files_properties(api/context.c api/target.c api/pipeline.c PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-Os>)
   target_include_directories(${name} PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>"
                                             "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")

@@ -153,7 +153,8 @@ static uint32_t build_switch(const TreeBuilder *builder, Candidates candidates, 
   Candidates previous = narrowed(builder, candidates, asked, OTHERWISE);
   uint32_t otherwise = build_node(builder, previous), target = otherwise, count = 0;
   bool is_sparse = asked->node == WEIR_NODE_DEFINITION;
-  for (uint32_t index = 0; index < (is_sparse ? 3U : 4U); index++) PUSH(arena, words, otherwise);
+  for (uint32_t index = 0; index < WEIR_FIRST_TARGET; index++)
+    PUSH(arena, words, index == WEIR_OTHERWISE ? otherwise : 0);
   FOR_EACH_ITEM (const uint32_t, key, keys) {
     Candidates left = narrowed(builder, candidates, asked, *key);
     if (!are_equal(left, previous)) target = build_node(builder, left);
@@ -162,6 +163,7 @@ static uint32_t build_switch(const TreeBuilder *builder, Candidates candidates, 
     if (!is_sparse && !count) words.items[WEIR_LOWEST_KEY] = *key;
     for (; !is_sparse && words.items[WEIR_LOWEST_KEY] + count < *key; count++) PUSH(arena, words, otherwise);
     if (is_sparse) PUSH(arena, words, *key);
+    if (is_sparse) words.items[WEIR_FILTER] |= weir_filter_bit(*key);
     PUSH(arena, words, target);
     count++;
   }

@@ -37,7 +37,8 @@ static void fuse_bit_test(Code *code, Step *step, Step *jump) {
 
 static bool gives_all_results(const Code *code, const Step *emit) {
   const Signature *root = code->compiler->root;
-  if ((emit->number & WEIR_EMIT_RESULTS) != root->result_count || root->properties & WEIR_IS_VARIADIC_RESULTS)
+  if ((emit->number & WEIR_EMIT_RESULTS) != root->result_count || root->result_count > WEIR_LEAST_ROOM ||
+      root->properties & WEIR_IS_VARIADIC_RESULTS)
     return false;
   for (uint32_t index = 0; index < root->result_count; index++) {
     if (emit->sources[1 + index] != (FROM_RESULT | index)) return false;
@@ -45,9 +46,20 @@ static bool gives_all_results(const Code *code, const Step *emit) {
   return true;
 }
 
+static uint32_t kept_operands(const Code *code, const Step *emit) {
+  const Signature *root = code->compiler->root;
+  uint32_t fixed = smaller(root->operands.count - !!(root->properties & WEIR_IS_VARIADIC), WEIR_LEAST_ROOM),
+           count = root->result_count;
+  while (count < fixed && 1 + count < emit->source_count &&
+         emit->sources[1 + count] == (FROM_INPUT | (count - root->result_count)))
+    count++;
+  return count;
+}
+
 static void fuse_replacement(const Code *code, Step *emit, Step *done) {
   if (!gives_all_results(code, emit)) return;
   emit->operation = WEIR_OP_REPLACE_ROOT;
+  emit->number |= kept_operands(code, emit) << WEIR_EMIT_KEPT_SHIFT;
   drop_step(done);
 }
 

@@ -29,7 +29,7 @@ static void put_comment(Buffer *out, const char *text) {
 // As characters, since C does not promise string literals of this length.
 static void write_strings(const Writer *writer) {
   const Buffer *strings = &writer->model->strings;
-  put(writer->out, "static const char strings[] = {\n ");
+  weir_put_format(writer->out, "static const char strings[%zu + WEIR_STRING_PADDING] = {\n ", strings->length);
   for (size_t index = 0; index < strings->length; index++) {
     char character[] = {strings->start[index], '\0'};
     put(writer->out, *character == '\'' ? " '\\" : " '");

@@ -38,17 +38,27 @@ OUT_OF_LINE bool belongs_here(const Function *function, Operand operand) {
 }
 
 // NULL if there is none.
-ALWAYS_INLINE const char *operand_problem(const Function *function, const Operand *operands, size_t result_count,
-                                          size_t count) {
+OUT_OF_LINE const char *operand_problem(const Function *function, const Operand *operands, size_t result_count,
+                                        size_t count) {
   for (size_t index = 0; index < count; index++) {
     Operand operand = operands[index];
-    bool is_plain = (uint32_t)operand == OPERAND_VALUE && operand_index(operand) - 1 < function->values.count - 1;
-    if (!is_plain && !belongs_here(function, operand)) return "an operand is not from this function";
+    if (!belongs_here(function, operand)) return "an operand is not from this function";
     if (index >= result_count) continue;
     if (!is_any_register(operand) || operand & OPERAND_IMPLICIT) return "a result must be a register";
     if (value_or_none(function, operand)->definition) return "a value is defined twice";
   }
   return NULL;
+}
+
+// Whether there is nothing to look into: the operands are small numbers and whole values, and the one result is new.
+ALWAYS_INLINE bool are_plain(const Function *function, const Operand *operands, size_t result_count, size_t count) {
+  const uint32_t limit = function->values.count - 1;
+  for (size_t index = 0; index < count; index++) {
+    Operand operand = operands[index] & ~(Operand)OPERAND_DEFINES;
+    bool is_plain = (uint32_t)operand == OPERAND_VALUE && operand_index(operand) - 1 < limit;
+    if (!is_plain && (operand_kind(operand) != OPERAND_IMMEDIATE || index < result_count)) return false;
+  }
+  return !result_count || (result_count == 1 && !value_of(function, operands[0])->definition);
 }
 
 COLD static void refuse_instruction(WeirContext *context, WeirOpcode opcode, const char *problem) {
@@ -66,23 +76,30 @@ ALWAYS_INLINE bool is_declared(WeirContext *context, WeirOpcode opcode) {
   return false;
 }
 
-// Checks an instruction, makes room for it, and notes the blocks that it names.
+// Also notes the blocks that they name.
+OUT_OF_LINE bool admit_operands(WeirContext *context, WeirBlock block, WeirOpcode opcode, size_t result_count,
+                                const Operand *operands, size_t count) {
+  const char *problem = context->is_trusted ? NULL : operand_problem(context->function, operands, result_count, count);
+  if (problem) refuse_instruction(context, opcode, problem);
+  if (!weir_has_block(context, block)) return false;
+  for (size_t index = result_count; index < count; index++) {
+    if (operand_kind(operands[index]) != OPERAND_BLOCK) continue;
+    block_at(context->function, block)->names_blocks = true;
+    context->label_limit = larger(context->label_limit, smaller(operand_index(operands[index]), NO_BLOCK - 1) + 1);
+  }
+  return true;
+}
+
+// Checks an instruction, and makes room for it.
 ALWAYS_INLINE bool admit(WeirContext *context, WeirBlock block, WeirOpcode opcode, size_t result_count,
                          const Operand *operands, size_t count) {
   if (UNLIKELY(result_count > count || count > MOST_OPERANDS) && may_build(context))
     weir_refuse(context, WEIR_ILL_FORMED, "an instruction has at most %d operands, its results among them",
                 MOST_OPERANDS);
   if (!has_room(context, sizeof(Instruction) + (count + MOST_IMPLICITS) * sizeof(Operand))) return false;
-  const Function *function = context->function;
-  const char *problem = context->is_trusted ? NULL : operand_problem(function, operands, result_count, count);
-  if (UNLIKELY(problem != NULL)) refuse_instruction(context, opcode, problem);
-  if (UNLIKELY(problem || block >= function->blocks.count) && !weir_has_block(context, block)) return false;
-  for (size_t index = result_count; index < count; index++) {
-    if (LIKELY(operand_kind(operands[index]) != OPERAND_BLOCK)) continue;
-    block_at(function, block)->names_blocks = true;
-    context->label_limit = larger(context->label_limit, smaller(operand_index(operands[index]), NO_BLOCK - 1) + 1);
-  }
-  return true;
+  if (LIKELY(block < context->function->blocks.count && are_plain(context->function, operands, result_count, count)))
+    return true;
+  return admit_operands(context, block, opcode, result_count, operands, count);
 }
 
 // ---- Instructions

@@ -78,6 +78,7 @@ static void start_function(void *argument) {
   WeirContext *context = argument;
   const WeirTarget *target = context->subtarget.target;
   Function *function = weir_function_new(&context->core, &context->subtarget);
+  RESERVE(function->arena, function->values, context->value_room);
   weir_block_new(function, NO_BLOCK);
   for (uint32_t index = 0; index < target->count.facts; index++)
     function->facts[index].is_missing = target->facts[index].is_required;
@@ -91,6 +92,7 @@ static bool try_allocating(WeirContext *context, void (*action)(void *), void *a
 }
 
 void weir_begin(WeirContext *context) {
+  context->value_room = context->function ? context->function->values.count : 0;
   context->diagnostic = (WeirDiagnostic){WEIR_OK, WEIR_INPUT, NULL, NULL, 0};
   context->message[0] = '\0';
   context->mark = context->label_limit = context->symbol_capacity = context->named_count = 0;

@@ -18,6 +18,7 @@ struct WeirContext {
   uint32_t label_limit;                     // every block that an operand names is below this
   uint32_t *symbol_slots, symbol_capacity;  // a hash table of 1 + the index of each symbol that goes by its name
   uint32_t named_count;
+  uint32_t value_room;  // that the last function took, which the next is given at once
   WeirListener listener;
   WeirDiagnostic diagnostic;
   char message[MESSAGE_SIZE];

@@ -11,19 +11,28 @@ COLD static WeirOperand refused(WeirContext *context, WeirStatus status, const c
 
 // ---- Values
 
-ALWAYS_INLINE WeirOperand add_value(WeirContext *context, WeirType type, uint32_t bank, bool has_class) {
+static inline WeirOperand push_value(Function *function, WeirType type, uint32_t type_index, uint32_t bank) {
+  function->values.items[function->values.count] =
+      (Value){.type = type, .bank = (uint8_t)bank, .type_index = (uint8_t)type_index};
+  return (WeirOperand){value_operand(function->values.count++)};
+}
+
+OUT_OF_LINE WeirOperand add_value(WeirContext *context, WeirType type, uint32_t bank, bool has_class) {
   if (!HAS_ROOM_IN(context, values, 1)) return no_operand;
   if ((type || !has_class) && !is_valid_type(context->subtarget.target, type))
     return refused(context, WEIR_ILL_FORMED, "a type has no bits, or is a pointer that the target does not declare",
                    "");
-  Function *function = context->function;
-  uint8_t type_index = (uint8_t)named_type_index(function->target, type);
-  function->values.items[function->values.count] =
-      (Value){.type = type, .bank = (uint8_t)bank, .type_index = type_index};
-  return (WeirOperand){value_operand(function->values.count++)};
+  return push_value(context->function, type, named_type_index(context->subtarget.target, type), bank);
 }
 
-WeirOperand weir_value(WeirContext *context, WeirType type) { return add_value(context, type, 0, false); }
+// A type that the description names needs no check.
+WeirOperand weir_value(WeirContext *context, WeirType type) {
+  Function *function = context->building;
+  uint32_t type_index = named_type_index(context->subtarget.target, type);
+  if (UNLIKELY(!function || !type_index || function->values.count == function->values.capacity))
+    return add_value(context, type, 0, false);
+  return push_value(function, type, type_index, 0);
+}
 
 WeirOperand weir_placed_value(WeirContext *context, WeirType type, WeirId bank, WeirId register_class) {
   const WeirTarget *target = context->subtarget.target;

@@ -63,28 +63,52 @@ ALWAYS_INLINE WeirPlainInstruction read_head(const Function *function, const Ins
       .is_original = !instruction->depth};
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): a function that took the view's address would make the compiler copy it
+#define FILL_VIEW(view, target, head)               \
+  view.opcode = head.opcode;                        \
+  view.encoding = encoding_of(target, head.opcode); \
+  view.result_count = head.result_count;            \
+  view.operand_count = head.operand_count;          \
+  view.access_count = head.access_count;            \
+  view.flags = head.flags;                          \
+  view.mark = head.mark
+// NOLINTEND(bugprone-macro-parentheses)
+
+static inline int32_t encoding_of(const WeirTarget *target, uint32_t opcode) {
+  bool has_one = opcode < target->count.placements && target->placements[opcode].encoding != WEIR_NO_ENCODING;
+  return has_one ? (int32_t)target->placements[opcode].encoding : -1;
+}
+
+OUT_OF_LINE WeirInstructionView view_any_instruction(const Function *function, const Instruction *instruction) {
+  WeirPlainInstruction head = read_head(function, instruction);
+  WeirInstructionView view = {0};
+  FILL_VIEW(view, function->target, head);
+  if (has_property(function, instruction, WEIR_IS_FAMILY) && weir_member_name(function, instruction, view.name))
+    return view;
+  const char *name = head.opcode ? target_string(function->target, info_of(function, instruction)->name)
+                                 : foreign_name(function, instruction)->text.start;
+  strncpy(view.name, name, sizeof view.name - 1);
+  return view;
+}
+
+static inline bool has_zero_byte(uint64_t word) {
+  return (word - UINT64_C(0x0101010101010101)) & ~word & UINT64_C(0x8080808080808080);
+}
+
+// Nearly every name is short, and is copied in a few words with whatever follows it in the table.
 WeirInstructionView weir_view_instruction(const WeirContext *context, const WeirInstruction *instruction) {
   const Function *function = context->function;
-  const WeirTarget *target = function->target;
   const Instruction *seen = (const Instruction *)instruction;
+  uint64_t words[WEIR_STRING_PADDING / sizeof(uint64_t)];
+  memcpy(words, target_string(function->target, info_of(function, seen)->name), sizeof words);
+  bool is_short =
+      has_zero_byte(words[0]) || has_zero_byte(words[1]) || has_zero_byte(words[2]) || has_zero_byte(words[3]);
+  if (UNLIKELY(!is_short || is_foreign_opcode(seen->opcode) || has_property(function, seen, WEIR_IS_FAMILY)))
+    return view_any_instruction(function, seen);
   WeirPlainInstruction head = read_head(function, seen);
   WeirInstructionView view;
-  view.opcode = head.opcode;
-  view.encoding = -1;
-  view.result_count = head.result_count;
-  view.operand_count = head.operand_count;
-  view.access_count = head.access_count;
-  view.flags = head.flags;
-  view.mark = head.mark;
-  if (!has_property(function, seen, WEIR_IS_FAMILY) || !weir_member_name(function, seen, view.name)) {
-    strncpy(
-        view.name,
-        head.opcode ? target_string(target, info_of(function, seen)->name) : foreign_name(function, seen)->text.start,
-        sizeof view.name - 1);
-    view.name[sizeof view.name - 1] = '\0';
-  }
-  if (seen->opcode < target->count.placements && target->placements[seen->opcode].encoding != WEIR_NO_ENCODING)
-    view.encoding = (int32_t)target->placements[seen->opcode].encoding;
+  FILL_VIEW(view, function->target, head);
+  memcpy(view.name, words, sizeof words);
   return view;
 }
 
@@ -200,24 +224,23 @@ static void view_physical(const WeirTarget *target, Operand operand, WeirOperand
   view->number = tuple_of(operand).count;
 }
 
-ALWAYS_INLINE WeirOperandView view_value(const Function *function, Operand operand) {
+ALWAYS_INLINE WeirOperandView view_value(const Function *function, Operand operand, uint32_t part) {
   const WeirTarget *target = function->target;
   const Value *value = value_of(function, operand);
-  uint32_t part = operand & OPERAND_TIED ? 0 : operand_detail(operand);
-  WeirOperandView view;  // An initializer would clear it with a string instruction, which costs more than all the rest.
-  view.kind = WEIR_VALUE;
-  view.is_written = operand & OPERAND_DEFINES;
-  view.is_implicit = operand & OPERAND_IMPLICIT;
-  view.number = operand_index(operand) - 1;
-  view.name = name_or_null(target, value->register_class, target->classes[value->register_class].name);
-  view.type = value->type;
-  view.bank = name_or_null(target, value->bank, target->banks[value->bank].name);
-  view.subregister = name_or_null(target, part, target->subregisters[part].name);
-  view.is_divergent = value->flags & VALUE_DIVERGENT;
-  view.symbol = (WeirSymbol){NULL, 0, 0, 0, 0};
-  view.words = NULL;
-  view.word_count = 0;
-  return view;
+  // With every field named, the compiler does not clear the whole first.
+  return (WeirOperandView){
+      .kind = WEIR_VALUE,
+      .is_written = operand & OPERAND_DEFINES,
+      .is_implicit = operand & OPERAND_IMPLICIT,
+      .number = operand_index(operand) - 1,
+      .name = value->register_class ? target_string(target, target->classes[value->register_class].name) : NULL,
+      .type = value->type,
+      .bank = value->bank ? target_string(target, target->banks[value->bank].name) : NULL,
+      .subregister = UNLIKELY(part) ? target_string(target, target->subregisters[part].name) : NULL,
+      .is_divergent = value->flags & VALUE_DIVERGENT,
+      .symbol = {NULL, 0, 0, 0, 0},
+      .words = NULL,
+      .word_count = 0};
 }
 
 static void view_words(const Function *function, Operand operand, uint32_t first, WeirOperandView *view) {
@@ -260,11 +283,22 @@ OUT_OF_LINE WeirOperandView view_other(const Function *function, Operand operand
   return view;
 }
 
+OUT_OF_LINE WeirOperandView view_any_operand(const Function *function, const Instruction *instruction, size_t index) {
+  Operand operand =
+      instruction->operands[index < instruction->result_count ? index : index + choice_count(function, instruction)];
+  if (!is_value(operand)) return view_other(function, operand);
+  return view_value(function, resolve(function, operand), operand & OPERAND_TIED ? 0 : operand_detail(operand));
+}
+
 WeirOperandView weir_view_operand(const WeirContext *context, const WeirInstruction *instruction, size_t index) {
   const Function *function = context->function;
   const Instruction *seen = (const Instruction *)instruction;
-  Operand operand = seen->operands[index < seen->result_count ? index : index + choice_count(function, seen)];
-  return is_value(operand) ? view_value(function, resolve(function, operand)) : view_other(function, operand);
+  Operand operand = seen->operands[index];
+  bool is_whole_value =
+      ((uint32_t)operand & ~(uint32_t)OPERAND_DEFINES) == OPERAND_VALUE && !value_of(function, operand)->forward;
+  if (UNLIKELY(!is_whole_value || has_property(function, seen, WEIR_IS_FAMILY)))
+    return view_any_operand(function, seen, index);
+  return view_value(function, operand & ~(Operand)OPERAND_IMPLICIT, 0);
 }
 
 // ---- Accesses and facts

@@ -255,7 +255,7 @@ static Waterfall gather_loop(Function *function, Instruction *instruction, Map *
 
 // Loops are laid out last first, so that each split moves only the instructions up to the next loop. They are filled
 // first to last, so that later walks meet their instructions in the order of memory; see prefetch_earlier.
-void weir_build_waterfalls(Function *function) {
+COLD void weir_build_waterfalls(Function *function) {
   ARRAY(Waterfall) loops = {0};
   Map stamps = {0};
   for (uint32_t block = 0, count = function->blocks.count; block < count; block++) {

@@ -63,7 +63,8 @@ void weir_describe_operands(const Subtarget *subtarget, const WeirOperandInfo *d
     const WeirAlternative *first =
         role == WEIR_ROLE_CHOICE ? &subtarget->target->alternatives[declared[index].detail] : NULL;
     if (first && !first->limits.count) wanted = first->register_class;
-    entries[index] = (OperandEntry){subtarget->classes[wanted], first != NULL, (uint16_t)step};
+    entries[index] = (OperandEntry){narrowing_row(subtarget->target, subtarget->classes[wanted]),
+                                    subtarget->classes[wanted], first != NULL, (uint16_t)step};
     step = wanted || first ? 1 : smaller(step + 1, UINT16_MAX);
   }
 }
@@ -74,16 +75,19 @@ static void relate_classes(Dispatch *dispatch, const Subtarget *subtarget) {
   const WeirTarget *target = dispatch->target;
   const WeirClassInfo *classes = target->classes;
   uint32_t count = target->count.classes;
-  memcpy(dispatch->narrowed, target->common_classes, count * count);
-  for (uint32_t usual = 1; usual < count; usual++) {
-    for (uint32_t wanted = 1; wanted < count; wanted++) {
+  for (uint32_t wanted = 1; wanted < count; wanted++) {
+    uint8_t *row = dispatch->narrowed + narrowing_row(target, wanted);
+    memcpy(row + 1, target->common_classes + (size_t)wanted * count + 1, count - 1);
+    for (uint32_t usual = 1; usual < count; usual++) {
       bool is_alike = classes[usual].bank == classes[wanted].bank && classes[usual].bits == classes[wanted].bits;
-      dispatch->narrowed[(count + usual) * count + wanted] = is_alike ? (uint8_t)wanted : 0;
+      row[count + usual] = is_alike ? (uint8_t)wanted : 0;
     }
   }
   for (uint32_t type = 1; type < target->count.types; type++) {
-    for (uint32_t bank = 1; bank < target->count.banks; bank++)
+    for (uint32_t bank = 1; bank < target->count.banks; bank++) {
       dispatch->default_classes[type][bank] = (uint8_t)weir_default_class(subtarget, bank, target->types[type]);
+      dispatch->default_columns[type][bank] = (uint16_t)(count + dispatch->default_classes[type][bank]);
+    }
   }
 }
 
@@ -105,7 +109,7 @@ static size_t lay_out(Dispatch *dispatch, const WeirTarget *target, uintptr_t st
   return size;
 }
 
-OUT_OF_LINE Dispatch *make_dispatch(Context *context, const Subtarget *subtarget) {
+COLD OUT_OF_LINE Dispatch *make_dispatch(Context *context, const Subtarget *subtarget) {
   const WeirTarget *target = subtarget->target;
   Dispatch measured = {.generic_end = target->count.instructions};
   while (!(target->instructions[measured.generic_end - 1].properties & WEIR_IS_GENERIC)) measured.generic_end--;

@@ -15,6 +15,7 @@ typedef struct OpcodeEntry {
 
 // What a declared operand of a target instruction comes to.
 typedef struct OperandEntry {
+  uint32_t row;            // of that class, in `narrowed`
   uint8_t register_class;  // that it needs, or can take without using up a limit; or 0
   bool is_choice;
   uint16_t step;  // to the next that has a class or alternatives
@@ -30,13 +31,18 @@ typedef struct Dispatch {
   OpcodeEntry *opcodes;    // below `generic_end`
   OperandEntry *operands;  // beside the target's
   bool *meets_needs;       // beside its extras
-  // By class and then by wanted class: the class that a value gets. After the rows for the classes that a value may
+  // A row for each wanted class, with the class that a value gets. After the columns for the classes that a value may
   // have come those for values that have none, by their default classes.
   uint8_t *narrowed;
   uint8_t default_classes[WEIR_MAX_NAMED_TYPES + 1][BANK_ROOM];  // 0 for a type that no rule names
-  uint64_t *slots;                                               // the interpreter's, with the constants in place
+  uint16_t default_columns[WEIR_MAX_NAMED_TYPES + 1][BANK_ROOM];
+  uint64_t *slots;  // the interpreter's, with the constants in place
   struct Caches *caches;
 } Dispatch;
+
+static inline uint32_t narrowing_row(const WeirTarget *target, uint32_t wanted) {
+  return 2 * target->count.classes * wanted;
+}
 
 // The context's tables, made anew if they were for another subtarget. Running a stage does this by itself.
 Dispatch *weir_open_dispatch(Context *context, const Subtarget *subtarget);

@@ -25,29 +25,60 @@ ALWAYS_INLINE void annotate(const Rewriter *rewriter, Instruction *instruction, 
 }
 
 // While selecting, nothing looks at the root again, so the next instruction to be built may have its memory.
-ALWAYS_INLINE void erase_root(Rewriter *rewriter) {
+OUT_OF_LINE void finish_root(Rewriter *rewriter) {
   Instruction *root = rewriter->root;
   if (UNLIKELY(root->depth >= MAX_REWRITE_DEPTH)) weir_fail_endless(rewriter->function, root);
-  rewriter->builder.before = rewriter->builder.before == root ? root->next : rewriter->builder.before;
   erase_instruction(rewriter->function, root);
   if (rewriter->phase == WHILE_SELECTING) recycle_instruction(rewriter->function, root);
 }
 
-OUT_OF_LINE void finish_root(Rewriter *rewriter) { erase_root(rewriter); }
+static inline uint32_t memory_to_emit(const Instruction *root, uint32_t options) {
+  return options & WEIR_EMIT_ROOT_MEMORY ? root->memory : 0;
+}
+static inline uint32_t flags_to_emit(const Instruction *root, uint32_t options) {
+  return options & WEIR_EMIT_FLOAT_FLAGS ? root->flags & WEIR_FLOAT_FLAGS : 0;
+}
 
-ALWAYS_INLINE void emit_from_slots(Rewriter *rewriter, const uint16_t *at, bool replaces_root) {
+OUT_OF_LINE void emit_operation(Rewriter *rewriter, const uint16_t *at) {
   uint32_t options = at[EMIT_OPTIONS];
-  uint32_t memory = options & WEIR_EMIT_ROOT_MEMORY ? rewriter->root->memory : 0;
-  uint32_t flags = options & WEIR_EMIT_FLOAT_FLAGS ? rewriter->root->flags & WEIR_FLOAT_FLAGS : 0;
-  if (replaces_root) erase_root(rewriter);
   Instruction *built =
       emit_instruction(&rewriter->builder, (uint32_t)rewriter->slots[at[EMIT_OPCODE]], options & WEIR_EMIT_RESULTS,
                        rewriter->slots, at + EMIT_SOURCES, at[EMIT_COUNT]);
-  annotate(rewriter, built, memory, flags);
+  annotate(rewriter, built, memory_to_emit(rewriter->root, options), flags_to_emit(rewriter->root, options));
 }
 
-OUT_OF_LINE void emit_operation(Rewriter *rewriter, const uint16_t *at) { emit_from_slots(rewriter, at, false); }
-OUT_OF_LINE void replace_root(Rewriter *rewriter, const uint16_t *at) { emit_from_slots(rewriter, at, true); }
+// Moves the root's first operands to new memory at the place for building, and gives up its own.
+ALWAYS_INLINE Instruction *move_root(const Rewriter *rewriter, size_t operand_count) {
+  Function *function = rewriter->function;
+  Instruction *root = rewriter->root, *moved = allocate_instruction(function, operand_count);
+  memcpy(moved->operands, root->operands, WEIR_LEAST_ROOM * sizeof(Operand));
+  for (size_t index = 0; index < root->result_count; index++)
+    value_at(function->values.items, root, index)->definition = is_value(root->operands[index]) ? moved : NULL;
+  link_before(moved, rewriter->builder.before);
+  unlink_instruction(root);
+  root->state |= STATE_ERASED;
+  recycle_instruction(function, root);
+  return moved;
+}
+
+// The root becomes the instruction that gives its results. Only the operands that differ are dropped and set.
+OUT_OF_LINE void replace_root(Rewriter *rewriter, const uint16_t *at) {
+  Function *function = rewriter->function;
+  Instruction *root = rewriter->root;
+  const uint32_t options = at[EMIT_OPTIONS], opcode = (uint32_t)rewriter->slots[at[EMIT_OPCODE]];
+  const uint32_t memory = memory_to_emit(root, options), flags = flags_to_emit(root, options);
+  const size_t kept = options >> WEIR_EMIT_KEPT_SHIFT, count = at[EMIT_COUNT],
+               total = count + function->target->instructions[opcode].implicit_count;
+  if (UNLIKELY(root->depth >= MAX_REWRITE_DEPTH)) weir_fail_endless(function, root);
+  bool writes_register = root->result_count && !is_value(root->operands[0]);
+  drop_operands(function, root, kept);
+  for (size_t index = total; index < smaller(root->operand_count, WEIR_LEAST_ROOM); index++) root->operands[index] = 0;
+  if (total > WEIR_LEAST_ROOM || UNLIKELY(rewriter->builder.before != root)) root = move_root(rewriter, total);
+  start_instruction(&rewriter->builder, root, opcode, options & WEIR_EMIT_RESULTS, count);
+  set_inputs(function, root, rewriter->slots, at + EMIT_SOURCES, kept, count);
+  root->state |= writes_register;
+  annotate(rewriter, root, memory, flags);
+}
 
 OUT_OF_LINE void emit_list(const Rewriter *rewriter, const uint16_t *at) {
   const uint64_t *slots = rewriter->slots, memory = slots[at[LIST_MEMORY]], list = slots[at[LIST_OPERANDS]];

@@ -95,7 +95,7 @@ static void add_rule(Search *search, const uint32_t *leaf, Detour detour) {
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): as deep as a tree, which the description decides.
-static void explore(Search *search, uint32_t offset, Detour detour) {
+COLD static void explore(Search *search, uint32_t offset, Detour detour) {
   const uint32_t *tree = search->rewriter.program->tree, *node = tree + offset;
   for (; node != tree && weir_is_leaf(node) && search->nearest->count < MAX_NEAR_RULES; node = tree + node[WEIR_NEXT]) {
     if (detour.misses == search->allowed_misses) add_rule(search, node, detour);

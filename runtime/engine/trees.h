@@ -27,7 +27,7 @@ static inline Operand tested_operand(const Instruction *root, size_t place) {
 // Whether a pattern may take the definition in is asked only if some pattern would.
 ALWAYS_INLINE uint32_t definition_target(const Rewriter *rewriter, const uint32_t *node, const Instruction *definition,
                                          const Operand *operand) {
-  if (UNLIKELY(!definition)) return node[WEIR_OTHERWISE];
+  if (UNLIKELY(!definition) || !(node[WEIR_FILTER] & weir_filter_bit(definition->opcode))) return node[WEIR_OTHERWISE];
   const uint32_t *pair = node + WEIR_FIRST_PAIR, *end = pair + 2 * (size_t)node[WEIR_COUNT];
   do {
     if (pair[0] == definition->opcode) return can_fold(rewriter, *operand, definition) ? pair[1] : node[WEIR_OTHERWISE];

@@ -79,47 +79,64 @@ ALWAYS_INLINE Operand operand_to_emit(const Operand *operands, const uint16_t *s
   return operands[sources ? sources[index] : index];
 }
 
-// See weir_emit.
-ALWAYS_INLINE Instruction *emit_instruction(const Builder *builder, uint32_t opcode, size_t result_count,
-                                            const Operand *operands, const uint16_t *sources, size_t count) {
-  Function *function = builder->function;
-  const WeirTarget *target = function->target;
-  const WeirInstructionInfo *info = &target->instructions[opcode];
-  size_t index = 0, total = count + info->implicit_count;
-  Instruction *instruction = allocate_instruction(function, total);
-  Value *values = function->values.items;
+// Gives an instruction all but its place and its explicit operands.
+ALWAYS_INLINE void start_instruction(const Builder *builder, Instruction *instruction, uint32_t opcode,
+                                     size_t result_count, size_t count) {
+  const WeirTarget *target = builder->function->target;
+  const WeirInstructionInfo info = target->instructions[opcode];
+  const uint32_t flags = target->extras[info.extras].flags, origin = builder->origin;
+  const uint8_t depth = builder->depth;
   _Static_assert(STATE_PINNED == 1, "it is the truth of is_pinned");
   instruction->opcode = (uint16_t)opcode;
-  instruction->operand_count = (uint16_t)total;
+  instruction->operand_count = (uint16_t)(count + info.implicit_count);
   instruction->result_count = (uint16_t)result_count;
-  instruction->state = info->is_pinned;
-  instruction->depth = builder->depth;
-  instruction->flags = target->extras[info->extras].flags;
+  instruction->flags = flags;
   instruction->memory = 0;
-  instruction->origin = builder->origin;
-  link_before(instruction, builder->before);
-  for (; index < result_count; index++) {
-    Operand result = operand_to_emit(operands, sources, index);
-    instruction->operands[index] = as_use(result) | OPERAND_DEFINES;
-    if (LIKELY(is_value(result))) {
-      values[operand_index(result)].definition = instruction;
-    } else {
-      instruction->state |= STATE_PINNED;
-    }
-  }
-  for (size_t at = count; at < total; at++)
-    instruction->operands[at] = target->implicits[info->first_implicit + at - count];
-  for (; index < count; index++) {
+  instruction->origin = origin;
+  for (size_t at = 0; at < info.implicit_count; at++)
+    instruction->operands[count + at] = target->implicits[info.first_implicit + at];
+  instruction->state = info.is_pinned;
+  instruction->depth = depth;
+}
+
+// Sets the inputs from `index` up to `count`.
+ALWAYS_INLINE void set_inputs(Function *function, Instruction *instruction, const Operand *operands,
+                              const uint16_t *sources, size_t index, size_t count) {
+  for (Value *values = function->values.items; index < count; index++) {
     Operand input = instruction->operands[index] = operand_to_emit(operands, sources, index);
     if (UNLIKELY(has_use_flags(input))) {
       for (size_t at = index; at < count; at++) instruction->operands[at] = operand_to_emit(operands, sources, at);
       weir_finish_inputs(function, instruction, index, count);
-      break;
+      return;
     }
     value_among(values, input)->uses++;
   }
+}
+
+ALWAYS_INLINE void set_result(Value *values, Instruction *instruction, size_t index, Operand result) {
+  instruction->operands[index] = as_use(result) | OPERAND_DEFINES;
+  if (LIKELY(is_value(result))) {
+    values[operand_index(result)].definition = instruction;
+  } else {
+    instruction->state |= STATE_PINNED;
+  }
+}
+
+// See weir_emit.
+ALWAYS_INLINE Instruction *emit_instruction(const Builder *builder, uint32_t opcode, size_t result_count,
+                                            const Operand *operands, const uint16_t *sources, size_t count) {
+  Function *function = builder->function;
+  Instruction *instruction =
+      allocate_instruction(function, count + function->target->instructions[opcode].implicit_count);
+  link_before(instruction, builder->before);
+  start_instruction(builder, instruction, opcode, result_count, count);
+  for (size_t index = 0; index < result_count; index++)
+    set_result(function->values.items, instruction, index, operand_to_emit(operands, sources, index));
+  set_inputs(function, instruction, operands, sources, result_count, count);
   return instruction;
 }
+
+// ---- Erasing
 
 ALWAYS_INLINE void drop_use(Function *function, Value *value) {
   while (UNLIKELY(value->forward)) value = &function->values.items[value->forward];
@@ -128,12 +145,10 @@ ALWAYS_INLINE void drop_use(Function *function, Value *value) {
     PUSH(function->arena, function->unused, (uint32_t)(value - function->values.items));
 }
 
-// See weir_erase.
-ALWAYS_INLINE void erase_instruction(Function *function, Instruction *instruction) {
+// The operands from `index` on no longer count as uses or definitions.
+ALWAYS_INLINE void drop_operands(Function *function, const Instruction *instruction, size_t index) {
   Value *values = function->values.items;
-  unlink_instruction(instruction);
-  instruction->state |= STATE_ERASED;
-  for (size_t index = 0, count = instruction->operand_count; index < count; index++) {
+  for (size_t count = instruction->operand_count; index < count; index++) {
     Operand operand = instruction->operands[index];
     if (!is_value(operand)) continue;
     Value *value = &values[operand_index(operand)];
@@ -143,6 +158,13 @@ ALWAYS_INLINE void erase_instruction(Function *function, Instruction *instructio
       drop_use(function, value);
     }
   }
+}
+
+// See weir_erase.
+ALWAYS_INLINE void erase_instruction(Function *function, Instruction *instruction) {
+  unlink_instruction(instruction);
+  instruction->state |= STATE_ERASED;
+  drop_operands(function, instruction, 0);
 }
 
 #endif

@@ -221,7 +221,11 @@ void weir_record_operand(Value *values, Instruction *instruction, Operand operan
 
 void weir_insert(const Builder *builder, Instruction *instruction) {
   Value *values = builder->function->values.items;
+  bool is_generic = has_property(builder->function, instruction, WEIR_IS_GENERIC);
   for (uint32_t index = 0; index < instruction->operand_count; index++) {
+    // Selection moves uses, and the operands that stay keep their flags.
+    if (is_generic && is_value(instruction->operands[index]))
+      instruction->operands[index] &= ~(Operand)(OPERAND_KILLED | OPERAND_DEAD);
     weir_record_operand(values, instruction, instruction->operands[index]);
     if (index < instruction->result_count && !is_value(instruction->operands[index]))
       instruction->state |= STATE_PINNED;

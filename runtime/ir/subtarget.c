@@ -105,7 +105,7 @@ static void decide_settings(Subtarget *subtarget) {
   }
 }
 
-bool weir_subtarget_open(Subtarget *subtarget, const WeirTarget *target, Text processor, Text features) {
+COLD bool weir_subtarget_open(Subtarget *subtarget, const WeirTarget *target, Text processor, Text features) {
   int32_t index = processor.length ? FIND_RECORD(target, processors, processor) : 0;
   if (index == NOT_FOUND) return false;
   *subtarget = (Subtarget){.target = target};

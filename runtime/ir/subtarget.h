@@ -4,6 +4,7 @@
 
 #include "runtime/ir/features.h"
 #include "runtime/ir/operand.h"
+#include "runtime/support/inline.h"
 #include "runtime/support/text.h"
 #include "weir/tables.h"
 

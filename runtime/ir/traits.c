@@ -43,7 +43,7 @@ static size_t specificity(const WeirTarget *target, const WeirTraitInfo *info) {
 // What is refused only through another host is handled through this one.
 static const WeirTraitInfo for_another_host = {0};
 
-const WeirTraitInfo *weir_find_trait(const WeirTarget *target, Trait trait, const char *host) {
+COLD const WeirTraitInfo *weir_find_trait(const WeirTarget *target, Trait trait, const char *host) {
   const WeirTraitInfo *best = NULL;
   for (uint32_t index = 0; index < target->count.traits; index++) {
     const WeirTraitInfo *info = &target->traits[index];

@@ -7,13 +7,18 @@
 
 enum { MAX_TYPE_INDICES = 8 };
 
+// What the walk has met of a value.
+typedef struct Seen {
+  uint32_t uses;
+  uint32_t place;  // 1 + the block of its definition, or 0
+} Seen;
+
 typedef struct Verifier {
   Function *function;
   const WeirTarget *target;
   Stage stage;
   const Instruction *instruction;
-  uint32_t *uses;
-  bool *is_defined;  // by an instruction that the walk has passed
+  Seen *seen;
   Predecessors predecessors;
   uint32_t *listed;  // by block: the stamp of the last list of blocks that had it
   uint32_t stamp;
@@ -21,7 +26,7 @@ typedef struct Verifier {
 } Verifier;
 
 #define REQUIRE(condition, ...) \
-  ((condition) ? (void)0 : weir_fail(verifier->function, verifier->instruction, __VA_ARGS__))
+  (LIKELY(condition) ? (void)0 : weir_fail(verifier->function, verifier->instruction, __VA_ARGS__))
 
 // ---- Operands against the declaration
 
@@ -29,7 +34,7 @@ static const char *name_of(const Verifier *verifier) {
   return target_string(verifier->target, info_of(verifier->function, verifier->instruction)->name);
 }
 
-static const WeirOperandInfo *declared_operand(const Verifier *verifier, uint32_t index) {
+OUT_OF_LINE const WeirOperandInfo *declared_operand(const Verifier *verifier, uint32_t index) {
   const Instruction *instruction = verifier->instruction;
   const WeirInstructionInfo *info = info_of(verifier->function, instruction);
   const WeirOperandInfo *declared = &verifier->target->operands[info->first_operand];
@@ -40,7 +45,7 @@ static const WeirOperandInfo *declared_operand(const Verifier *verifier, uint32_
   return info->properties & WEIR_IS_VARIADIC ? &declared[info->operand_count - 1] : NULL;
 }
 
-static void check_counts(const Verifier *verifier) {
+OUT_OF_LINE void check_counts(const Verifier *verifier) {
   const Instruction *instruction = verifier->instruction;
   const WeirInstructionInfo *info = info_of(verifier->function, instruction);
   uint32_t inputs = info->operand_count - info->result_count, given = 0;
@@ -55,11 +60,11 @@ static void check_counts(const Verifier *verifier) {
           "%s has %u inputs here, and should have %u", name_of(verifier), given, inputs);
 }
 
-static void check_generic_operand(const Verifier *verifier, uint32_t index, WeirType types[MAX_TYPE_INDICES]) {
-  const WeirOperandInfo *declared = declared_operand(verifier, index);
+// For one that is not a register with a type index.
+OUT_OF_LINE void check_other_operand(const Verifier *verifier, const WeirOperandInfo *declared, uint32_t index) {
   Operand operand = verifier->instruction->operands[index];
   WeirType type = type_of(verifier->function, operand);
-  if (!declared || declared->role == WEIR_ROLE_OTHER) return;
+  if (declared->role == WEIR_ROLE_OTHER) return;
   if (declared->role >= WEIR_ROLE_IMMEDIATE) {
     REQUIRE(operand_kind(operand) == OPERAND_IMMEDIATE || operand_kind(operand) == OPERAND_WIDE,
             "'%s' of %s must be an immediate", target_string(verifier->target, declared->name), name_of(verifier));
@@ -67,16 +72,35 @@ static void check_generic_operand(const Verifier *verifier, uint32_t index, Weir
   }
   REQUIRE(type, "operand %u must be a virtual register with a type", index);
   if (declared->role == WEIR_ROLE_FIXED_TYPE) REQUIRE(type == declared->detail, "operand %u has the wrong type", index);
-  if (declared->role != WEIR_ROLE_TYPE_INDEX || verifier->instruction->opcode == G_JOIN) return;
-  WeirType *expected = &types[declared->detail % MAX_TYPE_INDICES];
-  REQUIRE(!*expected || *expected == type, "the type of operand %u differs from an earlier one's", index);
-  *expected = type;
 }
 
-static void check_sizes(const Verifier *verifier) {
+ALWAYS_INLINE void check_type(const Verifier *verifier, const WeirOperandInfo *declared, size_t index, WeirType type,
+                              WeirType types[MAX_TYPE_INDICES]) {
+  if (UNLIKELY(declared->role != WEIR_ROLE_TYPE_INDEX || !type)) {
+    check_other_operand(verifier, declared, (uint32_t)index);
+    return;
+  }
+  WeirType *expected = &types[declared->detail % MAX_TYPE_INDICES], earlier = *expected;
+  *expected = type;
+  REQUIRE(earlier == type || !earlier || verifier->instruction->opcode == G_JOIN,
+          "the type of operand %u differs from an earlier one's", (unsigned)index);
+}
+
+OUT_OF_LINE void check_irregular(const Verifier *verifier) {
+  const Instruction *instruction = verifier->instruction;
+  WeirType types[MAX_TYPE_INDICES] = {0};
+  if (instruction->opcode == FOREIGN_GENERIC) return;
+  check_counts(verifier);
+  for (uint32_t index = 0; index < instruction->operand_count; index++) {
+    const WeirOperandInfo *declared = declared_operand(verifier, index);
+    if (declared)
+      check_type(verifier, declared, index, type_of(verifier->function, instruction->operands[index]), types);
+  }
+}
+
+OUT_OF_LINE void check_sizes(const Verifier *verifier) {
   const Instruction *instruction = verifier->instruction;
   uint32_t opcode = instruction->opcode;
-  if (opcode < G_MERGE_VALUES || (opcode > G_SLICE && opcode != G_ZEXT && opcode != G_SEXT)) return;
   REQUIRE(instruction->result_count && input_count(instruction), "this needs a result and an input");
   WeirType to = type_of(verifier->function, instruction->operands[0]),
            from = type_of(verifier->function, inputs_of(instruction)[0]);
@@ -91,7 +115,7 @@ static void check_sizes(const Verifier *verifier) {
   }
 }
 
-static void check_predicate(const Verifier *verifier) {
+OUT_OF_LINE void check_predicate(const Verifier *verifier) {
   int64_t predicate = integer_of(verifier->function, verifier->instruction->operands[1]);
   bool is_integer = verifier->instruction->opcode == G_ICMP;
   REQUIRE(
@@ -102,7 +126,7 @@ static void check_predicate(const Verifier *verifier) {
           "the result and the operands have different numbers of elements");
 }
 
-static void check_shuffle(const Verifier *verifier) {
+OUT_OF_LINE void check_shuffle(const Verifier *verifier) {
   const Operand *operands = verifier->instruction->operands;
   WeirType to = type_of(verifier->function, operands[0]), from = type_of(verifier->function, operands[1]);
   REQUIRE(operand_kind(operands[3]) == OPERAND_SHUFFLE, "the last operand must be a shuffle mask");
@@ -114,13 +138,13 @@ static void check_shuffle(const Verifier *verifier) {
     REQUIRE(mask[1 + index] + 1 <= 2 * weir_length(from), "element %u of the mask lies outside the inputs", index);
 }
 
-static void check_width(const Verifier *verifier) {
+OUT_OF_LINE void check_width(const Verifier *verifier) {
   const Operand *operands = verifier->instruction->operands;
   uint32_t bits = weir_element_bits(type_of(verifier->function, operands[0]));
   REQUIRE((uint64_t)integer_of(verifier->function, operands[2]) - 1 < bits, "the width must be from 1 to %u", bits);
 }
 
-static void check_access(const Verifier *verifier) {
+OUT_OF_LINE void check_access(const Verifier *verifier) {
   const Instruction *instruction = verifier->instruction;
   const Memory *memory = &verifier->function->memories.items[instruction->memory];
   uint32_t properties = info_of(verifier->function, instruction)->properties;
@@ -139,8 +163,11 @@ static void check_access(const Verifier *verifier) {
 }
 
 // What the declaration cannot say.
-static void check_immediates(const Verifier *verifier) {
-  switch (verifier->instruction->opcode) {
+ALWAYS_INLINE void check_meaning(const Verifier *verifier, uint32_t opcode, uint32_t properties) {
+  if (opcode >= G_MERGE_VALUES && opcode <= G_SLICE) check_sizes(verifier);
+  switch (opcode) {
+    case G_ZEXT:
+    case G_SEXT: check_sizes(verifier); break;
     case G_ICMP:
     case G_FCMP: check_predicate(verifier); break;
     case G_SHUFFLE_VECTOR: check_shuffle(verifier); break;
@@ -152,22 +179,11 @@ static void check_immediates(const Verifier *verifier) {
     case G_SEXTLOAD:
     case G_STORE: check_access(verifier); break;
     default:
-      if (has_property(verifier->function, verifier->instruction, WEIR_IS_ATOMIC)) check_access(verifier);
+      if (properties & WEIR_IS_ATOMIC) check_access(verifier);
   }
 }
 
-static void check_generic(const Verifier *verifier) {
-  const Instruction *instruction = verifier->instruction;
-  WeirType types[MAX_TYPE_INDICES] = {0};
-  REQUIRE(verifier->stage < STAGE_SELECTED, "a generic instruction is left after selection");
-  if (instruction->opcode == FOREIGN_GENERIC) return;
-  check_counts(verifier);
-  for (uint32_t index = 0; index < instruction->operand_count; index++) check_generic_operand(verifier, index, types);
-  check_sizes(verifier);
-  check_immediates(verifier);
-}
-
-static void check_classes(const Verifier *verifier) {
+OUT_OF_LINE void check_classes(const Verifier *verifier) {
   const WeirTarget *target = verifier->target;
   Declared all = declared_operands(verifier->function, verifier->instruction);
   for (uint32_t index = 0; index < smaller(all.count, verifier->instruction->operand_count); index++) {
@@ -182,7 +198,7 @@ static void check_classes(const Verifier *verifier) {
 }
 
 // Every register of the value's class must have the sub-register that an operand names.
-static void check_subregisters(const Verifier *verifier) {
+OUT_OF_LINE void check_subregisters(const Verifier *verifier) {
   const WeirTarget *target = verifier->target;
   for (uint32_t index = 0; index < verifier->instruction->operand_count; index++) {
     Operand operand = verifier->instruction->operands[index];
@@ -213,7 +229,7 @@ static void check_copied_sizes(const Verifier *verifier) {
           "this copies %u bits to %u, and names no sub-register", sides[1]->bits, sides[0]->bits);
 }
 
-static void check_copy(const Verifier *verifier) {
+OUT_OF_LINE void check_copy(const Verifier *verifier) {
   const Instruction *copy = verifier->instruction;
   REQUIRE(copy->result_count == 1 && input_count(copy) && is_any_register(copy->operands[1]),
           "a copy is from one register to another");
@@ -256,11 +272,11 @@ static void number_dominator_tree(Verifier *verifier) {
   }
 }
 
-static void check_use(const Verifier *verifier, uint32_t index) {
+// For a use that does not follow its definition in the same block.
+OUT_OF_LINE void check_far_use(const Verifier *verifier, uint32_t index) {
   const Instruction *instruction = verifier->instruction;
   Operand operand = resolve(verifier->function, instruction->operands[index]);
   const Instruction *definition = value_of(verifier->function, operand)->definition;
-  verifier->uses[operand_index(operand)]++;
   if (operand & OPERAND_UNDEFINED && !has_property(verifier->function, instruction, WEIR_IS_GENERIC)) return;
   REQUIRE(definition, "operand %u has no definition", index);
   if (has_property(verifier->function, instruction, WEIR_IS_MODULE_LEVEL) ||
@@ -268,18 +284,15 @@ static void check_use(const Verifier *verifier, uint32_t index) {
     return;  // Such an instruction has no place in the function.
   }
   uint32_t block = is_phi(instruction) ? operand_index(instruction->operands[index + 1]) : instruction->block;
-  bool is_earlier = is_phi(instruction) || definition->block != block || verifier->is_defined[operand_index(operand)];
+  bool is_earlier = is_phi(instruction) || definition->block != block ||
+                    (verifier->seen[operand_index(operand)].place && definition != instruction);
   REQUIRE(is_earlier && dominates(verifier, definition->block, block),
           "operand %u is used where its definition may not have run", index);
 }
 
-static void check_definition(const Verifier *verifier, uint32_t index) {
-  Operand operand = verifier->instruction->operands[index];
-  const Value *value = value_of(verifier->function, operand);
+OUT_OF_LINE void check_result(const Verifier *verifier, uint32_t index) {
+  const Value *value = value_of(verifier->function, verifier->instruction->operands[index]);
   Stage stage = verifier->stage;
-  REQUIRE(!verifier->is_defined[operand_index(operand)] && value->definition == verifier->instruction,
-          "result %u has another definition", index);
-  verifier->is_defined[operand_index(operand)] = true;
   if (!value->uses || value->foreign_class) return;
   REQUIRE(stage != STAGE_LEGALIZED || !has_property(verifier->function, verifier->instruction, WEIR_IS_GENERIC) ||
               is_register_type(verifier->target, value->type),
@@ -287,7 +300,39 @@ static void check_definition(const Verifier *verifier, uint32_t index) {
   REQUIRE(stage != STAGE_SELECTED || value->register_class, "result %u has no class", index);
 }
 
-static void check_phi(Verifier *verifier) {
+OUT_OF_LINE void check_use(const Verifier *verifier, uint32_t index) {
+  if (!is_value_use(verifier->instruction->operands[index])) return;
+  verifier->seen[operand_index(resolve(verifier->function, verifier->instruction->operands[index]))].uses++;
+  check_far_use(verifier, index);
+}
+
+// With `declared`, it checks the types too.
+ALWAYS_INLINE void check_operands(const Verifier *verifier, const Instruction *instruction,
+                                  const WeirOperandInfo *declared) {
+  Value *values = verifier->function->values.items;
+  const uint32_t here = is_phi(instruction) ? UINT32_MAX : 1 + instruction->block;
+  Seen *seen = verifier->seen;
+  WeirType types[MAX_TYPE_INDICES] = {0};
+  for (size_t index = 0, count = instruction->operand_count; index < count; index++) {
+    Operand operand = instruction->operands[index];
+    const Value *value = value_among(values, operand);
+    if (declared) check_type(verifier, &declared[index], index, value->type, types);
+    if ((uint32_t)operand == OPERAND_VALUE && seen[operand_index(operand)].place == here && !value->forward &&
+        value->definition != instruction) {
+      seen[operand_index(operand)].uses++;
+    } else if (is_value_definition(operand)) {
+      REQUIRE(!seen[operand_index(operand)].place && value->definition == instruction,
+              "result %u has another definition", (unsigned)index);
+      seen[operand_index(operand)].place = 1 + instruction->block;
+      if (UNLIKELY(verifier->stage)) check_result(verifier, (uint32_t)index);
+    } else if (is_any_register(operand)) {
+      if (declared && operand & OPERAND_IMPLICIT) check_counts(verifier);
+      check_use(verifier, (uint32_t)index);
+    }
+  }
+}
+
+OUT_OF_LINE void check_phi(Verifier *verifier) {
   const Instruction *phi = verifier->instruction;
   verifier->stamp++;
   REQUIRE(phi->previous->opcode == SENTINEL || is_phi(phi->previous), "a phi must come before all else in its block");
@@ -308,7 +353,7 @@ static void check_phi(Verifier *verifier) {
   }
 }
 
-static void check_branch_targets(Verifier *verifier) {
+OUT_OF_LINE void check_branch_targets(Verifier *verifier) {
   const Instruction *branch = verifier->instruction;
   const Block *block = block_at(verifier->function, branch->block);
   if (branch->opcode == G_BR || branch->opcode == G_BRCOND)
@@ -323,33 +368,46 @@ static void check_branch_targets(Verifier *verifier) {
   }
 }
 
-static void check_instruction(Verifier *verifier, const Instruction *instruction) {
-  const Function *function = verifier->function;
-  verifier->instruction = instruction;
-  if (is_phi(instruction)) check_phi(verifier);
-  if (has_property(function, instruction, WEIR_IS_GENERIC)) check_generic(verifier);
+OUT_OF_LINE void check_member(const Verifier *verifier) {
+  char name[MAX_NAME_SIZE];
+  REQUIRE(weir_member_name(verifier->function, verifier->instruction, name),
+          "the operands name no member of this family");
+}
+
+OUT_OF_LINE void check_other_instruction(const Verifier *verifier, const Instruction *instruction,
+                                         uint32_t properties) {
+  if (properties & WEIR_IS_GENERIC) check_irregular(verifier);
   if (instruction->opcode == COPY) check_copy(verifier);
-  if (has_property(function, instruction, WEIR_IS_FAMILY)) {
-    char name[MAX_NAME_SIZE];
-    REQUIRE(weir_member_name(function, instruction, name), "the operands name no member of this family");
-  }
+  if (properties & WEIR_IS_FAMILY) check_member(verifier);
   if (verifier->stage == STAGE_SELECTED) check_classes(verifier);
   if (verifier->stage == STAGE_SELECTED) check_subregisters(verifier);
-  if (has_property(function, instruction, WEIR_IS_TERMINATOR)) check_branch_targets(verifier);
-  for (uint32_t index = 0; index < instruction->operand_count; index++) {
-    if (is_value_use(instruction->operands[index])) check_use(verifier, index);
+  check_operands(verifier, instruction, NULL);
+}
+
+// Most are generic, and have just the operands that are declared.
+ALWAYS_INLINE void check_instruction(Verifier *verifier, const Instruction *instruction) {
+  const WeirInstructionInfo *info = &verifier->target->instructions[instruction->opcode];
+  const uint32_t properties = info->properties;
+  verifier->instruction = instruction;
+  if (is_phi(instruction)) check_phi(verifier);
+  REQUIRE(!(properties & WEIR_IS_GENERIC) || verifier->stage < STAGE_SELECTED,
+          "a generic instruction is left after selection");
+  if (properties & WEIR_IS_GENERIC && instruction->operand_count == info->operand_count &&
+      instruction->result_count == info->result_count) {
+    check_operands(verifier, instruction, &verifier->target->operands[info->first_operand]);
+  } else {
+    check_other_instruction(verifier, instruction, properties);
   }
-  for (uint32_t index = 0; index < instruction->operand_count; index++) {
-    if (is_value_definition(instruction->operands[index])) check_definition(verifier, index);
-  }
+  if (properties & WEIR_IS_GENERIC) check_meaning(verifier, instruction->opcode, properties);
+  if (properties & WEIR_IS_TERMINATOR) check_branch_targets(verifier);
 }
 
 static void check_use_counts(Verifier *verifier) {
-  for (uint32_t index = 1; index < verifier->function->values.count; index++) {
-    const Value *value = &verifier->function->values.items[index];
-    verifier->instruction = value->definition;
-    REQUIRE(value->uses == verifier->uses[index], "a value has %u uses, and %u are recorded", verifier->uses[index],
-            value->uses);
+  const Value *values = verifier->function->values.items;
+  for (uint32_t index = 1, count = verifier->function->values.count; index < count; index++) {
+    if (values[index].uses == verifier->seen[index].uses) continue;
+    weir_fail(verifier->function, values[index].definition, "a value has %u uses, and %u are recorded",
+              verifier->seen[index].uses, values[index].uses);
   }
 }
 
@@ -359,8 +417,7 @@ static void verify(void *argument) {
   Function *function = verifier->function;
   uint32_t ordered = function->order.count, blocks = function->blocks.count;
   if (!blocks) return;
-  verifier->uses = NEW_ARRAY(function->arena, uint32_t, function->values.count);
-  verifier->is_defined = NEW_ARRAY(function->arena, bool, function->values.count);
+  verifier->seen = NEW_ARRAY(function->arena, Seen, function->values.count);
   verifier->listed = NEW_ARRAY(function->arena, uint32_t, blocks);
   verifier->entered = NEW_ARRAY(function->arena, uint32_t, blocks);
   verifier->left = NEW_ARRAY(function->arena, uint32_t, blocks);

@@ -16,11 +16,10 @@ typedef struct Constrainer {
 // ---- Classes
 
 // Narrows the value's class to lie within the wanted one, if there is such a class of its bank and size.
-ALWAYS_INLINE bool try_narrow(const Rewriter *rewriter, Value *value, size_t wanted) {
-  const Dispatch *dispatch = rewriter->dispatch;
-  size_t count = dispatch->target->count.classes,
-         usual = count + dispatch->default_classes[value->type_index][value->bank];
-  uint8_t narrowed = dispatch->narrowed[(value->register_class ? value->register_class : usual) * count + wanted];
+ALWAYS_INLINE bool try_narrow(const Rewriter *rewriter, const Dispatch *dispatch, Value *value, size_t wanted,
+                              size_t row) {
+  size_t usual = dispatch->default_columns[value->type_index][value->bank], own = value->register_class;
+  uint8_t narrowed = dispatch->narrowed[row + (own | (usual & -(size_t)!own))];  // which takes no branch
   if (UNLIKELY(!narrowed)) {
     if (value->register_class || !wanted || !weir_suits_class(rewriter->function, value, (uint32_t)wanted))
       return false;
@@ -35,7 +34,9 @@ static bool try_narrow_operand(const Constrainer *constrainer, Operand operand, 
   Function *function = constrainer->function;
   Value *value = value_of(function, operand);
   if (operand_detail(operand)) return false;
-  if (try_narrow(constrainer->rewriter, value, wanted)) return true;
+  if (try_narrow(constrainer->rewriter, constrainer->rewriter->dispatch, value, wanted,
+                 narrowing_row(function->target, wanted)))
+    return true;
   if (is_in_other_bank(function->target, value, wanted) || !weir_has_other_size(function, value, wanted)) return false;
   if (value->definition != constrainer->instruction) function->context->failure.other = value->definition;
   weir_fail(function, constrainer->instruction, "a value of %u bits cannot be in class %s", weir_bits(value->type),
@@ -192,14 +193,16 @@ ALWAYS_INLINE void constrain_operand(Constrainer *constrainer, const WeirOperand
 }
 
 // Whether the operand needs no more than to have its class narrowed, which this then does.
-ALWAYS_INLINE bool try_take_as_it_is(const Rewriter *rewriter, Operand operand, OperandEntry entry) {
+ALWAYS_INLINE bool try_take_as_it_is(const Rewriter *rewriter, const Dispatch *dispatch, Value *values, Operand operand,
+                                     const OperandEntry *entry) {
   if (((uint32_t)operand & ~(uint32_t)OPERAND_DEFINES) != OPERAND_VALUE)
-    return !entry.is_choice &&
-           (!entry.register_class || !(is_value(operand) || operand_kind(operand) == OPERAND_IMMEDIATE ||
-                                       operand_kind(operand) == OPERAND_WIDE));
-  Value *value = value_of(rewriter->function, operand);
-  if (entry.is_choice && value->definition && value->definition->opcode == G_CONSTANT) return false;
-  return try_narrow(rewriter, value, entry.register_class) || (!entry.register_class && !entry.is_choice);
+    return !entry->is_choice &&
+           (!entry->register_class || !(is_value(operand) || operand_kind(operand) == OPERAND_IMMEDIATE ||
+                                        operand_kind(operand) == OPERAND_WIDE));
+  Value *value = &values[operand_index(operand)];
+  if (entry->is_choice && value->definition && value->definition->opcode == G_CONSTANT) return false;
+  return try_narrow(rewriter, dispatch, value, entry->register_class, entry->row) ||
+         (!entry->register_class && !entry->is_choice);
 }
 
 // From the operand at `index` on, of which that one needs more.
@@ -211,7 +214,8 @@ OUT_OF_LINE void constrain_from(Rewriter *rewriter, Instruction *instruction, De
   for (size_t count = smaller(declared.count, instruction->operand_count); index < count;) {
     constrain_operand(&constrainer, &declared.operands[index], index);
     do index += entries[index].step;
-    while (index < count && try_take_as_it_is(rewriter, instruction->operands[index], entries[index]));
+    while (index < count && try_take_as_it_is(rewriter, rewriter->dispatch, function->values.items,
+                                              instruction->operands[index], &entries[index]));
   }
 }
 
@@ -238,10 +242,12 @@ __attribute__((always_inline)) inline void weir_constrain(Rewriter *rewriter, In
     if (!function->target->is_typed) constrain_member(rewriter, instruction);
     return;
   }
-  const OperandEntry *entries = rewriter->dispatch->operands + info->first_operand;
+  const Dispatch *dispatch = rewriter->dispatch;
+  const OperandEntry *entries = dispatch->operands + info->first_operand;
+  Value *values = function->values.items;
   for (size_t index = 0, count = smaller(info->operand_count, instruction->operand_count); index < count;
        index += entries[index].step) {
-    if (LIKELY(try_take_as_it_is(rewriter, instruction->operands[index], entries[index]))) continue;
+    if (LIKELY(try_take_as_it_is(rewriter, dispatch, values, instruction->operands[index], &entries[index]))) continue;
     constrain_from(rewriter, instruction,
                    (Declared){function->target->operands + info->first_operand, info->operand_count}, entries, index);
     return;

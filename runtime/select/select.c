@@ -65,7 +65,7 @@ ALWAYS_INLINE bool try_drop_dead(Function *function, Instruction *instruction) {
 
 ALWAYS_INLINE Instruction *finish_instruction(Rewriter *rewriter, Instruction *instruction) {
   if (instruction->opcode >= rewriter->dispatch->generic_end) weir_constrain(rewriter, instruction);
-  if (rewriter->function->target->localizes) localize_inputs(rewriter->function, instruction);
+  if (instruction->block && rewriter->function->target->localizes) localize_inputs(rewriter->function, instruction);
   return instruction->previous;
 }
 

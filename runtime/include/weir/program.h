@@ -26,7 +26,7 @@ enum { WEIR_RULE_SETS(WEIR_DECLARE_RULE_SET) WEIR_BUILT_IN_SET_COUNT };
 
 // Tree nodes, in 32-bit words. Offset 0 means that no rule fits. The low byte of the first word is the kind.
 //   TYPE, BANK, IMMEDIATE, FEATURE:  kind and place, count, otherwise, lowest key, count targets
-//   DEFINITION:                      kind and place, count, otherwise, count pairs of opcode and target
+//   DEFINITION:                      kind and place, count, otherwise, filter, count pairs of opcode and target
 //   TRY:                             kind and parameter, rule, the node to go on with if the code rejects, code
 //   ANSWER:                          kind, rule, answer
 // A place is a feature, or 2 * index for a result, or 2 * index + 1 for an input. Above it, the top byte is 1 + the
@@ -39,7 +39,8 @@ enum { WEIR_NODES(WEIR_DECLARE_NODE) };
 _Static_assert(WEIR_NODE_ANSWER == WEIR_NODE_TRY + 1 && WEIR_NODE_DEFINITION < WEIR_NODE_TRY, "the leaves come last");
 
 // The words of a node.
-enum { WEIR_HEAD, WEIR_COUNT, WEIR_OTHERWISE, WEIR_LOWEST_KEY, WEIR_FIRST_TARGET, WEIR_FIRST_PAIR = WEIR_LOWEST_KEY };
+enum { WEIR_HEAD, WEIR_COUNT, WEIR_OTHERWISE, WEIR_LOWEST_KEY, WEIR_FIRST_TARGET };
+enum { WEIR_FILTER = WEIR_LOWEST_KEY, WEIR_FIRST_PAIR };
 enum { WEIR_RULE = 1, WEIR_NEXT, WEIR_CODE, WEIR_ANSWER = WEIR_NEXT, WEIR_TRY_LENGTH = WEIR_CODE + 1 };
 
 static inline uint32_t weir_node_head(uint32_t kind, uint32_t place, uint32_t operand) {
@@ -51,6 +52,9 @@ static inline uint32_t weir_node_operand(const uint32_t *node) { return node[WEI
 static inline uint32_t weir_leaf_parameter(const uint32_t *leaf) { return leaf[WEIR_HEAD] >> 8; }
 static inline int weir_is_leaf(const uint32_t *node) { return weir_node_kind(node) >= WEIR_NODE_TRY; }
 static inline int weir_is_sparse(const uint32_t *node) { return weir_node_kind(node) == WEIR_NODE_DEFINITION; }
+
+// The filter of a sparse switch has this bit for each of its keys.
+static inline uint32_t weir_filter_bit(uint32_t key) { return 1U << key % 32; }
 
 // Which word of a switch holds the target of the branch with this index.
 static inline uint32_t weir_target_word(const uint32_t *node, uint32_t index) {
@@ -94,8 +98,14 @@ enum {
   WEIR_NEAR_CONSTANTS = 0x4000,  // how many have slots
 };
 
-// The options of an EMIT: the number of its results, and what it takes from the root.
-enum { WEIR_EMIT_RESULTS = 0xff, WEIR_EMIT_ROOT_MEMORY = 0x100, WEIR_EMIT_FLOAT_FLAGS = 0x200 };
+// The options of an EMIT: the number of its results, and what it takes from the root. Above those, a REPLACE_ROOT
+// has the number of its first operands that are the root's, in the same places.
+enum {
+  WEIR_EMIT_RESULTS = 0xff,
+  WEIR_EMIT_ROOT_MEMORY = 0x100,
+  WEIR_EMIT_FLOAT_FLAGS = 0x200,
+  WEIR_EMIT_KEPT_SHIFT = 10
+};
 enum {
   WEIR_FLOAT_FLAGS = WEIR_FLAG_NNAN | WEIR_FLAG_NINF | WEIR_FLAG_NSZ | WEIR_FLAG_ARCP | WEIR_FLAG_CONTRACT |
                      WEIR_FLAG_AFN | WEIR_FLAG_REASSOC | WEIR_FLAG_NOFPEXCEPT

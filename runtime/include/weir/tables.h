@@ -14,6 +14,9 @@ enum { WEIR_TABLE_FORMAT = 3 };
 enum { WEIR_MAX_FEATURES = 1024, WEIR_MAX_BANKS = 31, WEIR_MAX_CLASSES = 255, WEIR_MAX_NAMED_TYPES = 127 };
 enum { WEIR_MAX_LIMITS = 64, WEIR_TYPE_SLOTS = 256 };
 
+// So many bytes can be read from the start of any string.
+enum { WEIR_STRING_PADDING = 32 };
+
 // A list of numbers: where it starts in the table `numbers`, and its length.
 typedef struct WeirList {
   uint32_t first, count;
