@@ -82,11 +82,15 @@ static void report_pair(Auditor *auditor, const Rule *rule, const char *problem,
 
 static bool hides(const Rule *earlier, const Rule *rule) { return !earlier->may_give_up && is_within(rule, earlier); }
 
+// Nobody wrote a swapped rule, so it is held against no other. Nor is a derived rule blamed for being overridden.
 static bool can_fire(const Model *model, Rule *const *first, Rule *const *rule) {
+  bool may_be_reached = (*rule)->is_reached;
+  if ((*rule)->clause->is_derived) return true;
   for (Rule *const *earlier = first; earlier < rule; earlier++) {
-    if (hides(*earlier, *rule)) return false;
+    if ((*earlier)->is_swapped && may_overlap(model, *earlier, *rule)) may_be_reached = true;
+    if (!(*earlier)->is_swapped && hides(*earlier, *rule)) return false;
   }
-  return (*rule)->is_reached && may_overlap(model, *rule, *rule);
+  return may_be_reached && may_overlap(model, *rule, *rule);
 }
 
 static void report_hidden(Auditor *auditor, Rule *const *first, Rule *const *rule) {
@@ -111,6 +115,9 @@ static bool do_the_same(const Rule *a, const Rule *b) {
 static void check_crossings(Auditor *auditor, Rule *const *first, Rule *const *rule) {
   const Model *model = auditor->model;
   for (Rule *const *earlier = first; earlier < rule; earlier++) {
+    if ((*earlier)->is_swapped || (*rule)->is_swapped ||
+        ((*rule)->clause->is_derived && (*earlier)->clause->is_derived))
+      continue;
     if (precedes(*earlier, *rule) || hides(*earlier, *rule) || !may_overlap(model, *earlier, *rule)) continue;
     if ((*earlier)->location.source->is_library != (*rule)->location.source->is_library || do_the_same(*earlier, *rule))
       continue;

@@ -156,6 +156,25 @@ static void match_float(Compiler *compiler, Subject subject, Node *number) {
                (uint64_t[]){(uint64_t)number->number}, 1);
 }
 
+// From here on the subject is the number, as after `constant`.
+static void match_range(Compiler *compiler, Subject *subject, const Node *operand) {
+  uint32_t range = operand_range(compiler->model, operand->record);
+  Location at = operand->location;
+  if (!range)
+    fail(compiler->generator, at, "%s has alternatives, and only a range is a pattern", operand->record->name);
+  match_constant(compiler, subject, at);
+  Item distance = subject->item;
+  if (weir_range_lowest(range)) {
+    distance = new_slot(compiler, KIND_INTEGER, at);
+    PUT(compiler, WEIR_OP_SUBTRACT, distance.source, subject->item.source,
+        constant_item(compiler, KIND_INTEGER, weir_range_lowest(range), at).source);
+  }
+  PUT(compiler, WEIR_OP_JUMP_IF_OVERLAP, distance.source,
+      constant_item(compiler, KIND_INTEGER, ~weir_range_mask(range), at).source);
+  put_jump(compiler, subject->mismatch);
+  note_condition(compiler, subject, operand->record->name);
+}
+
 static const char *choices_text(Compiler *compiler, const Node *choices) {
   return node_text(compiler->generator, choices->children.count == 1 ? child_at(choices, 0) : choices);
 }
@@ -332,6 +351,8 @@ static void match_qualifiers(Compiler *compiler, Subject subject, const Node *qu
     Node *part = child_at(qualified, index);
     if (is_named(part, NODE_WORD, "constant")) {
       match_constant(compiler, &subject, part->location);
+    } else if (is_record(part, RECORD_OPERAND)) {
+      match_range(compiler, &subject, part);
     } else {
       match(compiler, subject, part);
     }
@@ -394,6 +415,8 @@ static void match(Compiler *compiler, Subject subject, Node *pattern) {
     default:
       if (is_named(pattern, NODE_WORD, "constant")) {
         match_constant(compiler, &subject, pattern->location);
+      } else if (is_record(pattern, RECORD_OPERAND)) {
+        match_range(compiler, &subject, pattern);
       } else {
         match_choices(compiler, subject, pattern);
       }

@@ -1,5 +1,7 @@
 // Turns each clause into rules, one for each opcode that it names: plain rules, legalization steps, repairs, meanings.
+#include "gen/compile/commutation.h"
 #include "gen/compile/compiler.h"
+#include "gen/compile/derivation.h"
 
 // Steps come after every `expand` rule.
 static const int64_t step_priority = INT64_MIN;
@@ -85,6 +87,19 @@ static bool is_never(const Node *guard) { return guard && guard->kind == NODE_IN
 
 // ---- Plain rules and repairs
 
+static Rule *add_rule(Model *model, const Clause *clause, uint32_t set, const Signature *root, const Node *pattern,
+                      Node *guard, Node *body) {
+  Compiler compiler = start_rule(model, clause, set, root, clause->node->location);
+  compiler.rule->pattern = pattern;
+  compiler.rule->guard = guard;
+  compiler.rule->body = body;
+  compile_root_pattern(&compiler, pattern);
+  compile_guards(&compiler, guard);
+  compile_rule_body(&compiler, body);
+  finish_rule(&compiler);
+  return compiler.rule;
+}
+
 static void add_rules(Model *model, const Clause *clause, uint32_t set, const Node *pattern, Node *guard, Node *body) {
   if (pattern->kind != NODE_DAG)
     fail(model->generator, pattern->location, "a pattern starts with an opcode, as in (G_ADD $a, $b)");
@@ -98,14 +113,9 @@ static void add_rules(Model *model, const Clause *clause, uint32_t set, const No
                      (set == WEIR_SET_SELECT && root->opcode == COPY);
     if (!(root->properties & WEIR_IS_GENERIC) && !takes_any)
       fail(model->generator, opcode->location, "%s is not generic, so no such rule is ever tried on it", opcode->text);
-    Compiler compiler = start_rule(model, clause, set, root, clause->node->location);
-    compiler.rule->pattern = pattern;
-    compiler.rule->guard = guard;
-    compiler.rule->body = body;
-    compile_root_pattern(&compiler, pattern);
-    compile_guards(&compiler, guard);
-    compile_rule_body(&compiler, body);
-    finish_rule(&compiler);
+    add_rule(model, clause, set, root, pattern, guard, body);
+    Nodes others = set == WEIR_SET_SELECT ? swapped_patterns(model, root, pattern, guard, body) : (Nodes){0};
+    FOR_EACH_ITEM (Node *, other, others) add_rule(model, clause, set, root, *other, guard, body)->is_swapped = true;
   }
 }
 
@@ -198,7 +208,8 @@ static bool is_for_the_rest(const Clause *clause) {
 static Node *unmentioned_opcodes(Model *model, Location location) {
   Node *opcodes = new_node(model->generator, NODE_LIST, location, NULL);
   bool *has_steps = NEW_ARRAY(model->arena, bool, model->signatures.count);
-  FOR_EACH_ITEM (Rule *, rule, model->program.candidates) has_steps[(*rule)->opcode] |= (*rule)->is_step;
+  FOR_EACH_ITEM (Rule *, rule, model->program.candidates)
+    has_steps[(*rule)->opcode] |= (*rule)->is_step && !(*rule)->clause->is_derived;
   FOR_EACH_ITEM (const Signature, signature, model->signatures) {
     if (signature->properties & WEIR_IS_GENERIC && !has_steps[signature->opcode])
       add_child(model->generator, opcodes, new_record_node(model->generator, location, signature->record));
@@ -276,6 +287,7 @@ static void add_clauses(Model *model, bool are_for_the_rest) {
 }
 
 void build_rules(Model *model) {
+  derive_clauses(model);
   add_clauses(model, false);
   add_clauses(model, true);
   for (RecordKind kind = RECORD_GENERIC; kind <= RECORD_INSTRUCTION; kind++)

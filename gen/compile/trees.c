@@ -250,6 +250,7 @@ static int compare_rules(const void *first, const void *second) {
   const Rule *a = *(Rule *const *)first, *b = *(Rule *const *)second;
   if (a->set != b->set) return a->set < b->set ? -1 : 1;
   if (a->opcode != b->opcode) return a->opcode < b->opcode ? -1 : 1;
+  if (a->is_swapped != b->is_swapped) return a->is_swapped - b->is_swapped;
   return (a->sequence > b->sequence) - (a->sequence < b->sequence);
 }
 

@@ -39,7 +39,23 @@ static WeirAlternative read_alternative(Model *model, Node *node) {
   return alternative;
 }
 
+uint32_t operand_range(Model *model, const Record *record) {
+  enum { WIDEST = 63 };
+  bool is_signed = field_of(record, "signed");
+  if (!is_signed && !field_of(record, "unsigned") && !field_of(record, "scale")) return 0;
+  uint32_t bits = number_field(model, record, is_signed ? "signed" : "unsigned", 0, WIDEST),
+           scale = number_field(model, record, "scale", 1, UINT32_MAX);
+  if (!bits || field_of(record, "value") || (is_signed && field_of(record, "unsigned")))
+    fail(model->generator, record->location,
+         "a range has a number of bits, either 'signed' or 'unsigned', and no alternatives");
+  if (!scale || scale & (scale - 1) || bits + trailing_zeros(scale) > WIDEST)
+    fail(model->generator, record->location, "a range's scale is a power of two, and its numbers have at most %d bits",
+         WIDEST);
+  return bits | trailing_zeros(scale) << WEIR_RANGE_SCALE_SHIFT | (is_signed ? WEIR_RANGE_SIGNED : 0);
+}
+
 static void add_choice(Model *model, Record *record) {
+  if (operand_range(model, record)) return;
   const Node *alternatives = flattened(model->generator, required_field(model, record, "value"));
   bool has_class = false;
   record->index = model->alternatives.count;
@@ -60,6 +76,8 @@ static void read_role(Model *model, const Signature *signature, Node *node, Decl
     *operand = (DeclaredOperand){.role = WEIR_ROLE_TYPE_INDEX, .detail = (uint32_t)(node->text[4] - '0')};
   } else if (node->kind == NODE_TYPE && is_generic) {
     *operand = (DeclaredOperand){.role = WEIR_ROLE_FIXED_TYPE, .detail = (uint32_t)node->number};
+  } else if (is_record(node, RECORD_OPERAND) && !is_generic && operand_range(model, node->record)) {
+    *operand = (DeclaredOperand){.role = WEIR_ROLE_IMMEDIATE, .detail = operand_range(model, node->record)};
   } else if ((is_record(node, RECORD_CLASS) || is_record(node, RECORD_OPERAND)) && !is_generic) {
     *operand = (DeclaredOperand){.role = node->record->kind == RECORD_CLASS ? WEIR_ROLE_CLASS : WEIR_ROLE_CHOICE,
                                  .detail = node->record->index};
@@ -100,6 +118,7 @@ static void add_operand(Model *model, Signature *signature, const Node *node, ui
   DeclaredOperand operand = {0};
   read_role(model, signature, child_at(node, parts - 2), &operand);
   operand.name = child_at(node, parts - 1)->text;
+  operand.kind = child_at(node, parts - 2);
   operand.initial = initial;
   operand.bank = stated_bank(model->generator, node);
   if (repeats && operand.role == WEIR_ROLE_TUPLE) {

@@ -8,6 +8,7 @@ typedef struct DeclaredOperand {
   const char *name;
   WeirOperandRole role;
   uint32_t detail;
+  Node *kind;     // as it is written
   Node *initial;  // an input's default value, or the type of a result or a literal that nothing else decides; or NULL
   Node *bank;     // of a layout's input, with its policy; or NULL
 } DeclaredOperand;
@@ -64,9 +65,10 @@ typedef struct Rule {
   uint32_t leaf[WEIR_TRY_LENGTH];  // its TRY node, with nothing to go on with
   int64_t answer;                  // negative unless the rule is its tests and an answer, with no code
   bool may_reject;
-  bool may_give_up;                    // it may reject although all its tests and conditions hold
-  bool is_reached;                     // it is in the decision tree
-  bool is_step;                        // of a `legalize` block
+  bool may_give_up;  // it may reject although all its tests and conditions hold
+  bool is_reached;   // it is in the decision tree
+  bool is_swapped;   // its pattern is a written one, with the operands of commutative operations exchanged
+  bool is_step;      // of a `legalize` block
   const Node *pattern, *guard, *body;  // a step has no pattern, and is its own body
   uint32_t action;                     // the rule set that a step applies, or 0
   ARRAY(Test) tests;
@@ -176,6 +178,8 @@ void build_traits(Model *model);
 void add_encoding(Model *model, const Signature *signature, WeirPlacement *placement);
 // The position of the operand that a `$name` stands for.
 uint32_t operand_named(Model *model, const Signature *signature, const Node *name);
+// The WEIR_ROLE_IMMEDIATE detail of an `operand` that is a range, or 0 for one that has alternatives.
+uint32_t operand_range(Model *model, const Record *record);
 void build_instructions(Model *model);
 const Signature *signature_of(Model *model, const Node *instruction);
 

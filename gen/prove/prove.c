@@ -270,7 +270,8 @@ static void choose_rules(Prover *prover, const char *only) {
     uint32_t effects = WEIR_IS_LOADS | WEIR_IS_STORES | WEIR_IS_TERMINATOR | WEIR_IS_CALL | WEIR_IS_SIDE_EFFECTS;
     Finding *finding = &prover->findings[rule->sequence];
     finding->rule = rule;
-    finding->is_wanted = rewrites && !rule->is_step && !only_refuses(rule->body) && (!only || matches(rule, only));
+    finding->is_wanted =
+        rewrites && !rule->is_step && !rule->is_swapped && !only_refuses(rule->body) && (!only || matches(rule, only));
     finding->has_effects = signature->properties & effects || rule->opcode == G_PHI;
     FOR_EACH_ITEM (const DeclaredOperand, operand, signature->operands)
       finding->has_effects |= weir_is_one_of(weir_text(operand->name), "$symbol $object");

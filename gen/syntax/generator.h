@@ -111,10 +111,10 @@ typedef struct Scope {
     "parent bits parts within offset encoding constant") \
   X(SUBREGISTER, "subregister", "offset bits")                                                                         \
   X(CLASS, "regclass", "parent value except tuple count align default unbounded")                                      \
-  X(LIMIT, "limit", "value") X(OPERAND, "operand", "value") X(GENERIC, "generic", INSTRUCTION_FIELDS)                  \
-  X(INTRINSIC, "intrinsic", INSTRUCTION_FIELDS) X(LAYOUT, "layout", NULL)                                              \
+  X(LIMIT, "limit", "value") X(OPERAND, "operand", "value signed unsigned scale") X(GENERIC, "generic", INSTRUCTION_FIELDS " commutative")                  \
+  X(INTRINSIC, "intrinsic", INSTRUCTION_FIELDS " commutative") X(LAYOUT, "layout", NULL)                                              \
   X(INSTRUCTION, "instruction", INSTRUCTION_FIELDS \
-    " spelling encoding section infers requires needs ties early_clobber size bits")                       \
+    " spelling encoding section infers requires needs ties early_clobber size bits selects")                       \
   X(FACT, "fact", "key item default register one_of present required") X(MODIFIER, "modifier", "value") X(ACTION, "action", "") \
   X(MASK, "regmask", "value") X(HANDLED, "handled", TRAIT_FIELDS) X(IGNORED, "ignored", TRAIT_FIELDS) \
   X(REFUSED, "refused", TRAIT_FIELDS "reason host") \
@@ -153,7 +153,8 @@ typedef struct Clause {
   const Instantiation *instantiation;
   const Scope *conditions;  // of the enclosing `if`s that features decide
   int64_t priority;
-  uint32_t group;  // the `ordered` block, or 0
+  uint32_t group;   // the `ordered` block, or 0
+  bool is_derived;  // from an instruction's meaning
 } Clause;
 
 typedef struct Name {

@@ -121,7 +121,7 @@ MachineMemOperand *Exporter::export_access(const WeirPlacedAccess &placed) const
                                                  type_out(access.type), Align(access.align));
   }
   MachineMemOperand *given = bridge.accesses[placed.identity - 1];
-  if (placed.offset == given->getOffset() && access.type == type_in(given->getMemoryType())) return given;
+  if (placed.offset == given->getOffset() && access.type == accessed_type(*given)) return given;
   return bridge.function->getMachineMemOperand(
       given->getPointerInfo().getWithOffset(placed.offset - given->getOffset()), given->getFlags(),
       type_out(access.type), given->getBaseAlign(), AAMDNodes(), nullptr, given->getSyncScopeID(),

@@ -146,7 +146,7 @@ void Importer::import_accesses(const MachineInstr &instruction, WeirInstruction 
     bridge.accesses.push_back(given);
     uint32_t flags = (given->getFlags() & common_access_flags) |
                      (given->getFlags() & bridge.names.unclobbered ? uint32_t{WEIR_MEMORY_UNCLOBBERED} : 0U);
-    WeirAccess access = {type_in(given->getMemoryType()), given->getAddrSpace(),
+    WeirAccess access = {accessed_type(*given), given->getAddrSpace(),
                          static_cast<uint32_t>(std::min<uint64_t>(given->getBaseAlign().value(), 1U << 31)), flags,
                          static_cast<uint32_t>(given->getMergedOrdering())};
     accesses.push_back(

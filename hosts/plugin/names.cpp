@@ -166,6 +166,12 @@ WeirType type_in(LLT type) {
   return weir_vector(type.getNumElements(), one);
 }
 
+// Each word of a pointer that is passed on the stack has an access of a pointer that is no larger than the word.
+WeirType accessed_type(const MachineMemOperand &access) {
+  WeirType type = type_in(access.getMemoryType());
+  return access.getPseudoValue() && weir_is_pointer(type) ? weir_scalar(weir_bits(type)) : type;
+}
+
 LLT type_out(WeirType type) {
   if (!type) return LLT();
   uint32_t bits = weir_element_bits(type);

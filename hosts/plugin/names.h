@@ -83,6 +83,7 @@ static_assert(+WEIR_MEMORY_VOLATILE == +llvm::MachineMemOperand::MOVolatile &&
 
 // WEIR_NO_TYPE where weir has no such type.
 WeirType type_in(llvm::LLT type);
+WeirType accessed_type(const llvm::MachineMemOperand &access);
 llvm::LLT type_out(WeirType type);
 
 }  // namespace weir

@@ -17,8 +17,8 @@ typedef struct OpcodeEntry {
 typedef struct OperandEntry {
   uint32_t row;            // of that class, in `narrowed`
   uint8_t register_class;  // that it needs, or can take without using up a limit; or 0
-  bool is_choice;
-  uint16_t step;  // to the next that has a class or alternatives
+  bool is_choice;          // it has alternatives, or a range
+  uint16_t step;           // to the next that has a class or alternatives
 } OperandEntry;
 
 enum { BANK_ROOM = WEIR_MAX_BANKS + 1 };

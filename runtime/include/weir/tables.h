@@ -26,10 +26,10 @@ typedef enum WeirOperandRole {
   WEIR_ROLE_TYPE_INDEX,  // a register whose type is the same as others' with this index
   WEIR_ROLE_FIXED_TYPE,
   WEIR_ROLE_CLASS,
-  WEIR_ROLE_CHOICE,  // a range of alternatives, which starts at `detail`
-  WEIR_ROLE_TUPLE,   // in a family: a register of any size in the bank `detail`
-  WEIR_ROLE_TUPLES,  // any number of those
-  WEIR_ROLE_IMMEDIATE,
+  WEIR_ROLE_CHOICE,     // a range of alternatives, which starts at `detail`
+  WEIR_ROLE_TUPLE,      // in a family: a register of any size in the bank `detail`
+  WEIR_ROLE_TUPLES,     // any number of those
+  WEIR_ROLE_IMMEDIATE,  // `detail` is its range, or 0
   WEIR_ROLE_PREDICATE,
   WEIR_ROLE_SPELLED,  // in a family: picks part of the name from the string `detail`, in which a bar ends each
   WEIR_ROLE_OTHER,    // a block, a symbol, or anything else that is passed along as it is
@@ -38,6 +38,19 @@ typedef enum WeirOperandRole {
 typedef struct WeirOperandInfo {
   uint32_t role : 8, name : 24, detail;
 } WeirOperandInfo;
+
+// A range has the number of its bits, above that the logarithm of the step between its numbers, and then a sign.
+enum { WEIR_RANGE_BITS = 0xff, WEIR_RANGE_SCALE_SHIFT = 8, WEIR_RANGE_SIGNED = 1 << 16 };
+
+// A number is in the range if its distance from the lowest has no bits outside the mask.
+static inline uint64_t weir_range_mask(uint32_t range) {
+  return ((UINT64_C(1) << (range & WEIR_RANGE_BITS)) - 1) << (range >> WEIR_RANGE_SCALE_SHIFT & WEIR_RANGE_BITS);
+}
+
+static inline uint64_t weir_range_lowest(uint32_t range) {
+  uint64_t mask = weir_range_mask(range);
+  return range & WEIR_RANGE_SIGNED ? 0 - (mask & ~(mask >> 1)) : 0;
+}
 
 // In a list of limits, each is its index, and above that a number of units.
 enum { WEIR_UNITS_SHIFT = 8 };
