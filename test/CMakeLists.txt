@@ -41,9 +41,12 @@ endif()
 file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.wtd *.mir *.ll *.cl *.test
      aarch64/*.c)
 list(FILTER files EXCLUDE REGEX "(^|/)inputs/")
+if(WEIR_SANITIZERS)
+  list(FILTER files EXCLUDE REGEX "^plugin/")  # LLVM's programs cannot load a library that is built so.
+endif()
 foreach(file IN LISTS files)
   string(REGEX REPLACE "/.*" "" label "${file}")
-  if(NOT Python3_FOUND)
+  if(NOT Python3_FOUND OR (label STREQUAL plugin AND NOT TARGET weir-llvm))
     weir_skipped_test(${file} ${label})
     continue()
   endif()

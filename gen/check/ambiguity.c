@@ -2,7 +2,11 @@
 //
 // The library's rules are there to be overridden, and may change. So one of them may be hidden by a target's, and where
 // one crosses a target's the two are tried as they are written.
-#include "gen/check/checks.h"
+#include "gen/check/ambiguity.h"
+#include "gen/compile/trees.h"
+#include "gen/model/model.h"
+#include "gen/probe/survey.h"
+#include "gen/syntax/diagnostics.h"
 
 typedef struct Auditor {
   Model *model;

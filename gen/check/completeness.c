@@ -1,5 +1,13 @@
 // Gaps and cycles. Each is reported once, with a probe that shows it.
-#include "gen/check/checks.h"
+#include "gen/check/completeness.h"
+#include "gen/check/walk.h"
+#include "gen/compile/rules.h"
+#include "gen/compile/trees.h"
+#include "gen/model/model.h"
+#include "gen/probe/probes.h"
+#include "gen/probe/survey.h"
+#include "gen/syntax/diagnostics.h"
+#include "gen/syntax/nodes.h"
 #include "runtime/engine/nearest.h"
 
 enum { MAX_GAPS = 100, DRAFTS_PER_RULE = 2, TELLING_LETTERS = 7 };

@@ -1,5 +1,13 @@
 // The order in which probes are made and run.
-#include "gen/check/checks.h"
+#include "gen/check/walk.h"
+#include "gen/compile/trees.h"
+#include "gen/model/model.h"
+#include "gen/probe/banking.h"
+#include "gen/probe/domain.h"
+#include "gen/probe/drafts.h"
+#include "gen/probe/probes.h"
+#include "gen/probe/shapes.h"
+#include "gen/probe/survey.h"
 
 enum { LARGEST_TELLING_IMMEDIATE = 255 };
 

@@ -1,5 +1,10 @@
 // Words, jumps, slots and constants.
+#include "gen/compile/assembler.h"
 #include "gen/compile/code.h"
+#include "gen/compile/compiler.h"
+#include "gen/expand/operators.h"
+#include "gen/model/model.h"
+#include "gen/syntax/diagnostics.h"
 
 void put_words(Compiler *compiler, const uint32_t *words, size_t count) {
   for (size_t index = 0; index < count; index++) PUSH(compiler->model->arena, compiler->code, words[index]);

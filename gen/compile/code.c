@@ -1,5 +1,8 @@
 // Takes code apart into steps and puts it together again.
 #include "gen/compile/code.h"
+#include "gen/compile/assembler.h"
+#include "gen/compile/compiler.h"
+#include "gen/expand/operators.h"
 
 #define LIST_RUN(name, first, rest) {WEIR_OP_##first, WEIR_OP_##rest},
 static const struct { uint32_t first, rest; } runs[] = {WEIR_RUNS(LIST_RUN)};

@@ -1,5 +1,7 @@
 // NOLINTBEGIN(misc-no-recursion): expansion has limited the depth.
 #include "gen/compile/commutation.h"
+#include "gen/model/model.h"
+#include "gen/syntax/nodes.h"
 
 enum { MOST_ORDERS = 8 };
 
@@ -9,8 +11,8 @@ static bool is_commutative(const Record *record) {
 }
 
 static Node *opcodes_in(Model *model, const Node *dag) {
-  Node *whole = child_at(dag, 0);
-  return flattened(model->generator, whole->kind == NODE_QUALIFIED ? child_at(whole, 0) : whole);
+  Node *whole = dag_operator(dag);
+  return flattened(model->generator, unqualified(whole));
 }
 
 // ---- Whether a rule could tell
@@ -18,6 +20,7 @@ static Node *opcodes_in(Model *model, const Node *dag) {
 typedef struct Search {
   Model *model;
   const Record *root;
+  const Node *pattern;
   Records seen;  // functions
 } Search;
 
@@ -43,7 +46,7 @@ static bool builds_root(const Search *search, const Node *dag) {
 static bool could_tell(Search *search, const Node *node) {
   if (!node) return false;
   if (is_named(node, NODE_VARIABLE, "$root") || is_named(node, NODE_OPERATOR, "inputs")) return true;
-  if (node->kind == NODE_IS) return could_tell(search, child_at(node, 0));
+  if (node->kind == NODE_IS) return could_tell(search, test_subject(node));
   if (node->kind == NODE_DAG && builds_root(search, node)) return true;
   if (node->kind == NODE_CALL && node->record && function_could_tell(search, node->record)) return true;
   FOR_EACH_CHILD (child, node) {
@@ -56,21 +59,28 @@ static bool could_tell(Search *search, const Node *node) {
 
 // ---- The orders
 
-// Whether two patterns ask the same, whatever they call it.
-static bool are_alike(const Node *a, const Node *b) {
+static uint32_t uses_of(const Node *variable, const Node *pattern) {
+  uint32_t uses = is_named(pattern, NODE_VARIABLE, variable->text);
+  FOR_EACH_CHILD (child, pattern) uses += child ? uses_of(variable, child) : 0;
+  return uses;
+}
+
+// Whether two parts of a pattern ask the same, whatever they call it. A name that is repeated asks for equality.
+static bool are_alike(const Node *a, const Node *b, const Node *pattern) {
   if (!a || !b || a->kind != b->kind) return a == b;
-  if (a->kind == NODE_VARIABLE) return true;
+  if (a->kind == NODE_VARIABLE) return nodes_equal(a, b) || uses_of(a, pattern) + uses_of(b, pattern) == 2;
   if (a->kind != NODE_DAG && a->kind != NODE_QUALIFIED) return nodes_equal(a, b);
   for (uint32_t index = 0; index < larger(a->children.count, b->children.count); index++) {
-    if (!are_alike(child_at(a, index), child_at(b, index))) return false;
+    if (!are_alike(child_at(a, index), child_at(b, index), pattern)) return false;
   }
   return true;
 }
 
-static bool commutes(Model *model, const Node *dag, const Record *root) {
-  if (dag->children.count < 3 || child_at(dag, 2)->kind == NODE_REST || are_alike(child_at(dag, 1), child_at(dag, 2)))
+static bool commutes(const Search *search, const Node *dag, const Record *root) {
+  if (dag->children.count < 3 || child_at(dag, 2)->kind == NODE_REST ||
+      are_alike(child_at(dag, 1), child_at(dag, 2), search->pattern))
     return false;
-  FOR_EACH_CHILD (opcode, opcodes_in(model, dag)) {
+  FOR_EACH_CHILD (opcode, opcodes_in(search->model, dag)) {
     if (!is_instruction(opcode) || !is_commutative(root ? root : opcode->record)) return false;
   }
   return true;
@@ -83,13 +93,13 @@ static Node *copy_of(Model *model, const Node *node) {
 }
 
 // Each commutative operation takes the next bit of `*choices`, and has its operands exchanged if that is set.
-static Node *in_order(Model *model, Node *pattern, const Record *root, uint32_t *choices) {
+static Node *in_order(const Search *search, Node *pattern, const Record *root, uint32_t *choices) {
   if (pattern->kind != NODE_DAG && pattern->kind != NODE_QUALIFIED) return pattern;
-  Node *copy = copy_of(model, pattern), **parts = copy->children.items;
-  bool can_swap = pattern->kind == NODE_DAG && commutes(model, pattern, root), swaps = can_swap && *choices & 1;
+  Node *copy = copy_of(search->model, pattern), **parts = copy->children.items;
+  bool can_swap = pattern->kind == NODE_DAG && commutes(search, pattern, root), swaps = can_swap && *choices & 1;
   *choices >>= can_swap;
   for (uint32_t index = pattern->kind == NODE_DAG; index < copy->children.count; index++)
-    parts[index] = in_order(model, parts[index], NULL, choices);
+    parts[index] = in_order(search, parts[index], NULL, choices);
   if (!swaps) return copy;
   Node *first = parts[1];
   parts[1] = parts[2];
@@ -98,11 +108,11 @@ static Node *in_order(Model *model, Node *pattern, const Record *root, uint32_t 
 }
 
 Nodes swapped_patterns(Model *model, const Signature *root, const Node *pattern, const Node *guard, const Node *body) {
-  Search search = {model, root->record, {0}};
+  Search search = {model, root->record, pattern, {0}};
   Nodes orders = {0};
   for (uint32_t order = 1; order < MOST_ORDERS; order++) {
     uint32_t left = order;
-    Node *swapped = in_order(model, copy_of(model, pattern), root->record, &left);
+    Node *swapped = in_order(&search, copy_of(model, pattern), root->record, &left);
     if (left || (order == 1 && (could_tell(&search, guard) || could_tell(&search, body)))) break;
     PUSH(model->arena, orders, swapped);
   }

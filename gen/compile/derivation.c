@@ -1,5 +1,9 @@
 // NOLINTBEGIN(misc-no-recursion): expansion has limited the depth.
 #include "gen/compile/derivation.h"
+#include "gen/model/instructions.h"
+#include "gen/model/model.h"
+#include "gen/syntax/diagnostics.h"
+#include "gen/syntax/nodes.h"
 
 // A written mapping comes before a derived one.
 static const int64_t mapping_priority = INT64_MIN + 1;
@@ -94,8 +98,8 @@ static _Noreturn void refuse(const Deriver *deriver, const Node *place, const ch
 }
 
 static Node *opcode_in(const Node *dag) {
-  Node *whole = child_at(dag, 0);
-  return whole->kind == NODE_QUALIFIED ? child_at(whole, 0) : whole;
+  Node *whole = dag_operator(dag);
+  return unqualified(whole);
 }
 
 static Node *leaf_pattern(Deriver *deriver, Node *name) {
@@ -132,10 +136,10 @@ static bool has_result_type(const Signature *generic, uint32_t input) {
 static Node *implied_types(const Deriver *deriver, const Node *meaning) {
   const DeclaredOperand *operand = operand_for(deriver, meaning);
   if (operand) return class_of(deriver->model, operand) ? types_of(deriver, operand) : NULL;
-  if (meaning->kind != NODE_DAG || !is_instruction(child_at(meaning, 0))) return NULL;
+  if (meaning->kind != NODE_DAG || !is_instruction(dag_operator(meaning))) return NULL;
   Node *types = NULL;
   for (uint32_t index = 1; !types && index < meaning->children.count; index++) {
-    if (has_result_type(signature_of(deriver->model, child_at(meaning, 0)), index - 1))
+    if (has_result_type(signature_of(deriver->model, dag_operator(meaning)), index - 1))
       types = implied_types(deriver, child_at(meaning, index));
   }
   return types;
@@ -218,7 +222,7 @@ static Node *legal_types(Deriver *deriver, const Node *meaning, Node *result_typ
 
 static void derive_from(Deriver *deriver, Node *meaning) {
   const DeclaredOperand *result = &deriver->signature->operands.items[0];
-  Node *whole = child_at(meaning, 0), *opcode = opcode_in(meaning), *bank = banks_of(deriver, result),
+  Node *whole = dag_operator(meaning), *opcode = opcode_in(meaning), *bank = banks_of(deriver, result),
        *input_banks = EMPTY(LIST, NULL);
   Node *types = whole->kind == NODE_QUALIFIED ? child_at(whole, 1) : types_of(deriver, result);
   Node *needs = guard_for(deriver, field_of(deriver->record, "needs"));

@@ -1,7 +1,14 @@
 // Dags in a rule's body, which build instructions: checks their operands against the declaration, and works out the
 // types that they leave unsaid.
 // NOLINTBEGIN(misc-no-recursion): the depth is limited by enter().
+#include "gen/compile/emission.h"
+#include "gen/compile/assembler.h"
 #include "gen/compile/compiler.h"
+#include "gen/compile/expressions.h"
+#include "gen/model/instructions.h"
+#include "gen/model/model.h"
+#include "gen/syntax/diagnostics.h"
+#include "gen/syntax/nodes.h"
 
 typedef struct Argument {
   Item item;
@@ -58,7 +65,7 @@ static void read_qualifier(Emission *emission, Node *node) {
 
 static void read_operator(Emission *emission) {
   Compiler *compiler = emission->compiler;
-  Node *whole = child_at(emission->dag, 0), *name = whole->kind == NODE_QUALIFIED ? child_at(whole, 0) : whole;
+  Node *whole = dag_operator(emission->dag), *name = unqualified(whole);
   emission->is_same = is_named(name, NODE_WORD, "same");
   if (emission->is_same) {
     if (!compiler->root)
@@ -79,7 +86,7 @@ static void read_operator(Emission *emission) {
 static Node *named_argument(const Emission *emission, const char *name) {
   for (uint32_t index = 1; index < emission->dag->children.count; index++) {
     const Node *argument = child_at(emission->dag, index);
-    if (argument->kind == NODE_NAMED && is_named(child_at(argument, 0), NODE_NAME, name)) return child_at(argument, 1);
+    if (argument->kind == NODE_NAMED && is_named(named_left(argument), NODE_NAME, name)) return named_right(argument);
   }
   return NULL;
 }
@@ -123,7 +130,7 @@ static void read_inputs(Emission *emission) {
   uint32_t next = signature->result_count;
   for (uint32_t index = 1; index < emission->dag->children.count; index++) {
     Node *argument = child_at(emission->dag, index);
-    if (argument->kind == NODE_NAMED) check_argument_name(emission, child_at(argument, 0));
+    if (argument->kind == NODE_NAMED) check_argument_name(emission, named_left(argument));
     if (argument->kind == NODE_NAMED) continue;
     Items items = argument->kind == NODE_CALL ? compile_results(compiler, argument)
                                               : (Items){1, {compile_value(compiler, argument)}};

@@ -1,6 +1,17 @@
 // Expressions and conditions.
 // NOLINTBEGIN(misc-no-recursion): the depth is limited by enter().
+#include "gen/compile/expressions.h"
+#include "gen/compile/assembler.h"
 #include "gen/compile/compiler.h"
+#include "gen/compile/emission.h"
+#include "gen/compile/patterns.h"
+#include "gen/compile/statements.h"
+#include "gen/expand/evaluate.h"
+#include "gen/expand/operators.h"
+#include "gen/model/model.h"
+#include "gen/model/registers.h"
+#include "gen/syntax/diagnostics.h"
+#include "gen/syntax/nodes.h"
 
 const char *kind_name(Kind kind) {
   switch (kind) {
@@ -178,8 +189,13 @@ Item make_list(Compiler *compiler, const Item *items, uint32_t count, Location l
   Run run = {0};
   for (const Item *item = items; item < items + count; item++) {
     if (item->kind == KIND_LIST || run.count == WEIR_MAX_SOURCES) finish_run(compiler, &run, location);
-    if (item->kind == KIND_LIST) extend_run(compiler, &run, *item, location);
-    if (item->kind != KIND_LIST) run.sources[run.count++] = coerce(compiler, *item, KIND_VALUE, location).source;
+    // Appending to a list in a loop takes linear time only if no other list is made in between.
+    bool grows_list = item > items && items->kind == KIND_LIST;
+    if (item->kind == KIND_LIST || grows_list) {
+      extend_run(compiler, &run, *item, location);
+    } else {
+      run.sources[run.count++] = coerce(compiler, *item, KIND_VALUE, location).source;
+    }
   }
   finish_run(compiler, &run, location);
   return run.list.kind ? (Item){.kind = KIND_LIST, .source = run.list.source}
@@ -212,14 +228,14 @@ static Item compile_typed_literal(Compiler *compiler, const Node *node) {
 // ---- Conditions
 
 static void compile_comparison(Compiler *compiler, const Node *node, bool when, Label *label) {
-  Item a = compile_value(compiler, child_at(node, 0)), b = compile_value(compiler, child_at(node, 1));
+  Item a = compile_value(compiler, operation_left(node)), b = compile_value(compiler, operation_right(node));
   bool is_equality = weir_is_one_of(weir_text(node->text), "eq ne");
   Kind kind = is_equality && (a.kind == KIND_TYPE || b.kind == KIND_TYPE) ? KIND_TYPE : a.kind;
   if (!is_equality) kind = KIND_INTEGER;
   if (kind != KIND_TYPE && b.kind != kind)
     fail(compiler->generator, node->location, "cannot compare %s with %s", kind_name(a.kind), kind_name(b.kind));
-  a = coerce(compiler, a, kind, child_at(node, 0)->location);
-  b = coerce(compiler, b, kind, child_at(node, 1)->location);
+  a = coerce(compiler, a, kind, operation_left(node)->location);
+  b = coerce(compiler, b, kind, operation_right(node)->location);
   bool is_swapped = weir_is_one_of(weir_text(node->text), "gt le"),
        is_negated = weir_is_one_of(weir_text(node->text), "ne le ge");
   uint32_t operation = (uint32_t)(is_equality ? WEIR_OP_JUMP_IF_EQUAL : WEIR_OP_JUMP_IF_LESS) + (when == is_negated);
@@ -231,16 +247,16 @@ static void compile_junction(Compiler *compiler, const Node *node, bool when, La
   bool decides = !strcmp(node->text, "any");
   const Variable *variables = compiler->variables;
   Label done = {0};
-  compile_branch(compiler, child_at(node, 0), decides, decides == when ? label : &done);
+  compile_branch(compiler, operation_left(node), decides, decides == when ? label : &done);
   if (decides) compiler->variables = variables;
-  compile_branch(compiler, child_at(node, 1), when, label);
+  compile_branch(compiler, operation_right(node), when, label);
   if (decides) compiler->variables = variables;
   place_label(compiler, &done, node->location);
 }
 
 static void compile_is(Compiler *compiler, const Node *node, bool when, Label *label) {
   Label mismatch = {0};
-  compile_match(compiler, compile_value(compiler, child_at(node, 0)), child_at(node, 1), when ? &mismatch : label);
+  compile_match(compiler, compile_value(compiler, test_subject(node)), test_pattern(node), when ? &mismatch : label);
   if (!when) return;
   PUT(compiler, WEIR_OP_JUMP);
   put_jump(compiler, label);
@@ -423,7 +439,7 @@ static Items compile_operator(Compiler *compiler, Node *node) {
 static Items compile_call(Compiler *compiler, const Node *node) {
   const Subroutine *callee = compile_subroutine(compiler->model, compiler->program, node->record);
   uint32_t sources[WEIR_MAX_SOURCES], count = 0;
-  FOR_EACH_CHILD (parameter, child_at(node->record->definition, 0)) {
+  FOR_EACH_CHILD (parameter, definition_parameters(node->record->definition)) {
     if (parameter->text[0] != '$') continue;
     sources[count] = compile_as(compiler, child_at(node, count), parameter_kind(compiler->generator, parameter)).source;
     count++;

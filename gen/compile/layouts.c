@@ -4,7 +4,13 @@
 // a wrapper together give its legality and its banks. Each rule only calls a function, with whatever varies as
 // arguments, so that layouts of one class share their code.
 // NOLINTBEGIN(misc-no-recursion): the depth is limited by enter().
-#include "gen/compile/compiler.h"
+#include "gen/compile/layouts.h"
+#include "gen/compile/rules.h"
+#include "gen/expand/evaluate.h"
+#include "gen/model/instructions.h"
+#include "gen/model/model.h"
+#include "gen/syntax/diagnostics.h"
+#include "gen/syntax/nodes.h"
 
 // The bank of each of a wrapper's inputs, and the layout that said so.
 typedef struct Wrapper {
@@ -215,7 +221,7 @@ static Node *wrapper_input(Layout *layout, const DeclaredOperand *wanted) {
 
 // ---- The rule
 
-static Node *function_body(Layout *layout) {
+static Node *layout_body(Layout *layout) {
   Node *zero = number(layout, NODE_INTEGER, 0), *body = layout->body;
   Node *check = field_value(layout, "check", NULL),
        *length = NODE(OPERATOR, "length", leaf(layout, NODE_VARIABLE, "$root"));
@@ -250,7 +256,7 @@ static void check_all_is_used(const Layout *layout) {
 static void add_expansion(Layout *layout) {
   Record *instance = NEW(layout->model->arena, Record);
   *instance = (Record){.kind = RECORD_FUNCTION, .name = layout->record->name, .location = layout->record->location};
-  instance->body = function_body(layout);
+  instance->body = layout_body(layout);
   instance->definition = NODE(FUNCTION, NULL, layout->parameters);
   layout->call->record = instance;
   check_all_is_used(layout);
@@ -268,7 +274,7 @@ static Node *bank_of_input(const Layout *layout, const char *name) {
 }
 
 static uint32_t storage_bank(const Layout *layout, const Node *bank) {
-  const Node *name = bank->kind == NODE_QUALIFIED ? child_at(bank, 0) : bank;
+  const Node *name = unqualified(bank);
   return layout->model->banks.items[record_from(layout->generator, name, RECORD_BANK)->index].storage;
 }
 

@@ -1,5 +1,9 @@
 // Lays a piece of code's slots out in the interpreter's one array.
+#include "gen/compile/assembler.h"
 #include "gen/compile/code.h"
+#include "gen/compile/compiler.h"
+#include "gen/model/model.h"
+#include "gen/syntax/diagnostics.h"
 
 // Where the compiler's own numbers start.
 typedef struct Frame {

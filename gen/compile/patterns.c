@@ -1,7 +1,18 @@
 // Patterns. What a rule asks of its root's own operands becomes tests for the decision tree; the rest becomes code.
 // Each thing that the code tests is also noted as text, so that rules can be compared.
 // NOLINTBEGIN(misc-no-recursion): the depth is limited by enter().
+#include "gen/compile/patterns.h"
+#include "gen/compile/assembler.h"
 #include "gen/compile/compiler.h"
+#include "gen/compile/emission.h"
+#include "gen/compile/expressions.h"
+#include "gen/compile/trees.h"
+#include "gen/expand/evaluate.h"
+#include "gen/model/instructions.h"
+#include "gen/model/model.h"
+#include "gen/model/registers.h"
+#include "gen/syntax/diagnostics.h"
+#include "gen/syntax/nodes.h"
 
 enum { NOT_IN_TREE = -1, LARGEST_TREE_KEY = 255 };
 
@@ -249,7 +260,7 @@ static void test_condition(Compiler *compiler, Node *condition, Label *mismatch)
 static void match_guard(Compiler *compiler, const Subject *subject, const Node *guard) {
   const Variable *variables = compiler->variables;
   define_variable(compiler, intern(compiler->generator, "$_"), subject->item, false);
-  test_condition(compiler, child_at(guard, 0), subject->mismatch);
+  test_condition(compiler, guard_condition(guard), subject->mismatch);
   compiler->variables = variables;
   note_condition(compiler, subject, guard->text);
 }
@@ -338,7 +349,7 @@ static void match_inputs(Compiler *compiler, const Subject *subject, Item instru
     match_input(compiler, input_subject(compiler, subject, instruction, signature, index, pattern->location), operand,
                 pattern);
   }
-  const Node *name = rest ? child_at(rest, 0) : NULL;
+  const Node *name = rest ? rest_name(rest) : NULL;
   if (!name) return;
   if (name->kind != NODE_VARIABLE) fail(compiler->generator, name->location, "only a variable can stand before '...'");
   Item arguments[] = {coerce(compiler, instruction, KIND_INSTRUCTION, name->location),
@@ -396,8 +407,8 @@ static Item match_opcodes(Compiler *compiler, const Subject *subject, const Node
 }
 
 static void match_dag(Compiler *compiler, Subject subject, const Node *dag) {
-  Node *whole = child_at(dag, 0);
-  const Node *opcodes = flattened(compiler->generator, whole->kind == NODE_QUALIFIED ? child_at(whole, 0) : whole);
+  Node *whole = dag_operator(dag);
+  const Node *opcodes = flattened(compiler->generator, unqualified(whole));
   if (!opcodes->children.count) fail(compiler->generator, dag->location, "the pattern has no opcode");
   Item definition = match_opcodes(compiler, &subject, opcodes, dag->location);
   match_qualifiers(compiler, subject, whole, 1);
@@ -434,7 +445,7 @@ void compile_match(Compiler *compiler, Item subject, Node *pattern, Label *misma
 // ---- A rule's own pattern and guard
 
 void compile_root_pattern(Compiler *compiler, const Node *pattern) {
-  const Node *whole = child_at(pattern, 0);
+  const Node *whole = dag_operator(pattern);
   Subject result = {root_operand(compiler, 0), "the result", 0, &compiler->rejection};
   if (whole->kind == NODE_QUALIFIED && !compiler->root->result_count) {
     fail(compiler->generator, whole->location, "%s has no result to qualify", compiler->root->record->name);

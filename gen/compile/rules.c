@@ -1,7 +1,18 @@
 // Turns each clause into rules, one for each opcode that it names: plain rules, legalization steps, repairs, meanings.
+#include "gen/compile/rules.h"
+#include "gen/compile/assembler.h"
 #include "gen/compile/commutation.h"
 #include "gen/compile/compiler.h"
 #include "gen/compile/derivation.h"
+#include "gen/compile/expressions.h"
+#include "gen/compile/patterns.h"
+#include "gen/compile/statements.h"
+#include "gen/expand/evaluate.h"
+#include "gen/model/instructions.h"
+#include "gen/model/model.h"
+#include "gen/model/registers.h"
+#include "gen/syntax/diagnostics.h"
+#include "gen/syntax/nodes.h"
 
 // Steps come after every `expand` rule.
 static const int64_t step_priority = INT64_MIN;
@@ -103,8 +114,8 @@ static Rule *add_rule(Model *model, const Clause *clause, uint32_t set, const Si
 static void add_rules(Model *model, const Clause *clause, uint32_t set, const Node *pattern, Node *guard, Node *body) {
   if (pattern->kind != NODE_DAG)
     fail(model->generator, pattern->location, "a pattern starts with an opcode, as in (G_ADD $a, $b)");
-  Node *whole = child_at(pattern, 0);
-  const Node *opcodes = flattened(model->generator, whole->kind == NODE_QUALIFIED ? child_at(whole, 0) : whole);
+  Node *whole = dag_operator(pattern);
+  const Node *opcodes = flattened(model->generator, unqualified(whole));
   FOR_EACH_CHILD (opcode, opcodes) {
     const Signature *root = signature_of(model, opcode);
     if (keeps_root(set) && root->properties & WEIR_IS_GENERIC)
@@ -128,9 +139,9 @@ static void add_repair(Model *model, const Clause *clause) {
   add_child(
       generator,
       add_child(generator, copy, new_record_node(generator, node->location, model->signatures.items[COPY].record)),
-      child_at(node, 1));
-  add_child(generator, add_child(generator, pattern, copy), child_at(node, 0));
-  add_rules(model, clause, WEIR_SET_SELECT, pattern, NULL, child_at(node, 3));
+      crossing_to(node));
+  add_child(generator, add_child(generator, pattern, copy), crossing_from(node));
+  add_rules(model, clause, WEIR_SET_SELECT, pattern, NULL, crossing_repair(node));
 }
 
 // ---- Legalization steps
@@ -160,7 +171,7 @@ static void test_step_types(Compiler *compiler, const Node *types) {
 }
 
 static void compile_action(Compiler *compiler, const Node *step) {
-  const Node *arguments = child_at(step, 0);
+  const Node *arguments = step_arguments(step);
   Node *argument = child_at(arguments, 0);
   if (arguments->children.count > 1)
     fail(compiler->generator, step->location, "an action takes one argument; types to apply it to follow 'for'");
@@ -185,10 +196,10 @@ static void add_step(Model *model, const Clause *clause, const Signature *root, 
   Compiler compiler = start_rule(model, clause, WEIR_SET_LEGALIZE, root, step->location);
   bool is_legal = !strcmp(step->text, "legal");
   compiler.rule->is_step = true;
-  compiler.rule->guard = child_at(step, 2);
+  compiler.rule->guard = step_guard(step);
   compiler.rule->body = step;
-  test_step_types(&compiler, is_legal && !child_at(step, 1) ? child_at(step, 0) : child_at(step, 1));
-  compile_guards(&compiler, child_at(step, 2));
+  test_step_types(&compiler, is_legal && !step_types(step) ? step_arguments(step) : step_types(step));
+  compile_guards(&compiler, step_guard(step));
   if (!is_legal) {
     compile_action(&compiler, step);
   } else if (compiler.rejection.count) {
@@ -200,7 +211,7 @@ static void add_step(Model *model, const Clause *clause, const Signature *root, 
 }
 
 static bool is_for_the_rest(const Clause *clause) {
-  const Node *opcodes = clause->node->kind == NODE_LEGALIZE ? child_at(clause->node, 0) : NULL;
+  const Node *opcodes = clause->node->kind == NODE_LEGALIZE ? legalize_opcodes(clause->node) : NULL;
   return opcodes && opcodes->children.count == 1 && is_named(child_at(opcodes, 0), NODE_WORD, "other");
 }
 
@@ -222,14 +233,14 @@ static void add_steps(Model *model, const Clause *clause) {
   *last = *clause;
   last->priority = step_priority;
   last->group = UINT32_MAX;
-  const Node *opcodes = flattened(model->generator, child_at(clause->node, 0));
+  const Node *opcodes = flattened(model->generator, legalize_opcodes(clause->node));
   if (is_for_the_rest(clause)) opcodes = unmentioned_opcodes(model, opcodes->location);
   FOR_EACH_CHILD (opcode, opcodes) {
     const Signature *root = signature_of(model, opcode);
     if (!(root->properties & WEIR_IS_GENERIC))
       fail(model->generator, opcode->location, "%s is not generic", opcode->text);
-    FOR_EACH_CHILD (step, child_at(clause->node, 1)) {
-      if (!is_never(child_at(step, 2))) add_step(model, last, root, step);
+    FOR_EACH_CHILD (step, legalize_steps(clause->node)) {
+      if (!is_never(step_guard(step))) add_step(model, last, root, step);
     }
   }
 }
@@ -273,10 +284,10 @@ static void add_clause(void *argument) {
   } else if (node->kind == NODE_CROSSING) {
     if (clause->conditions) fail(model->generator, node->location, "a crossing cannot depend on a feature");
     add_crossing(model, node);
-    if (child_at(node, 3)) add_repair(model, clause);
-  } else if (!is_never(child_at(node, 1)) && strcmp(node->text, "domain") != 0) {
-    add_rules(model, clause, find_set(model, node, 0, "kind of rule"), child_at(node, 0), child_at(node, 1),
-              child_at(node, 2));
+    if (crossing_repair(node)) add_repair(model, clause);
+  } else if (!is_never(rule_guard(node)) && strcmp(node->text, "domain") != 0) {
+    add_rules(model, clause, find_set(model, node, 0, "kind of rule"), rule_pattern(node), rule_guard(node),
+              rule_body(node));
   }
 }
 

@@ -1,6 +1,16 @@
 // Statements, and the rule bodies and functions that are made of them.
 // NOLINTBEGIN(misc-no-recursion): the depth is limited by enter().
+#include "gen/compile/statements.h"
+#include "gen/compile/assembler.h"
 #include "gen/compile/compiler.h"
+#include "gen/compile/emission.h"
+#include "gen/compile/expressions.h"
+#include "gen/compile/patterns.h"
+#include "gen/expand/evaluate.h"
+#include "gen/model/model.h"
+#include "gen/model/registers.h"
+#include "gen/syntax/diagnostics.h"
+#include "gen/syntax/nodes.h"
 
 // Each returns whether control cannot go on past the statement.
 static bool compile_statement(Compiler *compiler, Node *node);
@@ -21,12 +31,12 @@ static void bind_variable(Compiler *compiler, const Node *name, Item item, uint3
 
 // Several names take the results of a call or an instruction, or the first items of a list.
 static void compile_let(Compiler *compiler, const Node *node) {
-  const Node *names = child_at(node, 0);
+  const Node *names = let_variables(node);
   uint32_t first_temporary = compiler->top;
-  Items items = compile_results(compiler, child_at(node, 1));
+  Items items = compile_results(compiler, let_value(node));
   bool is_unpacked = names->children.count > 1 && items.count == 1 && items.items[0].kind == KIND_LIST;
   if (!is_unpacked && items.count < names->children.count) {
-    fail(compiler->generator, child_at(node, 1)->location, "this gives %u result%s for %u names", items.count,
+    fail(compiler->generator, let_value(node)->location, "this gives %u result%s for %u names", items.count,
          items.count == 1 ? "" : "s", names->children.count);
   }
   for (uint32_t index = 0; index < names->children.count; index++) {
@@ -50,7 +60,7 @@ static void assign_register(Compiler *compiler, Node *place, Node *value) {
 }
 
 static void compile_assignment(Compiler *compiler, const Node *node) {
-  Node *place = child_at(node, 0), *value = child_at(node, 1);
+  Node *place = assignment_place(node), *value = assignment_value(node);
   if (place->kind != NODE_VARIABLE) {
     assign_register(compiler, place, value);
     return;
@@ -86,16 +96,16 @@ static bool compile_block(Compiler *compiler, const Node *block) {
 static bool compile_if(Compiler *compiler, const Node *node) {
   const Variable *variables = compiler->variables;
   Label otherwise = {0}, done = {0};
-  compile_branch(compiler, child_at(node, 0), false, &otherwise);
-  bool had_effects = compiler->has_effects, has_ended = compile_statement(compiler, child_at(node, 1));
+  compile_branch(compiler, if_condition(node), false, &otherwise);
+  bool had_effects = compiler->has_effects, has_ended = compile_statement(compiler, if_then(node));
   compiler->variables = variables;
   if (has_ended && compiler->rule) compiler->has_effects = had_effects;
-  if (child_at(node, 2) && !has_ended) {
+  if (if_else(node) && !has_ended) {
     PUT(compiler, WEIR_OP_JUMP);
     put_jump(compiler, &done);
   }
   place_label(compiler, &otherwise, node->location);
-  has_ended &= child_at(node, 2) && compile_statement(compiler, child_at(node, 2));
+  has_ended &= if_else(node) && compile_statement(compiler, if_else(node));
   place_label(compiler, &done, node->location);
   return has_ended;
 }
@@ -104,8 +114,8 @@ static void compile_while(Compiler *compiler, const Node *node) {
   const Variable *variables = compiler->variables;
   uint32_t start = compiler->code.count;
   Label done = {0};
-  compile_branch(compiler, child_at(node, 0), false, &done);
-  compile_statement(compiler, child_at(node, 1));
+  compile_branch(compiler, if_condition(node), false, &done);
+  compile_statement(compiler, loop_body(node));
   put_repeat(compiler, start, node->location);
   place_label(compiler, &done, node->location);
   compiler->variables = variables;
@@ -120,15 +130,15 @@ static Item snapshot(Compiler *compiler, Item item, Location at) {
 // Over `low .. high`, which leaves out `high`, or over a list.
 static void compile_for(Compiler *compiler, const Node *node) {
   const Variable *variables = compiler->variables;
-  Node *over = child_at(node, 0);
+  Node *over = loop_range(node);
   Location at = node->location;
   bool is_range = is_named(over, NODE_OPERATOR, "range");
   Item list = is_range ? (Item){0} : snapshot(compiler, compile_as(compiler, over, KIND_LIST), at);
-  Item counter = snapshot(
-      compiler,
-      is_range ? compile_as(compiler, child_at(over, 0), KIND_INTEGER) : constant_item(compiler, KIND_INTEGER, 0, at),
-      at);
-  Item end = is_range ? snapshot(compiler, compile_as(compiler, child_at(over, 1), KIND_INTEGER), at)
+  Item counter = snapshot(compiler,
+                          is_range ? compile_as(compiler, operation_left(over), KIND_INTEGER)
+                                   : constant_item(compiler, KIND_INTEGER, 0, at),
+                          at);
+  Item end = is_range ? snapshot(compiler, compile_as(compiler, operation_right(over), KIND_INTEGER), at)
                       : call_builtin(compiler, WEIR_BUILTIN_list_size, &list, at);
   uint32_t start = compiler->code.count;
   Label done = {0};
@@ -137,7 +147,7 @@ static void compile_for(Compiler *compiler, const Node *node) {
   define_variable(compiler, node->text,
                   is_range ? counter : call_builtin(compiler, WEIR_BUILTIN_list_item, (Item[]){list, counter}, at),
                   false);
-  compile_statement(compiler, child_at(node, 1));
+  compile_statement(compiler, loop_body(node));
   PUT(compiler, WEIR_OP_ADD, counter.source, counter.source, constant_item(compiler, KIND_INTEGER, 1, at).source);
   put_repeat(compiler, start, at);
   place_label(compiler, &done, at);
@@ -300,7 +310,7 @@ Kind parameter_kind(Generator *generator, const Node *parameter) {
   static const char *const names[] = {"value", "int", "type", "list", "memory", "instruction", "string"};
   static const Kind kinds[] = {KIND_VALUE,  KIND_INTEGER,     KIND_TYPE,  KIND_LIST,
                                KIND_MEMORY, KIND_INSTRUCTION, KIND_STRING};
-  const Node *word = child_at(parameter, 1);
+  const Node *word = parameter_annotation(parameter);
   Suggestion suggestion = {.wrong = weir_text(word ? word->text : "value")};
   for (size_t index = 0; index < COUNT_OF(names); index++) {
     if (weir_text_is(suggestion.wrong, names[index])) return kinds[index];
@@ -327,7 +337,7 @@ const Subroutine *compile_subroutine(Model *model, ProgramBuilder *program, cons
   }
   Compiler compiler = {
       .model = model, .generator = model->generator, .program = program, .subroutine = NEW(model->arena, Subroutine)};
-  FOR_EACH_CHILD (parameter, child_at(instance->definition, 0)) {
+  FOR_EACH_CHILD (parameter, definition_parameters(instance->definition)) {
     if (parameter->text[0] != '$') continue;
     if (compiler.top == WEIR_MAX_SOURCES)
       fail(model->generator, parameter->location, "a function has at most %d parameters", WEIR_MAX_SOURCES);
@@ -349,7 +359,7 @@ uint32_t compile_hook(Model *model, ProgramBuilder *program, const Node *functio
   Generator *generator = model->generator;
   Record *record = record_from(generator, function, RECORD_FUNCTION);
   Node *call = new_node(generator, NODE_CALL, function->location, function->text);
-  const Node *parameters = child_at(record->definition, 0), *first = child_at(parameters, 0);
+  const Node *parameters = definition_parameters(record->definition), *first = child_at(parameters, 0);
   if (argument_count)
     add_child(generator, call, new_node(generator, NODE_VARIABLE, function->location, intern(generator, "$_")));
   call = apply_function(generator, record, call);

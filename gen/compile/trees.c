@@ -4,7 +4,9 @@
 // leaves. Equal subtrees are stored once.
 #include <stdlib.h>
 
+#include "gen/compile/trees.h"
 #include "gen/model/model.h"
+#include "gen/syntax/diagnostics.h"
 
 enum { MAX_TESTS = 64, MAX_TREE_DEPTH = 2 * WEIR_MAX_FEATURES };
 #define OTHERWISE UINT32_MAX

@@ -1,5 +1,8 @@
 // Replaces common operations, and common runs of them, with faster or shorter ones.
+#include "gen/compile/assembler.h"
 #include "gen/compile/code.h"
+#include "gen/compile/compiler.h"
+#include "gen/model/model.h"
 
 static bool is_number(const Code *code, uint32_t source, uint64_t number) {
   return is_known_source(source) && known_bits_of(code, source) == number;

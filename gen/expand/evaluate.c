@@ -4,7 +4,10 @@
 #include <ctype.h>
 #include <stdlib.h>
 
-#include "gen/syntax/generator.h"
+#include "gen/expand/evaluate.h"
+#include "gen/expand/operators.h"
+#include "gen/syntax/diagnostics.h"
+#include "gen/syntax/nodes.h"
 
 // ---- Names
 
@@ -68,16 +71,6 @@ Node *lookup(Generator *generator, const Scope *scope, const char *name, Locatio
   here->children.capacity = here->children.count;
   if (!scope || !value->location.source) here->location = location;
   return here;
-}
-
-_Noreturn void fail_unknown_name(Generator *generator, const Scope *scope, const char *name, Location location) {
-  Suggestion suggestion = {.wrong = weir_text(name)};
-  for (; scope; scope = scope->outer) weir_consider(&suggestion, scope->name);
-  for (uint32_t index = 0; index < generator->name_capacity; index++) {
-    if (generator->names[index].value || generator->names[index].library_value)
-      weir_consider(&suggestion, generator->names[index].text);
-  }
-  fail_unknown(generator, location, "name", &suggestion);
 }
 
 // A name with no meaning is pasted as it is spelt.
@@ -226,11 +219,11 @@ static Node *evaluate_qualified(Generator *generator, const Scope *scope, const 
 
 static Node *evaluate_is(Generator *generator, const Scope *scope, const Node *node) {
   Node *result = evaluate_children(generator, scope, node);
-  result->children.items[1] = as_qualifier(generator, child_at(result, 1));
-  if (!is_known(child_at(result, 0)) || child_at(result, 1)->kind > NODE_LIST) return result;
+  result->children.items[1] = as_qualifier(generator, test_pattern(result));
+  if (!is_known(test_subject(result)) || test_pattern(result)->kind > NODE_LIST) return result;
   bool is_member = false;
-  const Node *choices = flattened(generator, child_at(result, 1));
-  FOR_EACH_CHILD (choice, choices) is_member |= nodes_equal(choice, child_at(result, 0));
+  const Node *choices = flattened(generator, test_pattern(result));
+  FOR_EACH_CHILD (choice, choices) is_member |= nodes_equal(choice, test_subject(result));
   return new_number(generator, NODE_INTEGER, node->location, is_member);
 }
 
@@ -248,9 +241,9 @@ static Node *evaluate_parentheses(Generator *generator, const Scope *scope, cons
 
 // The name of a named argument is not looked up.
 static Node *evaluate_named(Generator *generator, const Scope *scope, const Node *node) {
-  Node *left = child_at(node, 0), *result = empty_copy(generator, node);
+  Node *left = named_left(node), *result = empty_copy(generator, node);
   add_child(generator, result, left->kind == NODE_NAME ? left : evaluate(generator, scope, left));
-  return add_child(generator, result, evaluate(generator, scope, child_at(node, 1)));
+  return add_child(generator, result, evaluate(generator, scope, named_right(node)));
 }
 
 // ---- Functions
@@ -270,7 +263,7 @@ static Node *evaluate_function_body(Generator *generator, const Record *function
   Instantiation *step = NEW(&generator->arena, Instantiation);
   *step = (Instantiation){call, "called from here", generator->instantiation};
   generator->instantiation = step;
-  Node *body = evaluate(generator, scope, child_at(function->definition, 1));
+  Node *body = evaluate(generator, scope, function_body(function->definition));
   generator->instantiation = step->outer;
   return body;
 }
@@ -294,19 +287,20 @@ static Record *instantiate_function(Generator *generator, Record *function, cons
 
 // A function with `$parameters` or a block becomes a subroutine. Any other is expanded where it is called.
 Node *apply_function(Generator *generator, Record *function, Node *call) {
-  const Node *parameters = child_at(function->definition, 0);
+  const Node *parameters = definition_parameters(function->definition);
   if (call->children.count > parameters->children.count)
     fail(generator, call->location, "too many arguments for '%s'", function->name);
   Node *known = new_node(generator, NODE_LIST, call->location, NULL), *result = empty_copy(generator, call);
   const Scope *scope = function->scope;
   for (uint32_t index = 0; index < parameters->children.count; index++) {
     const Node *parameter = child_at(parameters, index);
-    Node *argument = child_at(call, index) ? child_at(call, index) : evaluate(generator, scope, child_at(parameter, 0));
+    Node *argument =
+        child_at(call, index) ? child_at(call, index) : evaluate(generator, scope, parameter_default(parameter));
     if (!argument) fail(generator, call->location, "'%s' needs an argument for '%s'", function->name, parameter->text);
     add_child(generator, is_run_time_parameter(parameter) ? result : known, argument);
     if (!is_run_time_parameter(parameter)) scope = bind(generator, scope, parameter->text, argument);
   }
-  if (!result->children.count && child_at(function->definition, 1)->kind != NODE_BLOCK) {
+  if (!result->children.count && function_body(function->definition)->kind != NODE_BLOCK) {
     return evaluate_function_body(generator, function, scope, call->location);
   }
   result->record = instantiate_function(generator, function, scope, known);
@@ -326,7 +320,7 @@ static Node *evaluate_block(Generator *generator, const Scope *scope, const Node
   Node *block = empty_copy(generator, node);
   FOR_EACH_CHILD (statement, node) {
     if (statement->kind == NODE_DEFVAR) {
-      scope = bind(generator, scope, statement->text, evaluate(generator, scope, child_at(statement, 0)));
+      scope = bind(generator, scope, statement->text, evaluate(generator, scope, member_value(statement)));
     } else {
       add_child(generator, block, evaluate(generator, scope, statement));
     }
@@ -335,7 +329,7 @@ static Node *evaluate_block(Generator *generator, const Scope *scope, const Node
 }
 
 static Node *evaluate_if(Generator *generator, const Scope *scope, const Node *node) {
-  const Node *condition = evaluate(generator, scope, child_at(node, 0));
+  const Node *condition = evaluate(generator, scope, if_condition(node));
   if (condition->kind != NODE_INTEGER) return evaluate_children(generator, scope, node);
   Node *taken = evaluate(generator, scope, child_at(node, condition->number ? 1 : 2));
   return taken ? taken : new_node(generator, NODE_BLOCK, node->location, NULL);
@@ -343,19 +337,19 @@ static Node *evaluate_if(Generator *generator, const Scope *scope, const Node *n
 
 static Node *evaluate_foreach(Generator *generator, const Scope *scope, const Node *node) {
   Node *block = new_node(generator, NODE_BLOCK, node->location, NULL);
-  const Node *list = require_list(generator, evaluate(generator, scope, child_at(node, 0)));
+  const Node *list = require_list(generator, evaluate(generator, scope, loop_range(node)));
   FOR_EACH_CHILD (item, list) {
-    add_child(generator, block, evaluate(generator, bind(generator, scope, node->text, item), child_at(node, 1)));
+    add_child(generator, block, evaluate(generator, bind(generator, scope, node->text, item), loop_body(node)));
   }
   return block;
 }
 
 // A range stays a pair of bounds, even where both are known.
 static Node *evaluate_for(Generator *generator, const Scope *scope, const Node *node) {
-  Node *list = child_at(node, 0), *result = empty_copy(generator, node);
+  Node *list = loop_range(node), *result = empty_copy(generator, node);
   bool is_range = is_named(list, NODE_OPERATOR, "range") && list->children.count == 2;
   add_child(generator, result, is_range ? evaluate_children(generator, scope, list) : evaluate(generator, scope, list));
-  return add_child(generator, result, evaluate(generator, scope, child_at(node, 1)));
+  return add_child(generator, result, evaluate(generator, scope, loop_body(node)));
 }
 
 static Node *evaluate_compound(Generator *generator, const Scope *scope, Node *node) {

@@ -3,7 +3,12 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-#include "gen/syntax/generator.h"
+#include "gen/expand/evaluate.h"
+#include "gen/expand/expand.h"
+#include "gen/syntax/diagnostics.h"
+#include "gen/syntax/headers.h"
+#include "gen/syntax/nodes.h"
+#include "gen/syntax/parse.h"
 
 enum { MAX_INCLUDE_DEPTH = 64 };
 
@@ -194,14 +199,14 @@ static void set_field(Generator *generator, Record *record, const char *name, No
 }
 
 static const Scope *bind_arguments(Generator *generator, const Record *template, const Scope *caller, const Node *use) {
-  const Node *parameters = child_at(template->definition, 0);
+  const Node *parameters = definition_parameters(template->definition);
   const Scope *scope = template->scope;
   if (use->children.count > parameters->children.count)
     fail(generator, use->location, "too many arguments for '%s'", template->name);
   for (uint32_t index = 0; index < parameters->children.count; index++) {
     const Node *parameter = child_at(parameters, index);
     Node *value = child_at(use, index) ? evaluate(generator, caller, child_at(use, index))
-                                       : evaluate(generator, scope, child_at(parameter, 0));
+                                       : evaluate(generator, scope, parameter_default(parameter));
     if (!value) fail(generator, use->location, "'%s' needs an argument for '%s'", template->name, parameter->text);
     scope = bind(generator, scope, parameter->text, value);
   }
@@ -235,12 +240,12 @@ static void inherit(Generator *generator, Record *record, const Scope *scope, co
 // The fields of a `def` are names in the rest of its body.
 static void fill_record(Generator *generator, Record *record, const Scope *scope, const Node *definition) {
   spend(generator, definition->location, 1);
-  FOR_EACH_CHILD (use, child_at(definition, 1)) inherit(generator, record, scope, use);
+  FOR_EACH_CHILD (use, declaration_parents(definition)) inherit(generator, record, scope, use);
   FOR_EACH_ITEM (const Field, field, record->fields) {
     if (record->kind == RECORD_DEF) scope = bind(generator, scope, field->name, field->value);
   }
-  FOR_EACH_CHILD (member, child_at(definition, 2)) {
-    Node *value = evaluate(generator, scope, child_at(member, 0));
+  FOR_EACH_CHILD (member, declaration_members(definition)) {
+    Node *value = evaluate(generator, scope, member_value(member));
     if (member->kind == NODE_MEMBER) set_field(generator, record, member->text, value, member->location);
     if (member->kind == NODE_DEFVAR || record->kind == RECORD_DEF) scope = bind(generator, scope, member->text, value);
   }
@@ -283,7 +288,7 @@ static Node *pointer_type(Generator *generator, const Record *record) {
 // The name is defined even if the body has an error, so that its uses add no more.
 static void expand_declaration(const Place *place) {
   Generator *generator = place->expander->generator;
-  Node *name = child_at(place->item, 0);
+  Node *name = declaration_name(place->item);
   RecordKind kind = declared_kind(generator, place->item);
   Record *record = new_record(place, kind, declared_name(place, name), name->location);
   if (kind == RECORD_REGISTER && record->name[0] != '%')
@@ -299,14 +304,14 @@ static void expand_defm(const Place *place) {
   Generator *generator = place->expander->generator;
   Place inner = *place;
   inner.is_global = false;
-  inner.prefix = declared_name(place, child_at(place->item, 0));
-  FOR_EACH_CHILD (use, child_at(place->item, 1)) {
+  inner.prefix = declared_name(place, declaration_name(place->item));
+  FOR_EACH_CHILD (use, declaration_parents(place->item)) {
     const Record *multiclass = record_from(generator, lookup_parent(generator, place->scope, use), RECORD_MULTICLASS);
     inner.scope = bind_arguments(generator, multiclass, place->scope, use);
     inner.scope = bind(generator, inner.scope, intern(generator, "NAME"),
                        new_node(generator, NODE_STRING, use->location, inner.prefix));
     push_instantiation(generator, use->location, "in the multiclass used here");
-    expand_items(inner, child_at(multiclass->definition, 2));
+    expand_items(inner, declaration_members(multiclass->definition));
     generator->instantiation = generator->instantiation->outer;
   }
 }
@@ -316,7 +321,7 @@ static void expand_defm(const Place *place) {
 static void expand_defvar(Place *place) {
   Generator *generator = place->expander->generator;
   Node *value = NEW(&generator->arena, Node);
-  *value = *evaluate(generator, place->scope, child_at(place->item, 0));
+  *value = *evaluate(generator, place->scope, member_value(place->item));
   value->location = place->item->location;
   if (place->is_global) {
     define_global(place, place->item->text, value, place->item->location);
@@ -327,14 +332,14 @@ static void expand_defvar(Place *place) {
 
 static void expand_foreach(Place place) {
   Generator *generator = place.expander->generator;
-  const Node *loop = place.item, *list = evaluate(generator, place.scope, child_at(loop, 0));
+  const Node *loop = place.item, *list = evaluate(generator, place.scope, loop_range(loop));
   const Scope *outer = place.scope;
   if (list->kind != NODE_LIST) fail(generator, list->location, "expected a list, found %s", node_text(generator, list));
   FOR_EACH_CHILD (value, list) {
     place.scope = bind(generator, outer, loop->text, value);
     const char *shown = value->kind < NODE_LIST ? node_text(generator, value) : "...";
     push_instantiation(generator, loop->location, format_text(generator, "where %s = %.80s", loop->text, shown));
-    expand_nested(place, child_at(loop, 1));
+    expand_nested(place, loop_body(loop));
     generator->instantiation = generator->instantiation->outer;
   }
 }
@@ -343,17 +348,17 @@ static void expand_foreach(Place place) {
 static void expand_if(Place place) {
   Generator *generator = place.expander->generator;
   const Node *item = place.item;
-  Node *condition = evaluate(generator, place.scope, child_at(item, 0));
+  Node *condition = evaluate(generator, place.scope, if_condition(item));
   if (is_known(condition)) {
     expand_nested(place, child_at(item, integer_from(generator, condition) ? 1 : 2));
     return;
   }
   const Scope *outer = place.clause.conditions;
   place.clause.conditions = bind(generator, outer, NULL, condition);
-  expand_nested(place, child_at(item, 1));
+  expand_nested(place, if_then(item));
   place.clause.conditions =
       bind(generator, outer, NULL, new_operator(generator, condition->location, "not", condition, NULL));
-  expand_nested(place, child_at(item, 2));
+  expand_nested(place, if_else(item));
 }
 
 static void expand_clause(const Place *place) {

@@ -1,7 +1,10 @@
 // The `!` operators, applied to values that are known at generation time.
 #include <ctype.h>
 
-#include "gen/syntax/generator.h"
+#include "gen/expand/evaluate.h"
+#include "gen/expand/operators.h"
+#include "gen/syntax/diagnostics.h"
+#include "gen/syntax/nodes.h"
 #include "runtime/engine/builtins.h"
 #include "runtime/engine/rewriter.h"
 

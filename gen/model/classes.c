@@ -1,7 +1,11 @@
 // Register classes and masks. Registers lie in one space of bits, so a class's members are compared by their offsets.
 #include <stdlib.h>
 
+#include "gen/model/classes.h"
 #include "gen/model/model.h"
+#include "gen/model/registers.h"
+#include "gen/syntax/diagnostics.h"
+#include "gen/syntax/nodes.h"
 
 enum { LONGEST_TUPLE = 1024 };
 

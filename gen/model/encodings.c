@@ -1,7 +1,11 @@
 // An instruction's bits:
 //
 //   size = 32;  bits = [0 .. 7 = 0b0100011, 7 .. 12 = $offset, ..., 25 .. 32 = $offset >> 5];
+#include "gen/model/encodings.h"
+#include "gen/model/instructions.h"
 #include "gen/model/model.h"
+#include "gen/syntax/diagnostics.h"
+#include "gen/syntax/nodes.h"
 
 enum { WIDEST_CONSTANT = 32 };
 
@@ -37,10 +41,10 @@ static void add_field(Model *model, const Signature *signature, WeirField field,
     return;
   }
   if (is_named(source, NODE_OPERATOR, "sra")) {
-    uint64_t shift = (uint64_t)integer_from(model->generator, child_at(source, 1));
+    uint64_t shift = (uint64_t)integer_from(model->generator, operation_right(source));
     if (shift > 64 - field.width) fail(model->generator, source->location, "an operand has 64 bits");
     field.source = (uint32_t)shift;
-    source = child_at(source, 0);
+    source = operation_left(source);
   }
   if (source->kind != NODE_VARIABLE)
     fail(model->generator, source->location, "a field holds a number, an $operand, or an $operand >> a number");
@@ -67,12 +71,12 @@ void add_encoding(Model *model, const Signature *signature, WeirPlacement *place
   placement->first_field = model->fields.count;
   FOR_EACH_CHILD (item, list) {
     if (item->kind != NODE_NAMED) fail(generator, item->location, "expected a field, as in 7 .. 12 = $result");
-    WeirField field = read_place(generator, child_at(item, 0), size);
+    WeirField field = read_place(generator, named_left(item), size);
     for (uint32_t bit = field.low; bit < field.low + field.width; bit++) {
       if (is_set[bit]) fail(generator, item->location, "bit %u is in an earlier field too", bit);
       is_set[bit] = true;
     }
-    add_field(model, signature, field, child_at(item, 1));
+    add_field(model, signature, field, named_right(item));
   }
   placement->field_count = model->fields.count - placement->first_field;
   require_no_gap(generator, list, is_set, size);

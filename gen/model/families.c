@@ -1,7 +1,10 @@
 // Instruction families: their choices, and the spelling from which their members' names are made.
 #include "runtime/ir/families.h"
 
+#include "gen/model/families.h"
 #include "gen/model/model.h"
+#include "gen/syntax/diagnostics.h"
+#include "gen/syntax/nodes.h"
 
 enum { MAX_SPELLED_OPERAND = '~' - WEIR_FIRST_PLACEHOLDER };
 

@@ -1,5 +1,11 @@
 // Instructions and their operands. Generic opcodes are numbered first, so that the rule sets' root tables stay short.
-#include "gen/compile/compiler.h"
+#include "gen/model/instructions.h"
+#include "gen/expand/evaluate.h"
+#include "gen/model/encodings.h"
+#include "gen/model/families.h"
+#include "gen/model/model.h"
+#include "gen/syntax/diagnostics.h"
+#include "gen/syntax/nodes.h"
 
 enum { MAX_INSTRUCTIONS = 0xfffe, NAME_BITS = 0xffffff };
 
@@ -21,19 +27,19 @@ static WeirList read_limits(Model *model, const Node *limits, uint32_t first) {
   return finish_list(model, start);
 }
 
+Node *alternative_kind(Model *model, Node *alternative) {
+  Node *kind = unqualified(alternative);
+  return kind->kind == NODE_GUARD ? lookup(model->generator, NULL, kind->text, kind->location) : kind;
+}
+
+// A function that tests a constant is compiled later.
 static WeirAlternative read_alternative(Model *model, Node *node) {
   WeirAlternative alternative = {0};
-  if (node->kind == NODE_QUALIFIED) {
-    alternative.limits = read_limits(model, node, 1);
-    node = child_at(node, 0);
-  }
-  if (node->kind == NODE_GUARD) node = lookup(model->generator, NULL, node->text, node->location);
+  if (node->kind == NODE_QUALIFIED) alternative.limits = read_limits(model, node, 1);
+  node = alternative_kind(model, node);
   if (is_record(node, RECORD_CLASS)) {
     alternative.register_class = node->record->index;
-  } else if (is_record(node, RECORD_FUNCTION)) {
-    alternative.function = 1 + compile_hook(model, &model->program, node, 1);
-    alternative.is_pure = model->program.subroutines.items[alternative.function - 1]->is_pure;
-  } else if (!is_named(node, NODE_WORD, "imm")) {
+  } else if (!is_record(node, RECORD_FUNCTION) && !is_named(node, NODE_WORD, "imm")) {
     fail(model->generator, node->location, "an alternative is a class, a function that tests a constant, or imm");
   }
   return alternative;

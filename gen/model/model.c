@@ -1,9 +1,10 @@
 // Builds the tables: the small ones here, and the rest by calling on the other parts in turn.
 #include "gen/model/model.h"
+#include "gen/expand/evaluate.h"
+#include "gen/syntax/diagnostics.h"
+#include "gen/syntax/nodes.h"
 
 #include <stdlib.h>
-
-#include "gen/compile/compiler.h"
 
 // ---- Helpers for all the builders
 
@@ -76,8 +77,8 @@ uint32_t number_field(Model *model, const Record *record, const char *name, uint
 
 WeirSetting read_setting(Model *model, const Node *node, uint32_t (*read)(Model *, const Node *)) {
   if (!is_named(node, NODE_OPERATOR, "if")) return (WeirSetting){0, read(model, node), read(model, node)};
-  uint32_t feature = record_from(model->generator, child_at(node, 0), RECORD_FEATURE)->index;
-  return (WeirSetting){feature, read(model, child_at(node, 1)), read(model, child_at(node, 2))};
+  uint32_t feature = record_from(model->generator, if_condition(node), RECORD_FEATURE)->index;
+  return (WeirSetting){feature, read(model, if_then(node)), read(model, if_else(node))};
 }
 
 static Span *span_slot(const SpanSet *set, const char *table, size_t size, Span wanted) {
@@ -236,12 +237,9 @@ static uint32_t register_field(Model *model, const Record *record, const char *n
   return value ? record_from(model->generator, value, RECORD_REGISTER)->index : 0;
 }
 
-static void add_target_hooks(Model *model, Record *record) {
-  Node *check = field_of(record, "check"), *start = field_of(record, "start");
+static void add_target_registers(Model *model, Record *record) {
   model->target.execution_mask = register_field(model, record, "execution_mask");
   model->meanings.stack_pointer = register_field(model, record, "stack_pointer");
-  if (check) model->target.check_function = 1 + compile_hook(model, &model->program, check, 0);
-  if (start) model->meanings.start_function = 1 + compile_hook(model, &model->meaning_program, start, 0);
 }
 
 // ---- Finishing
@@ -283,7 +281,9 @@ static WeirProgram finished_program(const ProgramBuilder *program) {
                        program->rules.count, program->constants.count, program->tree.count};
 }
 
-static void finish(Model *model) {
+void finish_model(Model *model) {
+  for_each_record(model, RECORD_TARGET, add_target_registers);
+  if (model->generator->errors.count) return;
   fill_type_slots(model);
   Numbers instructions =
       sort_by_name(model, model->instructions.items, sizeof(WeirInstructionInfo), COPY, model->instructions.count);
@@ -308,7 +308,7 @@ static void finish(Model *model) {
   model->meanings.program = finished_program(&model->meaning_program);
 }
 
-static void build_settings(Model *model) {
+void build_settings(Model *model) {
   put_character(&model->strings, '\0');
   PUSH(model->arena, model->types, WEIR_NO_TYPE);
   PUSH(model->arena, model->modifiers, 0);
@@ -321,29 +321,4 @@ static void build_settings(Model *model) {
   for_each_record(model, RECORD_LIMIT, add_limit);
   for_each_record(model, RECORD_FACT, add_fact);
   for_each_record(model, RECORD_MODIFIER, add_modifier);
-}
-
-static void build_hooks(Model *model) { for_each_record(model, RECORD_TARGET, add_target_hooks); }
-
-static void build_all_trees(Model *model) {
-  build_trees(model, &model->program);
-  build_trees(model, &model->meaning_program);
-}
-
-static void *allocate_in(void *arena, size_t size) { return arena_allocate(arena, size); }
-
-// Each step relies on the tables of those before it, so the first with errors is the last to run.
-Model *build_model(Generator *generator, const Source *root) {
-  static void (*const steps[])(Model *) = {build_settings,     build_traits,    build_registers,
-                                           build_instructions, build_layouts,   build_rules,
-                                           build_hooks,        build_all_trees, finish};
-  Model *model = NEW(&generator->arena, Model);
-  *model = (Model){.generator = generator, .arena = &generator->arena, .strings.arena = &generator->arena};
-  generator->is_expanded = !generator->errors.count;
-  model->scratch = (Arena){.allocator = {allocate_in, NULL, model->arena}, .escape = model->arena->escape};
-  if (!generator->errors.count && !generator->records[RECORD_TARGET].count) {
-    report(generator, (Location){root, 0, 1}, "the description has no 'target' declaration");
-  }
-  for (size_t index = 0; index < COUNT_OF(steps) && !generator->errors.count; index++) steps[index](model);
-  return generator->errors.count ? NULL : model;
 }

@@ -131,10 +131,10 @@ typedef struct Model {
   WeirMeanings meanings;
 } Model;
 
-// ---- model.c
-
-// Returns NULL if there were errors.
-Model *build_model(Generator *generator, const Source *root);
+// Features, processors, the target, pointers, limits, facts and modifiers.
+void build_settings(Model *model);
+// Fills in `target` and `meanings`.
+void finish_model(Model *model);
 // Runs the action on each record of a kind. An error in one does not stop the next.
 void for_each_record(Model *model, RecordKind kind, void (*action)(Model *, Record *));
 uint32_t add_string(Model *model, const char *text);
@@ -157,59 +157,5 @@ uint32_t find_span(Arena *arena, SpanSet *set, const void *table, size_t size, u
     (result) = find_span(arena, set, (table).items, sizeof *(table).items, tail_start, (table).count - tail_start); \
     if ((result) != tail_start) (table).count = tail_start;                                                         \
   } while (0)
-
-// ---- registers.c, instructions.c, families.c, layouts.c, rules.c, trees.c, writer.c
-
-void build_registers(Model *model);
-// The bank after a declaration's colon.
-uint32_t parent_bank(Model *model, const Record *record);
-// Classes, how they lie within each other, and register masks.
-void build_classes(Model *model);
-// The bank's bit, and that of its uniform form.
-uint32_t bank_mask(Model *model, const Node *bank);
-// The index of the first of a mapping or a list of them.
-uint32_t add_mappings(Model *model, Node *mappings);
-void add_crossing(Model *model, const Node *crossing);
-void complete_crossings(Model *model);
-
-// What the `handled`, `ignored` and `refused` declarations say.
-void build_traits(Model *model);
-// Checks an instruction's `size` and `bits`, and notes them in the placement.
-void add_encoding(Model *model, const Signature *signature, WeirPlacement *placement);
-// The position of the operand that a `$name` stands for.
-uint32_t operand_named(Model *model, const Signature *signature, const Node *name);
-// The WEIR_ROLE_IMMEDIATE detail of an `operand` that is a range, or 0 for one that has alternatives.
-uint32_t operand_range(Model *model, const Record *record);
-void build_instructions(Model *model);
-const Signature *signature_of(Model *model, const Node *instruction);
-
-// The string of a family's choice, from a list of texts.
-uint32_t add_choices(Model *model, Node *list);
-// Makes an instruction with a spelling a family, and checks that no other has a family's operands.
-void add_family(Model *model, Signature *signature);
-void build_layouts(Model *model);
-// A rule whose pattern is the instruction's own inputs. NULL for a body adds none.
-void add_own_rule(Model *model, Record *record, Node *body, uint32_t set);
-void build_rules(Model *model);
-// A file and its directory, so that the tables do not depend on where the description was built.
-const char *short_path(const Source *source);
-const char *rule_set_name(const Model *model, uint32_t set);
-// Whether every instruction that `a` fits is one that `b` fits too, as far as their texts show.
-bool is_within(const Rule *a, const Rule *b);
-bool precedes(const Rule *a, const Rule *b);
-// The rule's test of the same thing, or NULL.
-const Test *find_test(const Rule *rule, const Test *like);
-bool has_key(const Test *test, uint32_t key);
-void build_trees(Model *model, ProgramBuilder *program);
-
-void write_tables(const Model *model, Buffer *out);
-
-// ---- dumps.c
-
-// Returns false if there were errors.
-bool dump_json(const Model *model, Buffer *out);
-void dump_tables(const Model *model, Buffer *out);
-// An lcov file in which no rule has been used, with the files' full paths.
-void dump_coverage(const Model *model, Buffer *out);
 
 #endif

@@ -1,5 +1,9 @@
 // Banks, registers, and the crossings and mappings between banks.
+#include "gen/model/registers.h"
+#include "gen/model/classes.h"
 #include "gen/model/model.h"
+#include "gen/syntax/diagnostics.h"
+#include "gen/syntax/nodes.h"
 
 enum { MAX_REGISTERS = 0xffff, MAX_REGISTER_BITS = 1 << 16, MAX_COST = 1000, UNDECLARED = 0xff };
 
@@ -162,14 +166,15 @@ static uint32_t read_cost(Model *model, const Node *node) {
 }
 
 void add_crossing(Model *model, const Node *node) {
-  const Node *from = child_at(node, 0)->kind == NODE_QUALIFIED ? child_at(child_at(node, 0), 0) : child_at(node, 0);
+  const Node *from =
+      crossing_from(node)->kind == NODE_QUALIFIED ? child_at(crossing_from(node), 0) : crossing_from(node);
   uint32_t pair = record_from(model->generator, from, RECORD_BANK)->index * model->banks.count +
-                  record_from(model->generator, child_at(node, 1), RECORD_BANK)->index;
+                  record_from(model->generator, crossing_to(node), RECORD_BANK)->index;
   WeirCrossing *crossing = &model->crossings.items[pair];
   if (crossing->kind != UNDECLARED) fail(model->generator, node->location, "this crossing is already declared");
-  crossing->kind = child_at(node, 2) ? WEIR_BY_COPY : WEIR_IMPOSSIBLE;
-  if (child_at(node, 3)) crossing->kind = WEIR_BY_REPAIR;
-  if (child_at(node, 2)) crossing->cost = read_cost(model, child_at(node, 2));
+  crossing->kind = crossing_cost(node) ? WEIR_BY_COPY : WEIR_IMPOSSIBLE;
+  if (crossing_repair(node)) crossing->kind = WEIR_BY_REPAIR;
+  if (crossing_cost(node)) crossing->cost = read_cost(model, crossing_cost(node));
 }
 
 // A uniform form crosses as its bank does, unless it says otherwise. Whatever is not declared is impossible.
@@ -206,11 +211,11 @@ static void add_mapping_entry(Model *model, Node *node, bool is_result) {
 
 static WeirMapping read_mapping(Model *model, const Node *node) {
   if (node->kind != NODE_MAPPING) fail(model->generator, node->location, "expected a mapping such as {bank <- bank}");
-  WeirMapping mapping = {read_cost(model, child_at(node, 2)), 0, child_at(node, 0)->children.count,
-                         child_at(node, 1)->children.count, false};
+  WeirMapping mapping = {read_cost(model, mapping_cost(node)), 0, mapping_results(node)->children.count,
+                         mapping_inputs(node)->children.count, false};
   uint32_t first = model->mapping_entries.count;
-  FOR_EACH_CHILD (result, child_at(node, 0)) add_mapping_entry(model, result, true);
-  FOR_EACH_CHILD (input, child_at(node, 1)) add_mapping_entry(model, input, false);
+  FOR_EACH_CHILD (result, mapping_results(node)) add_mapping_entry(model, result, true);
+  FOR_EACH_CHILD (input, mapping_inputs(node)) add_mapping_entry(model, input, false);
   SHARE_TAIL(model->arena, &model->entry_spans, model->mapping_entries, first, mapping.first_entry);
   return mapping;
 }

@@ -1,5 +1,8 @@
 // What a description says of the features, attributes and other traits that a function may come with.
+#include "gen/model/traits.h"
 #include "gen/model/model.h"
+#include "gen/syntax/diagnostics.h"
+#include "gen/syntax/nodes.h"
 
 static void add_patterns(Model *model, Record *record) {
 #define LIST_FIELD(name, field, noun) field,

@@ -2,7 +2,11 @@
 // NOLINTBEGIN(misc-no-recursion): expansion has limited the depth of nodes and of trees.
 #include <stdlib.h>
 
+#include "gen/compile/rules.h"
 #include "gen/model/model.h"
+#include "gen/output/dumps.h"
+#include "gen/syntax/diagnostics.h"
+#include "gen/syntax/nodes.h"
 #include "runtime/engine/rewriter.h"
 
 // ---- JSON

@@ -1,6 +1,10 @@
 // Writes the tables as C. Operations, opcodes and built-ins appear by name, and each piece of code under its source
 // line.
+#include "gen/output/writer.h"
 #include "gen/compile/code.h"
+#include "gen/compile/rules.h"
+#include "gen/model/model.h"
+#include "gen/syntax/diagnostics.h"
 
 enum { WORDS_PER_LINE = 12 };
 

@@ -1,6 +1,14 @@
 // Domains: the types and immediates over which each opcode is checked. A `domain` rule gives a list of choices for each
 // of them, and every combination is a case.
+#include "gen/probe/domain.h"
+#include "gen/compile/trees.h"
+#include "gen/expand/evaluate.h"
+#include "gen/expand/expand.h"
+#include "gen/model/instructions.h"
+#include "gen/model/model.h"
 #include "gen/probe/survey.h"
+#include "gen/syntax/diagnostics.h"
+#include "gen/syntax/nodes.h"
 
 enum { MAX_CASES = 20000, MOST_GUESSES = 48 };
 
@@ -87,16 +95,16 @@ static void read_row(void *argument) {
   Survey *survey = ((Row *)argument)->survey;
   const Clause *clause = ((Row *)argument)->clause;
   Generator *generator = survey->generator;
-  const Node *pattern = child_at(clause->node, 0), *choices = child_at(child_at(clause->node, 2), 0);
+  const Node *pattern = rule_pattern(clause->node), *choices = child_at(rule_body(clause->node), 0);
   generator->instantiation = clause->instantiation;
-  if (pattern->kind != NODE_DAG || pattern->children.count != 1 || child_at(clause->node, 1) || clause->conditions ||
+  if (pattern->kind != NODE_DAG || pattern->children.count != 1 || rule_guard(clause->node) || clause->conditions ||
       (choices && choices->kind != NODE_YIELD)) {
     fail(generator, clause->node->location, "write this as: domain (OPCODES) => choices, ...;");
   }
   Nodes columns = {0};
   for (uint32_t index = 0; choices && index < choices->children.count; index++)
     PUSH(survey->arena, columns, flattened(generator, child_at(choices, index)));
-  const Node *opcodes = flattened(generator, child_at(pattern, 0));
+  const Node *opcodes = flattened(generator, dag_operator(pattern));
   FOR_EACH_CHILD (opcode, opcodes) {
     const Signature *signature = signature_of(survey->model, opcode);
     if (!(signature->properties & WEIR_IS_GENERIC))

@@ -1,4 +1,6 @@
 // Drafting an instruction from a case of its domain.
+#include "gen/probe/drafts.h"
+#include "gen/model/model.h"
 #include "gen/probe/survey.h"
 
 enum { MAX_DRAFTED_OPERANDS = 96, MAX_PARTS = 40 };

@@ -1,4 +1,7 @@
 // Copying, closing, running and printing probes.
+#include "gen/probe/probes.h"
+#include "gen/probe/banking.h"
+#include "gen/probe/drafts.h"
 #include "gen/probe/survey.h"
 #include "hosts/mir/internal.h"
 

@@ -1,6 +1,11 @@
 // Drafts that are aimed at one rule: its pattern, filled in at random with what the rule and its functions look for.
 // NOLINTBEGIN(misc-no-recursion): expansion has limited the depth of nodes, and MAX_DEPTH that of drafts.
+#include "gen/probe/shapes.h"
+#include "gen/model/model.h"
+#include "gen/probe/banking.h"
+#include "gen/probe/drafts.h"
 #include "gen/probe/survey.h"
+#include "gen/syntax/nodes.h"
 #include "runtime/engine/builtins.h"
 #include "runtime/ir/crossing.h"
 
@@ -15,8 +20,8 @@ typedef struct Miner {
 } Miner;
 
 static const Node *opcodes_of(const Node *dag) {
-  const Node *whole = child_at(dag, 0);
-  return whole->kind == NODE_QUALIFIED ? child_at(whole, 0) : whole;
+  const Node *whole = dag_operator(dag);
+  return unqualified(whole);
 }
 
 static void note_number(Miner *miner, int64_t number) {
@@ -134,7 +139,7 @@ static bool is_among(const Node *choices, WeirType type) {
 static bool takes_type(const Node *pattern, WeirType type) {
   Wishes wishes = wishes_of(pattern);
   if (wishes.types && type && !is_among(wishes.types, type)) return false;
-  return !wishes.dag || takes_type(child_at(wishes.dag, 0), type);
+  return !wishes.dag || takes_type(dag_operator(wishes.dag), type);
 }
 
 // ---- Drafting
@@ -231,7 +236,7 @@ static bool comes_after_legalizing(const Rule *rule) {
 }
 
 static bool suits_dag(const Signature *signature, const Case *candidate, const Node *dag) {
-  if (signature->result_count && !takes_type(child_at(dag, 0), case_type(signature, candidate, 0))) return false;
+  if (signature->result_count && !takes_type(dag_operator(dag), case_type(signature, candidate, 0))) return false;
   for (uint32_t index = 1; index < dag->children.count && signature->operands.count; index++) {
     if (!takes_type(child_at(dag, index), case_type(signature, candidate, signature->result_count + index - 1)))
       return false;
@@ -375,9 +380,10 @@ Instruction *draft_for_rule(Survey *survey, Function *draft, const Rule *rule, b
   if (varies_facts) vary_facts(&drafter);
   if (drafter.interest->reads_flags && random_below(survey, 2)) root->flags |= WEIR_FLAG_AFN | WEIR_FLAG_ARCP;
   const Node *banks =
-      root->result_count && draft->subtarget->lanes == 1 ? wishes_of(child_at(rule->pattern, 0)).banks : NULL;
-  if (banks && is_in_register(draft, root->operands[0]))
-    value_of(draft, root->operands[0])->bank = (uint8_t)random_choice(survey, banks)->record->index;
+      root->result_count && draft->subtarget->lanes == 1 ? wishes_of(dag_operator(rule->pattern)).banks : NULL;
+  uint32_t bank = banks && is_in_register(draft, root->operands[0]) ? random_choice(survey, banks)->record->index : 0;
+  if (bank && weir_default_class(draft->subtarget, bank, type_of(draft, root->operands[0])))
+    value_of(draft, root->operands[0])->bank = (uint8_t)bank;
   return root;
 }
 // NOLINTEND(misc-no-recursion)

@@ -1,5 +1,10 @@
 // The processors that are surveyed, and look-ups among the rules.
 #include "gen/probe/survey.h"
+#include "gen/compile/trees.h"
+#include "gen/model/model.h"
+#include "gen/probe/domain.h"
+#include "gen/probe/shapes.h"
+#include "gen/syntax/diagnostics.h"
 
 #include "runtime/engine/nearest.h"
 

@@ -1,5 +1,6 @@
 // Runs a lifted function on terms instead of numbers. It must be one straight line that leaves the execution mask as
 // it is and does not touch memory.
+#include "gen/probe/survey.h"
 #include "gen/prove/terms.h"
 
 enum { LANE_BITS = 8, MAX_OPAQUE_WORDS = 64 };

@@ -3,7 +3,12 @@
 // A selection rule is run with all else that its draft needs, since a value has its form in a register only once its
 // definition and its users are selected. At the edges each bank's `holds` translates: a mask to a bit for each lane,
 // and so on. Any other rule is applied once.
-#include "gen/prove/proofs.h"
+#include "gen/prove/harness.h"
+#include "gen/model/model.h"
+#include "gen/probe/drafts.h"
+#include "gen/probe/probes.h"
+#include "gen/probe/survey.h"
+#include "gen/prove/terms.h"
 
 enum { PREDICATE_EQUAL = 32 };
 

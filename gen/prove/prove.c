@@ -5,8 +5,19 @@
 // simulator has shown refutes a rule.
 #include <stdlib.h>
 
-#include "gen/check/checks.h"
-#include "gen/prove/proofs.h"
+#include "gen/check/walk.h"
+#include "gen/compile/rules.h"
+#include "gen/compile/trees.h"
+#include "gen/model/model.h"
+#include "gen/probe/drafts.h"
+#include "gen/probe/probes.h"
+#include "gen/probe/shapes.h"
+#include "gen/probe/survey.h"
+#include "gen/prove/harness.h"
+#include "gen/prove/prove.h"
+#include "gen/prove/terms.h"
+#include "gen/syntax/diagnostics.h"
+#include "gen/syntax/nodes.h"
 
 enum { DEEPEST_FOLD = 4, PLAIN_QUOTA = 1, SHAPED_QUOTA = 8, DRAFTS = 12, SHAPED_DRAFTS = 60, MOST_DRAFTS = 1500 };
 enum { TESTED_LANES = 300, LEAST_RUNS = 10, CONFIRMING_RUNS = 3 };
@@ -32,7 +43,7 @@ typedef struct Prover {
   Application pending;  // the rule that is being tried, if it is wanted
   uint64_t pending_key;
   Finding *findings;  // by a rule's sequence number
-  HashSet quotas, drafts, claims;
+  HashSet quotas, drafts, claims, walked;
 } Prover;
 
 // ---- Checking one use
@@ -157,13 +168,19 @@ static bool is_self_contained(const Function *draft, const Instruction *root) {
   return !is_phi(root);
 }
 
+// Two subtargets with the same key are the same to the rule.
+static uint64_t kind_of_subtarget(Prover *prover, const Rule *rule, const Subtarget *subtarget) {
+  uint64_t key = hash_more((uintptr_t)rule, subtarget->lanes);
+  const Features *read = &interest_of(prover->survey, rule)->features;
+  for (uint32_t word = 0; word * 64 < subtarget->target->count.features; word++)
+    key = hash_more(key, subtarget->features.words[word] & read->words[word]);
+  return key;
+}
+
 // Each rule gets a few uses for each combination of types, banks and the features that it reads.
 static uint64_t kind_of_use(Prover *prover, const Rule *rule, const Rewriter *rewriter) {
   const Function *function = rewriter->function;
-  uint64_t key = hash_more((uintptr_t)rule, function->subtarget->lanes);
-  const Features *read = &interest_of(prover->survey, rule)->features;
-  for (uint32_t word = 0; word * 64 < function->target->count.features; word++)
-    key = hash_more(key, function->subtarget->features.words[word] & read->words[word]);
+  uint64_t key = kind_of_subtarget(prover, rule, function->subtarget);
   if (rule->set >= WEIR_BUILT_IN_SET_COUNT) key = hash_more(key, rewriter->slots[WEIR_SLOT_ARGUMENT]);
   for (uint32_t index = 0; index < rewriter->root->operand_count; index++) {
     Operand operand = rewriter->root->operands[index];
@@ -237,6 +254,9 @@ static void walk_to_rules(Prover *prover, Walk *walk) {
   FOR_EACH_ITEM (Rule *, rule, survey->model->program.candidates) {
     const Finding *finding = &prover->findings[(*rule)->sequence];
     if (!finding->is_wanted || !suits_processor(survey, *rule)) continue;
+    bool is_repeat =
+        count_key(survey->arena, &prover->walked, kind_of_subtarget(prover, *rule, &survey->configuration->subtarget));
+    if (is_repeat && (finding->standing || finding->has_effects)) continue;
     uint32_t usual = has_variety(*rule, interest_of(survey, *rule)) ? SHAPED_DRAFTS : DRAFTS;
     for (uint32_t count = 0; count < (finding->standing      ? usual
                                       : finding->has_effects ? MOST_DRAFTS / 10

@@ -1,5 +1,6 @@
 // Naming terms and unknowns.
 #include "gen/prove/terms.h"
+#include "gen/probe/survey.h"
 
 enum { MOST_BINDINGS = 20000, MOST_DEFINITIONS = 600 };
 

@@ -1,5 +1,5 @@
 // Errors, recovery from them, and the limits on expansion.
-#include "gen/syntax/generator.h"
+#include "gen/syntax/diagnostics.h"
 
 enum { MAX_ERRORS = 20, MAX_REPEATS = 1000, MAX_NOTES = 8, MAX_DEPTH = 600 };
 // For expansion, which a slip can make endless. Compiling what it has left may take several times as much.
@@ -100,3 +100,13 @@ void enter(Generator *generator, Location location) {
 }
 
 void leave(Generator *generator) { generator->depth--; }
+
+_Noreturn void fail_unknown_name(Generator *generator, const Scope *scope, const char *name, Location location) {
+  Suggestion suggestion = {.wrong = weir_text(name)};
+  for (; scope; scope = scope->outer) weir_consider(&suggestion, scope->name);
+  for (uint32_t index = 0; index < generator->name_capacity; index++) {
+    if (generator->names[index].value || generator->names[index].library_value)
+      weir_consider(&suggestion, generator->names[index].text);
+  }
+  fail_unknown(generator, location, "name", &suggestion);
+}

@@ -196,84 +196,27 @@ static inline Node *child_at(const Node *node, uint32_t index) {
   return index < node->children.count ? node->children.items[index] : NULL;
 }
 
-// ---- diagnostics.c
+// The parts of the nodes that have fixed ones, as rule_guard(node) and the like. `!if` has those of an `if`, a template
+// those of a declaration, and a defvar that of a member.
+// clang-format off
+#define NODE_PARTS(X) \
+  X(dag_operator, 0) X(rule_pattern, 0) X(rule_guard, 1) X(rule_body, 2) \
+  X(step_arguments, 0) X(step_types, 1) X(step_guard, 2) X(legalize_opcodes, 0) X(legalize_steps, 1) \
+  X(crossing_from, 0) X(crossing_to, 1) X(crossing_cost, 2) X(crossing_repair, 3) \
+  X(mapping_results, 0) X(mapping_inputs, 1) X(mapping_cost, 2) X(if_condition, 0) X(if_then, 1) X(if_else, 2) \
+  X(loop_range, 0) X(loop_body, 1) X(test_subject, 0) X(test_pattern, 1) X(named_left, 0) X(named_right, 1) \
+  X(let_variables, 0) X(let_value, 1) X(assignment_place, 0) X(assignment_value, 1) X(definition_parameters, 0) \
+  X(function_body, 1) X(declaration_name, 0) X(declaration_parents, 1) X(declaration_members, 2) \
+  X(parameter_default, 0) X(parameter_annotation, 1) X(operation_left, 0) X(operation_right, 1) X(member_value, 0) \
+  X(guard_condition, 0) X(rest_name, 0)
+// clang-format on
+#define DEFINE_PART(name, index) \
+  static inline Node *name(const Node *node) { return child_at(node, index); }
+NODE_PARTS(DEFINE_PART)
 
-void report(Generator *generator, Location location, const char *format, ...) __attribute__((format(printf, 3, 4)));
-void add_note(Generator *generator, Location location, const char *message);
-// Reports, and gives up on the item in hand.
-_Noreturn void fail(Generator *generator, Location location, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
-_Noreturn void fail_unknown(Generator *generator, Location location, const char *what, const Suggestion *suggestion);
-// Runs the action, and returns whether it ended without giving up. Nothing runs once there are too many errors.
-bool attempt(Generator *generator, void (*action)(void *), void *argument);
-// Counts work against the limit that stops a runaway description.
-void spend(Generator *generator, Location location, uint64_t amount);
-// Bracket each level of a recursion over the input.
-void enter(Generator *generator, Location location);
-void leave(Generator *generator);
-const char *format_text(Generator *generator, const char *format, ...) __attribute__((format(printf, 2, 3)));
-
-// ---- nodes.c
-
-Name *find_name(Generator *generator, Text text);
-const char *intern(Generator *generator, const char *text);
-Node *new_node(Generator *generator, NodeKind kind, Location location, const char *text);
-Node *new_number(Generator *generator, NodeKind kind, Location location, int64_t number);
-Node *new_record_node(Generator *generator, Location location, Record *record);
-Node *add_child(Generator *generator, Node *parent, Node *child);
-Node *new_operator(Generator *generator, Location location, const char *name, Node *first, Node *second);
-bool is_named(const Node *node, NodeKind kind, const char *text);
-bool is_record(const Node *node, RecordKind kind);
-bool is_instruction(const Node *node);
-// Whether the value is known at generation time. A feature or a fact is not, although its record is.
-bool is_known(const Node *node);
-bool nodes_equal(const Node *a, const Node *b);
-// As it would be written. A variable that the scope binds is shown as its value.
-void put_node(Buffer *out, const Node *node, const Scope *variables);
-const char *node_text(Generator *generator, const Node *node);
-void put_type(Buffer *out, WeirType type);
-const char *record_keyword(RecordKind kind);
-Node *field_of(const Record *record, const char *name);
-const Scope *bind(Generator *generator, const Scope *outer, const char *name, Node *value);
-int64_t integer_from(Generator *generator, const Node *node);
-const char *string_from(Generator *generator, const Node *node);
-Record *record_from(Generator *generator, const Node *node, RecordKind kind);
-// The items of a list, with those of lists within it; anything else counts as a list of itself, and NULL as empty.
-Node *flattened(Generator *generator, Node *node);
-
-// ---- parser.y, evaluate.c, operators.c, expand.c
-
-// NULL after a syntax error.
-Node *parse_source(Generator *generator, const Source *source);
-void define_predefined_names(Generator *generator);
-// What the name means in the library, or NULL.
-Node *library_value(Generator *generator, const char *name);
-Node *lookup(Generator *generator, const Scope *scope, const char *name, Location location);
-_Noreturn void fail_unknown_name(Generator *generator, const Scope *scope, const char *name, Location location);
-Node *evaluate(Generator *generator, const Scope *scope, Node *node);
-const char *evaluate_name(Generator *generator, const Scope *scope, Node *node);
-// A function becomes a NODE_GUARD; anything else stays as it is.
-Node *as_qualifier(Generator *generator, Node *part);
-// Calls a function whose arguments are evaluated.
-Node *apply_function(Generator *generator, Record *function, Node *call);
-// The value of an operator whose arguments are evaluated, or the node itself if it has to wait for run time.
-Node *fold_operator(Generator *generator, Node *node);
-bool is_operator_name(const char *name);
-void suggest_operator(Suggestion *suggestion);
-// The `Name = number` lines of a C header, as a block of defvars.
-Node *parse_enumerators(Generator *generator, const Source *source);
-// Reads a description and all that it includes into records and clauses.
-void expand_source(Generator *generator, const Source *source);
-// Adds the clauses of one more file, whose `defvar`s are its own.
-void expand_library_file(Generator *generator, Node *include, const Scope *scope);
-
-#define COUNT_BUILTIN(identifier, name, kinds) +1  // NOLINT(bugprone-macro-parentheses)
-enum { FIRST_EFFECT_BUILTIN = 0 WEIR_PURE_BUILTINS(COUNT_BUILTIN) WEIR_QUERY_BUILTINS(COUNT_BUILTIN) };
-
-typedef struct BuiltinInfo {
-  const char *name, *kinds;
-} BuiltinInfo;
-
-extern const BuiltinInfo builtin_table[WEIR_BUILTIN_COUNT];
+// What stands before the first colon.
+static inline Node *unqualified(const Node *node) {
+  return node->kind == NODE_QUALIFIED ? child_at(node, 0) : (Node *)node;
+}
 
 #endif

@@ -1,7 +1,8 @@
 // Reads numbers from a C header, so that a description can name an encoding as the header of its format does.
 #include <stdlib.h>
 
-#include "gen/syntax/generator.h"
+#include "gen/syntax/headers.h"
+#include "gen/syntax/nodes.h"
 
 // A line such as `Name = 12,` as a defvar, or NULL for any other line.
 static Node *read_enumerator(Generator *generator, const char *line, Location location) {

@@ -4,6 +4,9 @@
  * index only without a space, `-1` after a space starts a new operand, and `Name<` without a space opens template
  * arguments. */
 %top{
+#include "gen/syntax/diagnostics.h"
+#include "gen/syntax/nodes.h"
+#include "gen/syntax/parse.h"
 #include "gen/syntax/reader.h"
 #include "wtd_parser.h"
 }

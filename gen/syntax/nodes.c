@@ -1,5 +1,6 @@
 // Names, and making, comparing, showing and taking apart nodes.
-#include "gen/syntax/generator.h"
+#include "gen/syntax/nodes.h"
+#include "gen/syntax/diagnostics.h"
 
 enum { LONGEST_TEXT = 1 << 12 };
 

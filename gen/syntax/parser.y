@@ -12,6 +12,8 @@
 %parse-param {Reader *reader}
 
 %code requires {
+#include "gen/syntax/diagnostics.h"
+#include "gen/syntax/nodes.h"
 #include "gen/syntax/reader.h"
 }
 

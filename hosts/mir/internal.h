@@ -97,7 +97,7 @@ void weir_parse_body(Reader *reader);
 
 void weir_start_block(Reader *reader, Text label);
 void weir_read_successor(Reader *reader, Text block, Text probability);
-void weir_add_live_in(Reader *reader, Text place, Operand live_in);
+void weir_record_live_in(Reader *reader, Text place, Operand live_in);
 void weir_finish_instruction(Reader *reader, Text opcode, Text memories);
 
 WeirType weir_read_type(Reader *reader, Text text);

@@ -84,9 +84,9 @@ successor: BLOCK                                { weir_read_successor(reader, $1
 live_ins: live_in
   | live_ins ',' live_in
 
-live_in: PHYSICAL                               { weir_add_live_in(reader, $1, weir_read_physical(reader, $1)); }
+live_in: PHYSICAL                               { weir_record_live_in(reader, $1, weir_read_physical(reader, $1)); }
   | PHYSICAL ':' INTEGER {
-      weir_add_live_in(reader, $1, weir_read_opaque(reader, SPAN($1, $3)));
+      weir_record_live_in(reader, $1, weir_read_opaque(reader, SPAN($1, $3)));
     }
 
 results: %empty

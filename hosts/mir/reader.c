@@ -100,7 +100,7 @@ void weir_read_successor(Reader *reader, Text block, Text probability) {
   if (block.start) weir_link_blocks(reader->function, reader->block, weir_read_block(reader, block), (uint32_t)number);
 }
 
-void weir_add_live_in(Reader *reader, Text place, Operand live_in) {
+void weir_record_live_in(Reader *reader, Text place, Operand live_in) {
   Block *block = current_block(reader, place);
   PUSH(reader->arena, block->live_ins, live_in);
 }

@@ -1,9 +1,10 @@
 """Prints the tables of docs/performance.md: speed.py PROGRAMS [TABLE...].
 
-The tables are selection, process, threads, growth, code, waves and footprint.
+The tables are selection, builds, caller, process, threads, growth, code, waves and footprint.
 """
 import os
 import re
+import resource
 import sys
 import tempfile
 import time
@@ -48,6 +49,30 @@ def least_seconds(action: Callable[[], object]) -> float:
     return min(once() for _ in range(ROUNDS))
 
 
+def run_llc(case: seam.Case, flags: list[str]) -> str:
+    return seam.run("llc", case.level, *case.target(), *flags, "-disable-verify", "-filetype=obj", case.ir(),
+                    "-o", os.devnull).stderr
+
+
+def llc_seconds(cases: list[seam.Case], flags: list[str]) -> float:
+    """Of the processor, for the user and the system."""
+    def so_far() -> float:
+        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return usage.ru_utime + usage.ru_stime
+    for case in cases:
+        case.ir()
+    start = so_far()
+    for case in cases:
+        run_llc(case, flags)
+    return so_far() - start
+
+
+def pass_seconds(cases: list[seam.Case], plugin: list[str]) -> float:
+    """The plug-in's pass, with all that it takes to come from LLVM's classes and go back to them."""
+    reports = "".join(run_llc(case, [*plugin, "-time-passes"]) for case in cases)
+    return sum(map(float, re.findall(r"([\d.]+) \( *[\d.]+%\) +weir instruction selection$", reports, re.M)))
+
+
 def peak_bytes(case: seam.Case) -> int:
     """GNU time starts it, since a child of this process would inherit its peak."""
     command = ["weir", *case.target(), str(case.generic()), "-o", str(case.path(".out.mir"))]
@@ -77,6 +102,32 @@ class Bench:
             rounds = [[(llvm_seconds(case), weir_seconds(case)) for case in cases] for _ in range(ROUNDS)]
             llvm, weir = (min(sum(pair[side] for pair in times) for times in rounds) * 1e9 / count for side in (0, 1))
             yield [name, f"{count:,}", f"{llvm:,.0f}", f"{weir:,.0f}", f"{llvm / weir:.1f}"]
+
+    def builds(self) -> Rows:
+        """The whole of llc, from IR to an object."""
+        yield ["Input", "Plain llc, seconds", "With GlobalISel", "With the plug-in", "Selection's share of that"]
+        plugin = [f"-load-pass-plugin={self.build / 'lib/weir-llvm.so'}"]
+        empty = self.work / "empty.ll"
+        empty.write_text("define void @empty() { ret void }\n")
+        groups = [(f"AArch64 `{level}`", [case for case in self.libraries() if case.level == level])
+                  for level in ("-O0", "-O2")] + [("AMDGPU `-O2`", self.libclc())]
+        groups += [(f"{name}, an empty function", [seam.Case(empty, triple, cpu, "-O2", self.work)]) for name, triple, cpu
+                   in (("AArch64", "aarch64-linux-gnu", "generic"), ("AMDGPU", suites.HSA, suites.GPU))]
+        for name, cases in groups:
+            rounds = [[llc_seconds(cases, flags) for flags in ([], ["-global-isel", "-global-isel-abort=0"], plugin)]
+                      for _ in range(3 if len(cases) > 1 else 10 * ROUNDS)]
+            plain, global_isel, ours = map(min, zip(*rounds))
+            yield [name, f"{plain:.3f}", f"{global_isel / plain:.2f}", f"{ours / plain:.2f}",
+                   f"{pass_seconds(cases, plugin) / ours:.1%}"]
+
+    def caller(self) -> Rows:
+        caller = self.work / "caller"
+        seam.run("cc", "-O2", f"-I{seam.ROOT}/runtime/include", seam.ROOT / "test/bench/caller.c",
+                 f"-L{self.build}/lib", "-lweir_target_aarch64", "-lweir", "-o", caller)
+        building, selecting, reading = map(float, seam.run(caller).stdout.split())
+        yield ["Building, ns", "Selecting, ns", "Reading, ns", "All, over selecting"]
+        yield [f"{building:.0f}", f"{selecting:.0f}", f"{reading:.0f}",
+               f"{(building + selecting + reading) / selecting:.2f}"]
 
     def process(self) -> Rows:
         case = self.libraries()[1]
@@ -147,11 +198,11 @@ class Bench:
         text = sum(map(int, re.findall(r"^\.text\S* +(\d+)", sections, re.M)))
         yield ["The core's machine code", "", f"{text / 1000:.0f}"]
         for target in ("aarch64", "amdgpu", "spirv"):
-            symbols = seam.run("llvm-nm", "-S", self.build / f"targets/libweir_target_{target}.a").stdout
+            symbols = seam.run("llvm-nm", "-S", self.build / f"lib/libweir_target_{target}.a").stdout
             sizes = {row[3]: int(row[1], 16) for row in map(str.split, symbols.splitlines()) if len(row) == 4}
             selecting = sum(size for name, size in sizes.items() if "meaning" not in name)
             tables = (self.build / f"targets/{target}.c").read_text()
-            rules = re.findall(r"\.program = \{.*, (\d+), \d+\}", tables)[0]
+            rules = re.findall(r"\.program = \{.*, (\d+), \d+, \d+\}", tables)[0]
             yield [f"Tables for `{target}`", f"{int(rules):,}", f"{selecting / 1000:.0f}"]
 
 
@@ -165,13 +216,13 @@ def main(programs: Path, names: list[str]) -> None:
     program.require_tools()
     with tempfile.TemporaryDirectory() as work:
         bench = Bench(programs, Path(work))
-        tables = {table.__name__: table for table in (bench.selection, bench.process, bench.threads, bench.growth,
-                                                      bench.code, bench.waves, bench.footprint)}
+        tables = {table.__name__: table for table in (bench.selection, bench.builds, bench.caller, bench.process,
+                                                      bench.threads, bench.growth, bench.code,
+                                                      bench.waves, bench.footprint)}
         if not set(names) <= set(tables):
             raise seam.Failure(f"the tables are {', '.join(tables)}")
         for name in names or tables:
             print_table(name, tables[name]())
-    print("\nFrom end to end, going through MIR text is slower than a plain llc.")
 
 
 if __name__ == "__main__":

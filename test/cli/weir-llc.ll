@@ -3,7 +3,10 @@
 ; RUN: llvm-as %s -o 'in put.bc' && weir-llc -mtriple amdgcn-amd-amdhsa -mcpu=gfx1030 --stats 'in put.bc' -o out.o 2> log
 ; RUN: grep 'amdgpu/integers.wtd' log && llvm-objdump -d out.o | grep v_add_nc_u32
 ; RUN: echo 'target triple = "spirv64" define spir_kernel void @k() { ret void }' | weir-llc - -o k.spv && spirv-val k.spv
-; RUN: echo old > out.o && exits 1 weir-llc -mtriple=riscv64 %s -o out.o | grep "no target for 'riscv64'" && grep old out.o
+; RUN: echo old > out.o && exits 1 weir-llc -mtriple=x86_64 %s -o out.o | grep "no target for 'x86_64'" && grep old out.o
+; RUN: chmod 640 out.o && ln -s out.o link.o && weir-llc -mtriple=aarch64-linux-gnu %s -o link.o
+; RUN: test -L link.o && test "$(stat -c %a out.o)" = 640 && llvm-objdump -d out.o | grep add
+; RUN: weir-llc -mtriple=aarch64_be-linux-gnu -global-isel-abort=0 -filetype=asm %s -o - | grep 'add.*#7'
 ; RUN: exits 2 weir-llc %s | grep "no output is given"
 ; RUN: LLC=true exits 1 weir-llc %s -o out.o | grep "is not LLVM 22's llc"
 

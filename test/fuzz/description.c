@@ -1,5 +1,13 @@
 // The generator: parsing, expansion, compiling rules, writing and dumping tables, and the checks, which run the rules.
-#include "gen/check/checks.h"
+#include "gen/check/ambiguity.h"
+#include "gen/check/completeness.h"
+#include "gen/compile/build.h"
+#include "gen/expand/expand.h"
+#include "gen/model/model.h"
+#include "gen/output/dumps.h"
+#include "gen/output/writer.h"
+#include "gen/probe/domain.h"
+#include "gen/probe/survey.h"
 #include "test/fuzz/fuzzer.h"
 
 // The checks take far longer than the rest, so only an input that asks for them gets them.

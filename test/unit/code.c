@@ -2,6 +2,9 @@
 //
 // A statement or an expression is only a number, from which both the printer and the walk derive the same parts.
 // NOLINTBEGIN(misc-no-recursion): each level has less depth left.
+#include "gen/compile/build.h"
+#include "gen/expand/expand.h"
+#include "gen/model/model.h"
 #include "gen/probe/survey.h"
 #include "test/unit/suite.h"
 

@@ -1,5 +1,6 @@
 // Each primitive's formula gives what the simulator computes, and leaves no more undefined, on edge and random values.
 #include "gen/prove/terms.h"
+#include "gen/probe/survey.h"
 
 #include "test/unit/suite.h"
 

@@ -1,4 +1,8 @@
 // Random rule sets and random instructions: the decision tree picks what a matcher that tries every rule would.
+#include "gen/compile/build.h"
+#include "gen/expand/expand.h"
+#include "gen/model/model.h"
+#include "gen/probe/drafts.h"
 #include "gen/probe/survey.h"
 #include "test/unit/suite.h"
 

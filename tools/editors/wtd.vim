@@ -6,7 +6,7 @@ endif
 
 syntax keyword wtdKeyword class copy cost defm defvar else for foreach function if impossible in include is legalize let
 syntax keyword wtdKeyword multiclass not ordered priority reject repair return while yield
-syntax keyword wtdDeclaration action bank def fact feature generic instruction intrinsic layout limit modifier operand
+syntax keyword wtdDeclaration action bank def fact feature generic instruction intrinsic layout limit modifier regmask handled ignored refused operand
 syntax keyword wtdDeclaration pointer processor regclass register regmask handled ignored refused subregister target
 syntax keyword wtdRule adapt assign combine domain expand infer legal means require select uniformity unsupported
 syntax keyword wtdWord constant false imm ins other outs predicate same true

@@ -4,8 +4,18 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-#include "gen/check/checks.h"
-#include "gen/prove/proofs.h"
+#include "gen/check/ambiguity.h"
+#include "gen/check/completeness.h"
+#include "gen/compile/build.h"
+#include "gen/expand/expand.h"
+#include "gen/model/model.h"
+#include "gen/output/dumps.h"
+#include "gen/output/writer.h"
+#include "gen/probe/domain.h"
+#include "gen/probe/survey.h"
+#include "gen/prove/prove.h"
+#include "gen/syntax/diagnostics.h"
+#include "gen/syntax/nodes.h"
 #include "text/terminal.h"
 
 enum { EXIT_OK, EXIT_BAD_INPUT, EXIT_BAD_USAGE };

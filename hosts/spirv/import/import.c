@@ -328,6 +328,8 @@ static void import(void *argument) {
     Value *value = &function->values.items[index];
     value->foreign_class = value->register_class = value->bank = 0;
   }
+  if (weir_module_line(completer->importer.file, weir_text("!spirv.ExecutionMode")).start)
+    weir_fail(function, NULL, "the module's metadata 'spirv.ExecutionMode' is not supported");
   completer->input_values = function->values.count;
   completer->is_dropped = NEW_ARRAY(function->arena, bool, function->values.count);
   drop_declarations(completer);

@@ -1,4 +1,7 @@
 // The banks that values of each type can be in, and drafts with their inputs in all of them.
+#include "gen/probe/banking.h"
+#include "gen/probe/drafts.h"
+#include "gen/probe/probes.h"
 #include "gen/probe/survey.h"
 
 // Where an input comes from, besides a bank. The last is a flag on a bank that has no uniform form: such a bank holds

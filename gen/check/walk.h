@@ -1,17 +1,9 @@
-// What `weir-gen --check` proves of a description. Each check reports through the generator's diagnostics.
-#ifndef WEIR_GEN_CHECK_CHECKS_H
-#define WEIR_GEN_CHECK_CHECKS_H
+// The probes that both the checks and the prover run.
+#ifndef WEIR_GEN_CHECK_WALK_H
+#define WEIR_GEN_CHECK_WALK_H
 
+#include "gen/model/model.h"
 #include "gen/probe/survey.h"
-
-// No rule can never fire, and no two cross without a stated order. Returns the number of errors.
-uint32_t check_ambiguity(Model *model);
-
-// Every case of every domain is selected or declared unsupported, and the rules come to an end on it. Returns the
-// number of errors. Unless `unsupported` is NULL, it gets a list of what the description has declared so.
-uint32_t check_completeness(Survey *survey, Buffer *unsupported);
-
-// ---- walk.c: the probes that both the checks and the prover run
 
 // What a probe did for one set of features, which holds for any other that agrees on those that its rules could read.
 typedef struct Memo {

@@ -1,14 +1,10 @@
-// `weir-gen --prove`: checks each rule that rewrites against the meanings of what it takes and what it gives.
-#ifndef WEIR_GEN_PROVE_PROOFS_H
-#define WEIR_GEN_PROVE_PROOFS_H
+// A draft before and after a rule, as two functions for the simulator.
+#ifndef WEIR_GEN_PROVE_HARNESS_H
+#define WEIR_GEN_PROVE_HARNESS_H
 
-#include "gen/prove/terms.h"
-
-// Reports wrong rules through the generator's diagnostics, and returns how many there are. What became of the others
-// goes to `out`. Unless `only` is NULL, it is FILE or FILE:LINE.
-uint32_t prove_rules(Survey *survey, const char *only, Buffer *out);
-
-// ---- harness.c
+#include "gen/model/model.h"
+#include "gen/probe/survey.h"
+#include "sim/sim.h"
 
 // One use of a rule: a draft whose root it has rewritten.
 typedef struct Application {
