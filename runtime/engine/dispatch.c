@@ -78,8 +78,8 @@ static void relate_classes(Dispatch *dispatch, const Subtarget *subtarget) {
   uint32_t count = target->count.classes;
   for (uint32_t wanted = 1; wanted < count; wanted++) {
     uint8_t *row = dispatch->narrowed + narrowing_row(target, wanted);
-    memcpy(row + 1, target->common_classes + (size_t)wanted * count + 1, count - 1);
     for (uint32_t usual = 1; usual < count; usual++) {
+      row[usual] = common_class(target, usual, wanted);  // Of two with the same registers, a value keeps its own.
       bool is_alike = classes[usual].bank == classes[wanted].bank && classes[usual].bits == classes[wanted].bits;
       row[count + usual] = is_alike ? (uint8_t)wanted : 0;
     }

@@ -65,9 +65,9 @@ def check(setting: Setting, functions: list[Function], work: Path, last_step: st
     steps = {"opt": ["opt", "-S", "-passes=mem2reg,adce", "slots.ll", "-o", "in.ll"],
              NO_INPUT: [*llc, "-stop-before=legalizer", "in.ll", "-o", "in.mir"],
              "weir": ["weir", *target, "-verify-machineinstrs", "in.mir", "-o", "out.mir"],
+             "weir-sim": ["weir-sim", *target, "--runs=10", "--compare", "in.mir", "out.mir"],
              "weir without caches": ["env", "WEIR_NO_CACHES=1", "weir", *target, "in.mir", "-o", "plain.mir"],
              "the caches": ["cmp", "out.mir", "plain.mir"],
-             "weir-sim": ["weir-sim", *target, "--runs=10", "--compare", "in.mir", "out.mir"],
              "llc from MIR": [*llc, "-start-after=instruction-select", *verifying, "-filetype=null", "out.mir"]}
     for step, command in steps.items():
         try:
