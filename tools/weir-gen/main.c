@@ -17,6 +17,7 @@
 #include "gen/syntax/diagnostics.h"
 #include "gen/syntax/nodes.h"
 #include "text/terminal.h"
+#include "tools/common/library.h"
 
 enum { EXIT_OK, EXIT_BAD_INPUT, EXIT_BAD_USAGE };
 
@@ -226,16 +227,6 @@ static bool generate(Generator *generator, const Options *options) {
          write_output(generator, options->output, &tables);
 }
 
-// The library of generic rules is installed in share/weir, beside the folder that holds this program.
-static void add_library_directory(Generator *generator, const char *program) {
-  char *path = realpath("/proc/self/exe", NULL);
-  if (!path && program) path = realpath(program, NULL);
-  for (int level = 0; level < 2 && path && strrchr(path, '/'); level++) *strrchr(path, '/') = '\0';
-  const char *directory = path ? format_text(generator, "%s/share/weir", path) : NULL;
-  free(path);
-  if (directory) PUSH(&generator->arena, generator->include_directories, directory);
-}
-
 static int run(Generator *generator, char **arguments) {
   if (setjmp(*generator->arena.escape)) {
     (void)fputs("weir-gen: error: out of memory\n", stderr);
@@ -243,7 +234,8 @@ static int run(Generator *generator, char **arguments) {
   }
   Options options = {0};
   int status = read_options(generator, &options, arguments + (*arguments != NULL));
-  add_library_directory(generator, *arguments);
+  const char *library = library_directory(&generator->arena, *arguments);
+  if (library) PUSH(&generator->arena, generator->include_directories, library);
   if (status < 0) status = generate(generator, &options) ? EXIT_OK : EXIT_BAD_INPUT;
   print_diagnostics(buffer_text(&generator->diagnostics));
   return status;
