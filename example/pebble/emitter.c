@@ -60,7 +60,8 @@ static Entry *add_entry(Program *program, const Entry *entry) {
 }
 
 static Entry *put(const Frame *frame, const char *name, int64_t a, int64_t b, int64_t c) {
-  return add_entry(frame->program, &(Entry){.opcode = weir_opcode(frame->program->context, name), .numbers = {a, b, c}});
+  return add_entry(frame->program,
+                   &(Entry){.opcode = weir_opcode(frame->program->context, name), .numbers = {a, b, c}});
 }
 
 static int64_t encoding(const Frame *frame, WeirId physical) {
@@ -252,7 +253,8 @@ void finish_program(Program *program, const char *path) {
   write_headers(program, file);
   for (const Entry *entry = program->entries; entry < end; entry++) {
     uint8_t bytes[MOST_BYTES];
-    if (entry->opcode) (void)fwrite(bytes, 1, weir_encode(program->context, entry->opcode, entry->numbers, bytes), file);
+    if (entry->opcode)
+      (void)fwrite(bytes, 1, weir_encode(program->context, entry->opcode, entry->numbers, bytes), file);
   }
   if (ferror(file) | fclose(file) || chmod(path, S_IRWXU | S_IRGRP | S_IXGRP | S_IROTH | S_IXOTH))
     fail("cannot write %s", path);

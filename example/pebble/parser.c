@@ -1,6 +1,6 @@
-// Parses by recursive descent, and builds generic instructions in SSA form as it goes. The language has no jumps but `if`
-// and `while`, so phis are needed only where those end and begin.
-// NOLINTBEGIN(misc-no-recursion): the grammar is recursive.
+// Parses by recursive descent, and builds generic instructions in SSA form as it goes. The language has no jumps but
+// `if` and `while`, so phis are needed only where those end and begin. NOLINTBEGIN(misc-no-recursion): the grammar is
+// recursive.
 #include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -59,7 +59,8 @@ static bool is_in_word(char character) { return isalnum((unsigned char)character
 static Name advance(Parser *parser) {
   Name taken = parser->token;
   const char *at = parser->rest;
-  for (; isspace((unsigned char)*at) || *at == '#'; at += *at == '#' ? strcspn(at, "\n") : 1) parser->line += *at == '\n';
+  for (; isspace((unsigned char)*at) || *at == '#'; at += *at == '#' ? strcspn(at, "\n") : 1)
+    parser->line += *at == '\n';
   size_t length = 0;
   while (is_in_word(at[length])) length++;
   if (!length && *at) length = strchr("<>=!", *at) && (at[1] == '=' || at[1] == *at) ? 2 : 1;
@@ -85,7 +86,8 @@ static void expect(Parser *parser, const char *text) {
 static bool sees_number(const Parser *parser) { return isdigit((unsigned char)parser->token.text[0]); }
 
 static Name name(Parser *parser) {
-  if (!is_in_word(parser->token.text[0]) || sees_number(parser)) reject(parser, "expected a name at", parser->token.text);
+  if (!is_in_word(parser->token.text[0]) || sees_number(parser))
+    reject(parser, "expected a name at", parser->token.text);
   return advance(parser);
 }
 
@@ -236,9 +238,9 @@ typedef struct Operator {
 } Operator;
 
 static const Operator operators[] = {
-    {"==", NULL, 1, EQUAL},  {"!=", NULL, 1, NOT_EQUAL}, {"<", NULL, 1, LESS}, {"<=", NULL, 1, AT_MOST},
-    {">", NULL, 1, GREATER}, {">=", NULL, 1, AT_LEAST},  {"+", "G_ADD", 2, 0}, {"-", "G_SUB", 2, 0},
-    {"|", "G_OR", 2, 0},     {"^", "G_XOR", 2, 0},       {"*", "G_MUL", 3, 0}, {"/", "G_SDIV", 3, 0},
+    {"==", NULL, 1, EQUAL},  {"!=", NULL, 1, NOT_EQUAL}, {"<", NULL, 1, LESS},  {"<=", NULL, 1, AT_MOST},
+    {">", NULL, 1, GREATER}, {">=", NULL, 1, AT_LEAST},  {"+", "G_ADD", 2, 0},  {"-", "G_SUB", 2, 0},
+    {"|", "G_OR", 2, 0},     {"^", "G_XOR", 2, 0},       {"*", "G_MUL", 3, 0},  {"/", "G_SDIV", 3, 0},
     {"%", "G_SREM", 3, 0},   {"&", "G_AND", 3, 0},       {"<<", "G_SHL", 3, 0}, {">>", "G_ASHR", 3, 0}};
 
 static const Operator *operator_above(const Parser *parser, int level) {
@@ -437,7 +439,8 @@ void compile(WeirContext *context, Program *program, const char *path, const cha
   functions(&parser, prelude);
   functions(&parser, text);
   for (uint32_t index = 0; index < parser.routine_count; index++) {
-    if (!parser.routines[index].is_defined) fail("%s: there is no function '%s'", path, parser.routines[index].name.text);
+    if (!parser.routines[index].is_defined)
+      fail("%s: there is no function '%s'", path, parser.routines[index].name.text);
   }
 }
 // NOLINTEND(misc-no-recursion)
