@@ -107,6 +107,9 @@ static void normalize_operands(const Lifter *lifter, Instruction *instruction) {
   for (uint32_t index = 0; index < smaller(declared.count, explicit_count); index++) {
     WeirType type = weir_scalar(declared_bits(function, &declared.operands[index]));
     Operand *operand = &instruction->operands[index];
+    bool is_relocation = operand_kind(*operand) == OPERAND_SYMBOL || operand_kind(*operand) == OPERAND_TEXT;
+    if (declared.operands[index].role == WEIR_ROLE_IMMEDIATE && is_relocation)
+      weir_fail(function, instruction, "the simulator does not know what a linker makes of this relocation");
     if (type && index >= instruction->result_count) {
       weir_set_use(function, instruction, operand, as_value(lifter, &before, *operand, type));
     } else if (type && type_of(function, *operand) != type && !has_property(function, instruction, WEIR_IS_CALL)) {

@@ -14,6 +14,7 @@ typedef struct Argument {
   Item item;
   const DeclaredOperand *declared;  // NULL for an extra, implicit operand
   Location location;
+  bool is_relocation;  // it is written as !relocate(...), so the linker fills it in
 } Argument;
 
 typedef struct Emission {
@@ -104,8 +105,9 @@ static void check_argument_name(const Emission *emission, const Node *name) {
   fail_unknown(emission->compiler->generator, name->location, "optional operand", &suggestion);
 }
 
-static void add_input(Emission *emission, Item item, const DeclaredOperand *declared, Location location) {
-  PUSH(emission->compiler->model->arena, emission->inputs, (Argument){item, declared, location});
+static void add_input(Emission *emission, Item item, const DeclaredOperand *declared, const Node *source) {
+  PUSH(emission->compiler->model->arena, emission->inputs,
+       (Argument){item, declared, source->location, is_named(source, NODE_OPERATOR, "relocate")});
 }
 
 // The next declared operand that has no default. Those with one are filled in on the way.
@@ -118,7 +120,7 @@ static const DeclaredOperand *next_required(Emission *emission, uint32_t *next) 
       return operand;
     }
     Node *given = named_argument(emission, operand->name + 1), *value = given ? given : operand->initial;
-    add_input(emission, compile_value(emission->compiler, value), operand, value->location);
+    add_input(emission, compile_value(emission->compiler, value), operand, value);
   }
   return NULL;
 }
@@ -137,7 +139,7 @@ static void read_inputs(Emission *emission) {
     for (uint32_t at = 0; at < items.count; at++) {
       const DeclaredOperand *declared = next_required(emission, &next);
       if (!declared) fail(compiler->generator, argument->location, "too many operands for %s", signature->record->name);
-      add_input(emission, items.items[at], declared, argument->location);
+      add_input(emission, items.items[at], declared, argument);
     }
   }
   const DeclaredOperand *missing = next_required(emission, &next);
@@ -164,7 +166,8 @@ static void check_input(Emission *emission, Argument *input) {
   bool takes_list = is_variadic(signature, declared) || declared->role == WEIR_ROLE_TUPLES;
   if ((takes_list && input->item.kind == KIND_LIST) || (is_typed_role(declared) && is_number(input->item))) return;
   if (declared->role >= WEIR_ROLE_IMMEDIATE && declared->role <= WEIR_ROLE_SPELLED) {
-    if (input->item.kind != KIND_INTEGER) {
+    bool may_be_relocated = declared->role == WEIR_ROLE_IMMEDIATE && !(signature->properties & WEIR_IS_GENERIC);
+    if (input->item.kind != KIND_INTEGER && !(may_be_relocated && input->is_relocation)) {
       fail(compiler->generator, input->location, "%s of %s is an integer, and this is %s", declared->name,
            signature->record->name, kind_name(input->item.kind));
     }
@@ -308,7 +311,7 @@ Items compile_dag(Compiler *compiler, const Node *dag, const Items *destinations
     emission.results.items[emission.results.count++] = result;
   }
   Node *implicit = named_argument(&emission, "implicit");
-  if (implicit) add_input(&emission, compile_as(compiler, implicit, KIND_LIST), NULL, implicit->location);
+  if (implicit) add_input(&emission, compile_as(compiler, implicit, KIND_LIST), NULL, implicit);
   put_instruction(&emission, defines_root);
   return emission.results;
 }

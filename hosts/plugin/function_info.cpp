@@ -42,11 +42,14 @@ class Walker : public yaml::IO {
   void blockScalarString(StringRef &) override {}
   void scalarTag(std::string &) override {}
   yaml::NodeKind getNodeKind() override { return yaml::NodeKind::Scalar; }
-  void setError(const Twine &) override { has_failed = true; }
+  void setError(const Twine &) override { is_broken = true; }
   std::error_code error() override { return {}; }
 
  public:
-  bool has_failed = false;
+  bool has_failed() const { return is_broken; }
+
+ private:
+  bool is_broken = false;
 };
 
 class InfoReader : public Walker {
@@ -75,9 +78,10 @@ class InfoReader : public Walker {
 class InfoWriter : public Walker {
  public:
   InfoWriter(const StringMap<std::string> &changes, const StringSet<> &kept) : numbers(changes), present(kept) {}
-  unsigned written = 0;
+  unsigned written_count() const { return written; }
 
  private:
+  unsigned written = 0;
   bool outputting() const override { return false; }
   void scalarString(StringRef &text, yaml::QuotingType) override { text = next; }
 
@@ -120,7 +124,7 @@ bool write_function_info(MachineFunction &function, const StringMap<std::string>
   PerFunctionMIParsingState state(function, sources, slots, names);
   SMDiagnostic error;
   SMRange place;
-  return !writer.has_failed && writer.written == numbers.size() &&
+  return !writer.has_failed() && writer.written_count() == numbers.size() &&
          !function.getTarget().parseMachineFunctionInfo(*info, state, error, place);
 }
 

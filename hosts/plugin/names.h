@@ -45,8 +45,10 @@ class Names {
   std::optional<unsigned> modifier_out(WeirId id) const { return modifiers[id]; }
   const uint32_t *mask_out(llvm::StringRef name) const;
 
+  // NOLINTBEGIN(misc-non-private-member-variables-in-classes): neither changes after construction.
   const WeirTarget *const target;
   llvm::MachineMemOperand::Flags unclobbered = llvm::MachineMemOperand::MONone;
+  // NOLINTEND(misc-non-private-member-variables-in-classes)
 
  private:
   WeirOpcode find_opcode_in(unsigned opcode);

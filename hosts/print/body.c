@@ -28,10 +28,17 @@ void weir_print_offset(int64_t offset, Buffer *out) {
                     offset < 0 ? 0 - (unsigned long long)offset : (unsigned long long)offset);
 }
 
+// One that the host gave no text for is named by its identity.
+static void print_foreign(const Function *function, uint32_t index, const char *prefix, Buffer *out) {
+  const Foreign *foreign = &function->texts.items[index];
+  put_text(out, foreign->text);
+  if (!foreign->text.length && foreign->has_identity) put_numbered(out, prefix, foreign->identity);
+}
+
 void weir_print_class(const Function *function, const Value *value, Buffer *out) {
   const WeirTarget *target = function->target;
   if (value->foreign_class) {
-    weir_mir_print_operand(function, make_operand(OPERAND_TEXT, value->foreign_class), out);
+    print_foreign(function, value->foreign_class, "foreign", out);
   } else if (value->register_class) {
     put(out, target_string(target, target->classes[value->register_class].name));
   } else {
@@ -168,11 +175,7 @@ void weir_mir_print_operand(const Function *function, Operand operand, Buffer *o
       break;
     case OPERAND_MASK: put(out, target_string(target, target->masks[index].name)); break;
     case OPERAND_SHUFFLE: print_shuffle(function, operand, out); break;
-    default:
-      put_text(out, function->texts.items[index].text);
-      if (!function->texts.items[index].text.length && function->texts.items[index].has_identity)
-        put_numbered(out, operand_kind(operand) == OPERAND_FOREIGN ? "$foreign" : "foreign",
-                     function->texts.items[index].identity);
+    default: print_foreign(function, index, operand_kind(operand) == OPERAND_FOREIGN ? "$foreign" : "foreign", out);
   }
 }
 

@@ -18,7 +18,7 @@ static void print_head(const Function *function, const char *name, Buffer *out) 
     put_text(out, (uint8_t)*at < ' ' ? weir_text(" ") : (Text){at, 1});
   }
   put(out, "'\ntracksRegLiveness: true\n");
-  for (Stage stage = STAGE_LEGALIZED; stage <= function->stage; stage++)
+  for (Stage stage = STAGE_LEGALIZED; stage <= function->stage && stage < COUNT_OF(keys); stage++)
     weir_put_format(out, "%s: true\n", keys[stage]);
 }
 

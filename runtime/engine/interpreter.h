@@ -21,6 +21,7 @@ ALWAYS_INLINE uint32_t take_answer(const Rewriter *rewriter, uint32_t set, const
 
 // Goes on from a node of the set's tree. REWRITTEN means that the root is erased, and its replacement stands in its
 // place.
+// NOLINTNEXTLINE(misc-no-recursion): a step applies an action, and that is as deep as it goes.
 ALWAYS_INLINE int64_t apply_tree(Rewriter *rewriter, uint32_t set, uint32_t offset, Instruction *root) {
   rewriter->root = root;
   const uint32_t *leaf = find_leaf(rewriter, offset);
@@ -32,6 +33,7 @@ ALWAYS_INLINE int64_t apply_tree(Rewriter *rewriter, uint32_t set, uint32_t offs
 // The same, out of line.
 int64_t weir_apply_tree(Rewriter *rewriter, uint32_t set, uint32_t offset, Instruction *root);
 
+// NOLINTNEXTLINE(misc-no-recursion): as above.
 static inline int64_t apply_rules(Rewriter *rewriter, uint32_t set, Instruction *root) {
   uint32_t tree = tree_root(rewriter->program, set, root->opcode);
   return tree ? weir_apply_tree(rewriter, set, tree, root) : NO_RULE;

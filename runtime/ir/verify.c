@@ -66,7 +66,9 @@ OUT_OF_LINE void check_other_operand(const Verifier *verifier, const WeirOperand
   WeirType type = type_of(verifier->function, operand);
   if (declared->role == WEIR_ROLE_OTHER) return;
   if (declared->role >= WEIR_ROLE_IMMEDIATE) {
-    REQUIRE(operand_kind(operand) == OPERAND_IMMEDIATE || operand_kind(operand) == OPERAND_WIDE,
+    bool is_relocation = operand_kind(operand) == OPERAND_SYMBOL &&
+                         !has_property(verifier->function, verifier->instruction, WEIR_IS_GENERIC);
+    REQUIRE(operand_kind(operand) == OPERAND_IMMEDIATE || operand_kind(operand) == OPERAND_WIDE || is_relocation,
             "'%s' of %s must be an immediate", target_string(verifier->target, declared->name), name_of(verifier));
     return;
   }

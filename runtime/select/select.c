@@ -79,9 +79,7 @@ ALWAYS_INLINE Instruction *select_instruction(Rewriter *rewriter, Instruction *a
     if (at->opcode < rewriter->dispatch->generic_end || at->opcode == SENTINEL ||
         may_be_dead(at, value_at(function->values.items, at, 0)))
       return at;
-  } else if (at->opcode == COPY && UNLIKELY(needs_repair(function, at))) {
-    return select_rare(rewriter, at);
-  } else if (UNLIKELY(at->opcode == FOREIGN_GENERIC)) {
+  } else if (at->opcode == COPY ? UNLIKELY(needs_repair(function, at)) : UNLIKELY(at->opcode == FOREIGN_GENERIC)) {
     return select_rare(rewriter, at);
   }
   return finish_instruction(rewriter, at);

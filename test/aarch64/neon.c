@@ -5,6 +5,7 @@
 // RUN: FileCheck %s < %t.weir.s
 // RUN: llc %t.ll -o %t.llvm.s
 // RUN: python3 -B %S/inputs/same_output.py %t.weir.s %t.llvm.s
+#ifdef __aarch64__  // Other compilers have no such headers.
 #include <arm_acle.h>
 #include <arm_neon.h>
 #include <stdio.h>
@@ -106,5 +107,7 @@ CASE(rounding_mode, ({
        __builtin_set_flt_rounds(1);
        mode;
      }))
+
+#endif
 
 int main(void) { return 0; }

@@ -107,6 +107,7 @@ class Bench:
         """The whole of llc, from IR to an object."""
         yield ["Input", "Plain llc, seconds", "With GlobalISel", "With the plug-in", "Selection's share of that"]
         plugin = [f"-load-pass-plugin={self.build / 'lib/weir-llvm.so'}"]
+        selectors: list[list[str]] = [[], ["-global-isel", "-global-isel-abort=0"], plugin]
         empty = self.work / "empty.ll"
         empty.write_text("define void @empty() { ret void }\n")
         groups = [(f"AArch64 `{level}`", [case for case in self.libraries() if case.level == level])
@@ -114,9 +115,9 @@ class Bench:
         groups += [(f"{name}, an empty function", [seam.Case(empty, triple, cpu, "-O2", self.work)]) for name, triple, cpu
                    in (("AArch64", "aarch64-linux-gnu", "generic"), ("AMDGPU", suites.HSA, suites.GPU))]
         for name, cases in groups:
-            rounds = [[llc_seconds(cases, flags) for flags in ([], ["-global-isel", "-global-isel-abort=0"], plugin)]
+            rounds = [[llc_seconds(cases, flags) for flags in selectors]
                       for _ in range(3 if len(cases) > 1 else 10 * ROUNDS)]
-            plain, global_isel, ours = map(min, zip(*rounds))
+            plain, global_isel, ours = (min(seconds[index] for seconds in rounds) for index in range(3))
             yield [name, f"{plain:.3f}", f"{global_isel / plain:.2f}", f"{ours / plain:.2f}",
                    f"{pass_seconds(cases, plugin) / ours:.1%}"]
 

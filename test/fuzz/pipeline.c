@@ -1,6 +1,7 @@
 // All stages of all three targets, on whatever the verifier lets in.
 #include "runtime/api/pipeline.h"
-#include "hosts/spirv/spirv.h"
+#include "hosts/spirv/import/import.h"
+#include "hosts/spirv/write/module.h"
 #include "runtime/engine/nearest.h"
 #include "runtime/ir/verify.h"
 #include "test/fuzz/fuzzer.h"

@@ -31,9 +31,11 @@ NOINLINE static int order(Quad x, Quad y) { return (x < y) + 2 * (x >= y) + 4 * 
   }
 
 /* An even and an odd number of registers are left to be saved, and then none. */
+/* NOLINTBEGIN(misc-unused-parameters): they are there to use up registers. */
 SUM(after_two, long first)
 SUM(after_three, long first, long b)
 SUM(after_nine, long first, long b, long c, long d, long e, long f, long g, long h)
+/* NOLINTEND(misc-unused-parameters) */
 
 int main(void) {
   volatile Quad third = (Quad)1 / 3;
