@@ -177,7 +177,8 @@ static uint64_t kind_of_subtarget(Prover *prover, const Rule *rule, const Subtar
   return key;
 }
 
-// Each rule gets a few uses for each combination of types, banks and the features that it reads.
+// Each rule gets a few uses for each combination of types, banks and the features that it reads. An intrinsic's first
+// immediates are often flags, so each is tried both set and clear.
 static uint64_t kind_of_use(Prover *prover, const Rule *rule, const Rewriter *rewriter) {
   const Function *function = rewriter->function;
   uint64_t key = kind_of_subtarget(prover, rule, function->subtarget);
@@ -188,6 +189,9 @@ static uint64_t kind_of_use(Prover *prover, const Rule *rule, const Rewriter *re
     key = hash_more(
         key, (uint64_t)type_of(function, operand) << 8 | (has_bank && index < 4 ? bank_of(function, operand) : 0));
     if (rewriter->root->opcode == G_ICMP && index == 1) key = hash_more(key, operand);
+    if (rule->set == WEIR_SET_SELECT && operand_kind(operand) == OPERAND_IMMEDIATE && index > 1 && index < 5 &&
+        has_property(function, rewriter->root, WEIR_IS_INTRINSIC))
+      key = hash_more(key, integer_of(function, operand) != 0);
   }
   return key;
 }
