@@ -258,8 +258,9 @@ static void walk_to_rules(Prover *prover, Walk *walk) {
   FOR_EACH_ITEM (Rule *, rule, survey->model->program.candidates) {
     const Finding *finding = &prover->findings[(*rule)->sequence];
     if (!finding->is_wanted || !suits_processor(survey, *rule)) continue;
-    bool is_repeat =
-        count_key(survey->arena, &prover->walked, kind_of_subtarget(prover, *rule, &survey->configuration->subtarget));
+    // A walk on a processor that never gets to the rule does not stand for one that does.
+    uint64_t kind = kind_of_subtarget(prover, *rule, &survey->configuration->subtarget);
+    bool is_repeat = count_key(survey->arena, &prover->walked, hash_more(kind, finding->standing != UNREACHED));
     if (is_repeat && (finding->standing || finding->has_effects)) continue;
     uint32_t usual = has_variety(*rule, interest_of(survey, *rule)) ? SHAPED_DRAFTS : DRAFTS;
     for (uint32_t count = 0; count < (finding->standing      ? usual

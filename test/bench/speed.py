@@ -198,7 +198,7 @@ class Bench:
         sections = seam.run("llvm-size", "-A", self.build / "lib/libweir.a").stdout
         text = sum(map(int, re.findall(r"^\.text\S* +(\d+)", sections, re.M)))
         yield ["The core's machine code", "", f"{text / 1000:.0f}"]
-        for target in ("aarch64", "amdgpu", "spirv"):
+        for target in ("aarch64", "amdgpu", "riscv", "spirv"):
             symbols = seam.run("llvm-nm", "-S", self.build / f"lib/libweir_target_{target}.a").stdout
             sizes = {row[3]: int(row[1], 16) for row in map(str.split, symbols.splitlines()) if len(row) == 4}
             selecting = sum(size for name, size in sizes.items() if "meaning" not in name)
