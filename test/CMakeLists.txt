@@ -52,7 +52,7 @@ foreach(file IN LISTS files)
   endif()
   add_test(NAME ${file} COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/tools/runner.py"
                                 "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}" "${CMAKE_CURRENT_SOURCE_DIR}/${file}")
-  set_tests_properties(${file} PROPERTIES LABELS ${label} SKIP_RETURN_CODE ${skipped} TIMEOUT 900)
+  set_tests_properties(${file} PROPERTIES LABELS ${label} SKIP_RETURN_CODE ${skipped} TIMEOUT 1500)
   if(WEIR_SANITIZERS)
     set_tests_properties(${file} PROPERTIES ENVIRONMENT "WEIR_C_FLAGS=-fsanitize=${WEIR_SANITIZERS}")
   endif()

@@ -268,6 +268,7 @@ static void walk_to_rules(Prover *prover, Walk *walk) {
                                                              : MOST_DRAFTS);
          count++)
       walk_to_rule(walk, *rule, true);
+    if (finding->standing) count_key(survey->arena, &prover->walked, hash_more(kind, true));
   }
 }
 
