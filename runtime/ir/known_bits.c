@@ -59,7 +59,10 @@ static uint64_t shift_zeros(const Query *query) {  // NOLINT(misc-no-recursion)
   uint64_t zeros = input_zeros(query, 0);
   uint32_t amount = shift_amount(query, 1);
   if (query->definition->opcode == G_SHL) {
-    return amount < query->bits ? ~(~zeros << amount) : low_mask(trailing_zeros(~zeros));
+    if (amount < query->bits) return ~(~zeros << amount);
+    // An amount that is too large gives any bits.
+    return (~input_zeros(query, 1) & low_mask(input_bits(query, 1))) < query->bits ? low_mask(trailing_zeros(~zeros))
+                                                                                   : 0;
   }
   if (query->definition->opcode == G_ASHR && !(zeros >> (query->bits - 1) & 1)) return 0;
   return amount < query->bits ? ~(~zeros >> amount) : ~low_mask(active_bits(zeros));
