@@ -111,11 +111,14 @@ typedef struct Scope {
     "parent bits parts within offset encoding constant") \
   X(SUBREGISTER, "subregister", "offset bits")                                                                         \
   X(CLASS, "regclass", "parent value except tuple count align default unbounded")                                      \
-  X(LIMIT, "limit", "value") X(OPERAND, "operand", "value signed unsigned scale") X(GENERIC, "generic", INSTRUCTION_FIELDS " commutative")                  \
-  X(INTRINSIC, "intrinsic", INSTRUCTION_FIELDS " commutative") X(LAYOUT, "layout", NULL)                                              \
+  X(LIMIT, "limit", "value") X(OPERAND, "operand", "value signed unsigned scale")                                      \
+  X(GENERIC, "generic", INSTRUCTION_FIELDS " commutative")                                                             \
+  X(INTRINSIC, "intrinsic", INSTRUCTION_FIELDS " commutative")                                                         \
+  X(LAYOUT, "layout", NULL)                                                                                            \
   X(INSTRUCTION, "instruction", INSTRUCTION_FIELDS \
     " spelling encoding section infers requires needs ties early_clobber size bits selects")                       \
-  X(FACT, "fact", "key item default register one_of present required") X(MODIFIER, "modifier", "value") X(ACTION, "action", "") \
+  X(FACT, "fact", "key item default register one_of present required") X(MODIFIER, "modifier", "value")                \
+  X(ACTION, "action", "")                                                                                              \
   X(MASK, "regmask", "value") X(HANDLED, "handled", TRAIT_FIELDS) X(IGNORED, "ignored", TRAIT_FIELDS) \
   X(REFUSED, "refused", TRAIT_FIELDS "reason host") \
   X(TEMPLATE, "class", NULL) X(MULTICLASS, "multiclass", NULL) X(FUNCTION, "function", NULL)
