@@ -75,6 +75,8 @@ void weir_consider(Suggestion *suggestion, const char *candidate) {
   Text text = weir_text(candidate);
   if (!text.length || text.length > LONGEST_SUGGESTION || suggestion->wrong.length > LONGEST_SUGGESTION) return;
   size_t distance = edit_distance(suggestion->wrong, text);
+  // A name that has no letter in common with another is no slip of it, however short the two are.
+  if (distance >= suggestion->wrong.length && distance >= text.length) return;
   if (distance > (suggestion->wrong.length + 2) / 3 || (suggestion->best && distance >= suggestion->distance)) return;
   suggestion->best = candidate;
   suggestion->distance = distance;

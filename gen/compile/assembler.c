@@ -5,6 +5,7 @@
 #include "gen/expand/operators.h"
 #include "gen/model/model.h"
 #include "gen/syntax/diagnostics.h"
+#include "gen/syntax/nodes.h"
 
 void put_words(Compiler *compiler, const uint32_t *words, size_t count) {
   for (size_t index = 0; index < count; index++) PUSH(compiler->model->arena, compiler->code, words[index]);
@@ -55,6 +56,7 @@ Item call_builtin(Compiler *compiler, uint32_t builtin, const Item *arguments, L
   const char *kinds = builtin_table[builtin].kinds;
   uint32_t count = (uint32_t)strlen(kinds) - 1;
   if (builtin >= FIRST_EFFECT_BUILTIN && builtin != WEIR_BUILTIN_error) note_effect(compiler, location);
+  compiler->replaces |= builtin == WEIR_BUILTIN_replace || builtin == WEIR_BUILTIN_split_phi;
   Item result = new_slot(compiler, (Kind)kinds[0], location);
   PUT(compiler, WEIR_FIRST_BUILTIN + builtin, result.source);
   for (uint32_t index = 0; index < count; index++) PUT(compiler, arguments[index].source);
@@ -63,8 +65,22 @@ Item call_builtin(Compiler *compiler, uint32_t builtin, const Item *arguments, L
 
 void define_variable(Compiler *compiler, const char *name, Item item, bool is_assignable) {
   Variable *variable = NEW(compiler->model->arena, Variable);
-  *variable = (Variable){name, item, is_assignable, compiler->variables};
+  *variable = (Variable){name, item, is_assignable, NULL, compiler->variables};
   compiler->variables = variable;
+}
+
+// A rule that only answers or refuses has no need of its operands, but its pattern must still name them.
+void define_written_variable(Compiler *compiler, Node *binder, Item item, bool is_assignable) {
+  const Rule *rule = compiler->rule;
+  define_variable(compiler, binder->text, item, is_assignable);
+  ((Variable *)compiler->variables)->binder = binder;
+  if (binder->is_alone && !binder->is_used && !(rule && (only_answers(rule->set) || only_refuses(rule->body))))
+    PUSH(compiler->model->arena, compiler->generator->lone_variables, binder);
+}
+
+bool only_refuses(const Node *body) {
+  while (body && (body->kind == NODE_BLOCK || body->kind == NODE_YIELD)) body = child_at(body, 0);
+  return is_named(body, NODE_OPERATOR, "error");
 }
 
 static void optimize_and_link(Compiler *compiler, Location location) {

@@ -20,6 +20,11 @@ Item constant_item(Compiler *compiler, Kind kind, uint64_t bits, Location locati
 Item call_builtin(Compiler *compiler, uint32_t builtin, const Item *arguments, Location location);
 void note_effect(Compiler *compiler, Location location);
 void define_variable(Compiler *compiler, const char *name, Item item, bool is_assignable);
+// The same for one that the description names, and is warned of if it is not used.
+void define_written_variable(Compiler *compiler, Node *binder, Item item, bool is_assignable);
+// Whether a rule's body does nothing but raise an error.
+bool only_refuses(const Node *body);
+static inline bool only_answers(uint32_t set) { return set == WEIR_SET_ASSIGN || set == WEIR_SET_UNIFORMITY; }
 // Adds the code to the program, unless it is there already, and returns where it starts.
 uint32_t finish_code(Compiler *compiler, Location location);
 

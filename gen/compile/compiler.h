@@ -28,6 +28,7 @@ typedef struct Variable {
   const char *name;
   Item item;
   bool is_assignable;
+  Node *binder;  // where it is written, or NULL
   const struct Variable *outer;
 } Variable;
 
@@ -50,6 +51,7 @@ typedef struct Compiler {
   Numbers reasons;  // for each of its first jumps, the string that names the test
   bool is_testing;  // in a guard or a qualifier, which must have no effects
   bool has_effects;
+  bool replaces;  // it gives values new definitions by itself, and not only by yielding
 } Compiler;
 
 #endif

@@ -150,7 +150,9 @@ static Item compile_known(Compiler *compiler, const Node *node) {
 static Item compile_variable(Compiler *compiler, const Node *node) {
   Suggestion suggestion = {.wrong = weir_text(node->text)};
   for (const Variable *variable = compiler->variables; variable; variable = variable->outer) {
-    if (variable->name == node->text) return variable->item;
+    if (variable->name != node->text) continue;
+    if (variable->binder) variable->binder->is_used = true;
+    return variable->item;
   }
   if (!strcmp(node->text, "$root")) return (Item){.kind = KIND_INSTRUCTION, .is_root = true};
   if (!strcmp(node->text, "$to") && compiler->rule && compiler->rule->set >= WEIR_BUILT_IN_SET_COUNT) {
@@ -445,6 +447,7 @@ static Items compile_call(Compiler *compiler, const Node *node) {
     count++;
   }
   if (callee->has_effects) note_effect(compiler, node->location);
+  compiler->replaces |= callee->replaces;
   PUT(compiler, WEIR_OP_CALL, callee->index, count);
   put_words(compiler, sources, count);
   PUT(compiler, compiler->top);

@@ -167,6 +167,21 @@ static void match_float(Compiler *compiler, Subject subject, Node *number) {
                (uint64_t[]){(uint64_t)number->number}, 1);
 }
 
+static void test_condition(Compiler *compiler, Node *condition, Label *mismatch) {
+  bool was_testing = compiler->is_testing;
+  compiler->is_testing = true;
+  compile_branch(compiler, condition, false, mismatch);
+  compiler->is_testing = was_testing;
+}
+
+// Tests a condition that knows the subject by this name.
+static void test_subject_as(Compiler *compiler, const Subject *subject, const char *name, Node *condition) {
+  const Variable *variables = compiler->variables;
+  define_variable(compiler, intern(compiler->generator, name), subject->item, false);
+  test_condition(compiler, condition, subject->mismatch);
+  compiler->variables = variables;
+}
+
 // From here on the subject is the number, as after `constant`.
 static void match_range(Compiler *compiler, Subject *subject, const Node *operand) {
   uint32_t range = operand_range(compiler->model, operand->record);
@@ -183,6 +198,8 @@ static void match_range(Compiler *compiler, Subject *subject, const Node *operan
   PUT(compiler, WEIR_OP_JUMP_IF_OVERLAP, distance.source,
       constant_item(compiler, KIND_INTEGER, ~weir_range_mask(range), at).source);
   put_jump(compiler, subject->mismatch);
+  if (field_of(operand->record, "accepts"))
+    test_subject_as(compiler, subject, "$value", field_of(operand->record, "accepts"));
   note_condition(compiler, subject, operand->record->name);
 }
 
@@ -233,9 +250,10 @@ static const Variable *variable_of_test(const Compiler *compiler, const Node *na
 }
 
 // A name that one pattern uses twice stands for the same thing in both places.
-static void match_variable(Compiler *compiler, const Subject *subject, const Node *name) {
+static void match_variable(Compiler *compiler, const Subject *subject, Node *name) {
   const Variable *earlier = subject->path ? pattern_variable(compiler, name) : variable_of_test(compiler, name);
   if (earlier) {
+    if (earlier->binder) earlier->binder->is_used = true;
     PUT(compiler, WEIR_OP_JUMP_UNLESS_EQUAL, coerce(compiler, subject->item, earlier->item.kind, name->location).source,
         earlier->item.source);
     put_jump(compiler, subject->mismatch);
@@ -244,24 +262,14 @@ static void match_variable(Compiler *compiler, const Subject *subject, const Nod
     note_condition(compiler, subject, weir_buffer_string(&other));
     return;
   }
-  define_variable(compiler, name->text, subject->item, false);
+  define_written_variable(compiler, name, subject->item, false);
   if (subject->path)
     compiler->paths = bind(compiler->generator, compiler->paths, name->text,
                            new_node(compiler->generator, NODE_STRING, name->location, subject->path));
 }
 
-static void test_condition(Compiler *compiler, Node *condition, Label *mismatch) {
-  bool was_testing = compiler->is_testing;
-  compiler->is_testing = true;
-  compile_branch(compiler, condition, false, mismatch);
-  compiler->is_testing = was_testing;
-}
-
 static void match_guard(Compiler *compiler, const Subject *subject, const Node *guard) {
-  const Variable *variables = compiler->variables;
-  define_variable(compiler, intern(compiler->generator, "$_"), subject->item, false);
-  test_condition(compiler, guard_condition(guard), subject->mismatch);
-  compiler->variables = variables;
+  test_subject_as(compiler, subject, "$_", guard_condition(guard));
   note_condition(compiler, subject, guard->text);
 }
 
@@ -349,12 +357,13 @@ static void match_inputs(Compiler *compiler, const Subject *subject, Item instru
     match_input(compiler, input_subject(compiler, subject, instruction, signature, index, pattern->location), operand,
                 pattern);
   }
-  const Node *name = rest ? rest_name(rest) : NULL;
+  Node *name = rest ? rest_name(rest) : NULL;
   if (!name) return;
   if (name->kind != NODE_VARIABLE) fail(compiler->generator, name->location, "only a variable can stand before '...'");
   Item arguments[] = {coerce(compiler, instruction, KIND_INSTRUCTION, name->location),
                       constant_item(compiler, KIND_INTEGER, given, name->location)};
-  define_variable(compiler, name->text, call_builtin(compiler, WEIR_BUILTIN_inputs, arguments, name->location), false);
+  define_written_variable(compiler, name, call_builtin(compiler, WEIR_BUILTIN_inputs, arguments, name->location),
+                          false);
 }
 
 static void match_qualifiers(Compiler *compiler, Subject subject, const Node *qualified, uint32_t first) {

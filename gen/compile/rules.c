@@ -247,12 +247,11 @@ static void add_steps(Model *model, const Clause *clause) {
 
 // ---- Rules within declarations
 
-void add_own_rule(Model *model, Record *record, Node *body, uint32_t set) {
+// One that names each input as the declaration does.
+static Node *own_pattern(Model *model, Record *record) {
   Generator *generator = model->generator;
   const Signature *signature = &model->signatures.items[record->index];
   Node *pattern = new_node(generator, NODE_DAG, record->location, NULL);
-  if (!body) return;
-  if (body->kind != NODE_BLOCK) fail(generator, body->location, "this is a rule: write '=> value;' or '{ ... }'");
   add_child(generator, pattern, new_record_node(generator, record->location, record));
   for (uint32_t index = signature->result_count; index < signature->operands.count; index++) {
     Node *name = new_node(generator, NODE_VARIABLE, record->location, signature->operands.items[index].name);
@@ -260,12 +259,48 @@ void add_own_rule(Model *model, Record *record, Node *body, uint32_t set) {
     add_child(generator, pattern,
               is_variadic ? add_child(generator, new_node(generator, NODE_REST, name->location, NULL), name) : name);
   }
+  return pattern;
+}
+
+static Clause *own_clause(Model *model, const Record *record, Node *body) {
   Clause *clause = NEW(model->arena, Clause);
   *clause = (Clause){.node = body, .instantiation = record->instantiation};
-  add_rules(model, clause, set, pattern, NULL, body);
+  return clause;
+}
+
+void add_own_rule(Model *model, Record *record, Node *body, uint32_t set) {
+  if (!body) return;
+  if (body->kind != NODE_BLOCK)
+    fail(model->generator, body->location, "this is a rule: write '=> value;' or '{ ... }'");
+  add_rules(model, own_clause(model, record, body), set, own_pattern(model, record), NULL, body);
+}
+
+// An instruction has no meaning with an immediate that its operand does not take. A rule that comes before all
+// others says so:  means (ADDI $a, $i) if not ($i is simm12) { !error(OUTSIDE_RANGE); }
+static void add_range_rule(Model *model, Record *record) {
+  Generator *generator = model->generator;
+  Location at = record->location;
+  Node *fits = NULL;
+  FOR_EACH_ITEM (const DeclaredOperand, operand, model->signatures.items[record->index].operands) {
+    if (operand->role != WEIR_ROLE_IMMEDIATE || !operand->detail) continue;
+    Node *test = new_node(generator, NODE_IS, at, NULL);
+    add_child(generator, add_child(generator, test, new_node(generator, NODE_VARIABLE, at, operand->name)),
+              operand->kind);
+    fits = fits ? new_operator(generator, at, "all", fits, test) : test;
+  }
+  if (!fits) return;
+  Node *reason = new_node(generator, NODE_STRING, at, intern(generator, OUTSIDE_RANGE));
+  Node *body = add_child(generator, new_node(generator, NODE_BLOCK, at, NULL),
+                         new_operator(generator, at, "error", reason, NULL));
+  Clause *clause = own_clause(model, record, body);
+  clause->priority = INT64_MAX;
+  clause->is_derived = true;
+  add_rules(model, clause, WEIR_SET_MEANING, own_pattern(model, record), new_operator(generator, at, "not", fits, NULL),
+            body);
 }
 
 static void add_own_rules(Model *model, Record *record) {
+  add_range_rule(model, record);
   add_own_rule(model, record, field_of(record, "means"), WEIR_SET_MEANING);
   add_own_rule(model, record, field_of(record, "expands"), WEIR_SET_LEGALIZE);
   add_own_rule(model, record, field_of(record, "infers"), WEIR_SET_INFER);

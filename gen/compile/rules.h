@@ -11,4 +11,7 @@ void build_rules(Model *model);
 const char *short_path(const Source *source);
 const char *rule_set_name(const Model *model, uint32_t set);
 
+// The error with which lifting fails for an immediate that its operand does not take.
+#define OUTSIDE_RANGE "an immediate is outside its operand's range"
+
 #endif

@@ -11,6 +11,7 @@
 #include "gen/model/registers.h"
 #include "gen/syntax/diagnostics.h"
 #include "gen/syntax/nodes.h"
+#include "gen/syntax/warnings.h"
 
 // Each returns whether control cannot go on past the statement.
 static bool compile_statement(Compiler *compiler, Node *node);
@@ -18,7 +19,7 @@ static bool compile_statement(Compiler *compiler, Node *node);
 // ---- Variables
 
 // A temporary of this statement becomes the variable's slot; anything else is copied.
-static void bind_variable(Compiler *compiler, const Node *name, Item item, uint32_t first_temporary) {
+static void bind_variable(Compiler *compiler, Node *name, Item item, uint32_t first_temporary) {
   if (item.is_root) item = coerce(compiler, item, KIND_INSTRUCTION, name->location);
   if (item.source < first_temporary || item.source >= FROM_CONSTANT) {
     Item slot = new_slot(compiler, item.kind, name->location);
@@ -26,7 +27,7 @@ static void bind_variable(Compiler *compiler, const Node *name, Item item, uint3
     item.source = slot.source;
   }
   if (!is_instruction(item.known)) item.known = NULL;
-  define_variable(compiler, name->text, item, true);
+  define_written_variable(compiler, name, item, true);
 }
 
 // Several names take the results of a call or an instruction, or the first items of a list.
@@ -156,9 +157,7 @@ static void compile_for(Compiler *compiler, const Node *node) {
 
 // ---- Endings
 
-static bool gives_answer(const Compiler *compiler) {
-  return compiler->rule->set == WEIR_SET_ASSIGN || compiler->rule->set == WEIR_SET_UNIFORMITY;
-}
+static bool gives_answer(const Compiler *compiler) { return only_answers(compiler->rule->set); }
 
 // Two bits for each result; the last answer repeats.
 static int64_t pack_uniformity(Compiler *compiler, const Node *answers) {
@@ -190,6 +189,9 @@ static uint32_t yield_one(Compiler *compiler, Node *node, uint32_t next, bool is
     PUT(compiler, WEIR_OP_YIELD_LIST, items.items[0].source);
     return count;
   }
+  if (compiler->root->properties & WEIR_IS_VARIADIC_RESULTS && count == 1 && !compiler->replaces && items.count)
+    warn(compiler->generator, node->location, "%s may have several results, and this gives one; yield a list",
+         compiler->root->record->name);
   if (node->kind == NODE_DAG || !count) items.count = smaller(items.count, is_alone ? count : 1);
   for (uint32_t index = 0; index < items.count && next + index < count; index++) {
     Item item = items.items[index], result = root_operand(compiler, next + index);
@@ -228,6 +230,9 @@ static void compile_yield(Compiler *compiler, Node *node) {
     fail(compiler->generator, node->location, "%s has %u result%s, and the rule gives %u", compiler->root->record->name,
          count, count == 1 ? "" : "s", given);
   }
+  if (count && !node->children.count && !compiler->replaces)
+    warn(compiler->generator, node->location, "%s has %u result%s, and this gives none", compiler->root->record->name,
+         count, count == 1 ? "" : "s");
   PUT(compiler, WEIR_OP_DONE);
 }
 
@@ -341,8 +346,9 @@ const Subroutine *compile_subroutine(Model *model, ProgramBuilder *program, cons
     if (parameter->text[0] != '$') continue;
     if (compiler.top == WEIR_MAX_SOURCES)
       fail(model->generator, parameter->location, "a function has at most %d parameters", WEIR_MAX_SOURCES);
-    define_variable(&compiler, parameter->text,
-                    new_slot(&compiler, parameter_kind(model->generator, parameter), parameter->location), true);
+    define_written_variable(&compiler, parameter,
+                            new_slot(&compiler, parameter_kind(model->generator, parameter), parameter->location),
+                            true);
   }
   compile_function_body(&compiler, instance->body);
   if (program->functions.count > UINT16_MAX) fail(model->generator, instance->location, "there are too many functions");
@@ -350,6 +356,7 @@ const Subroutine *compile_subroutine(Model *model, ProgramBuilder *program, cons
   subroutine->instance = instance;
   subroutine->index = program->functions.count;
   subroutine->has_effects = compiler.has_effects;
+  subroutine->replaces = compiler.replaces;
   PUSH(model->arena, program->functions, finish_code(&compiler, instance->location));
   PUSH(model->arena, program->subroutines, subroutine);
   return subroutine;

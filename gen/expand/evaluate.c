@@ -8,6 +8,7 @@
 #include "gen/expand/operators.h"
 #include "gen/syntax/diagnostics.h"
 #include "gen/syntax/nodes.h"
+#include "gen/syntax/warnings.h"
 
 // ---- Names
 
@@ -54,7 +55,8 @@ static Node *type_from_name(Generator *generator, const char *name, Location loc
 }
 
 static Node *global_value(Generator *generator, const char *text, bool is_in_library) {
-  const Name *name = find_name(generator, weir_text(text));
+  Name *name = find_name(generator, weir_text(text));
+  name->is_mentioned |= name->value != NULL;
   return name->library_value && (is_in_library || !name->value) ? name->library_value : name->value;
 }
 
@@ -100,12 +102,22 @@ const char *evaluate_name(Generator *generator, const Scope *scope, Node *node) 
   return intern(generator, weir_buffer_string(&text));
 }
 
+// Whether the paste reads as the name of something, as one that goes on from a string does not.
+static bool starts_as_name(Generator *generator, const Scope *scope, const Node *paste) {
+  const Node *first = child_at(paste, 0);
+  const Node *value = first->kind == NODE_NAME ? lookup(generator, scope, first->text, first->location) : NULL;
+  return first->kind == NODE_NAME && (!value || value->kind != NODE_STRING);
+}
+
 // What the pasted name stands for. Failing that, or if it starts with a quoted string, it is a string.
-static Node *evaluate_paste(Generator *generator, const Scope *scope, Node *node) {
+static Node *evaluate_paste(Generator *generator, const Scope *scope, Node *node, bool may_be_unknown) {
   const char *name = evaluate_name(generator, scope, node);
   bool is_name = child_at(node, 0)->kind != NODE_STRING;
   Node *value = is_name ? lookup(generator, NULL, name, node->location) : NULL;
   if (value) return value;
+  if (!may_be_unknown && starts_as_name(generator, scope, node))
+    warn(generator, node->location,
+         "nothing is called '%s', so this is a string; if that is meant, start it with \"\"#", name);
   value = new_node(generator, NODE_STRING, node->location, name);
   value->number = is_name;
   return value;
@@ -132,18 +144,20 @@ static Node *require_list(Generator *generator, Node *node) {
   return node;
 }
 
-// `x.name` is a record's field, and otherwise short for `!name(x)`.
+// `x.name` is a field of a record or of a table's row, and otherwise short for `!name(x)`.
 static Node *evaluate_field(Generator *generator, const Scope *scope, const Node *node) {
   Node *subject = evaluate(generator, scope, child_at(node, 0));
   Suggestion suggestion = {.wrong = weir_text(node->text)};
-  if (subject->kind == NODE_RECORD) {
+  bool is_row = subject->kind == NODE_LIST && subject->record;
+  if (subject->kind == NODE_RECORD || is_row) {
     Node *value = field_of(subject->record, node->text);
-    if (value) return value;
-    if (!strcmp(node->text, "name")) return new_node(generator, NODE_STRING, node->location, subject->record->name);
+    if (value) return is_row ? child_at(subject, (uint32_t)value->number) : value;
+    if (!strcmp(node->text, "name") && !is_row)
+      return new_node(generator, NODE_STRING, node->location, subject->record->name);
     FOR_EACH_ITEM (const Field, field, subject->record->fields) weir_consider(&suggestion, field->name);
   }
-  if (!is_operator_name(node->text) || is_record(subject, RECORD_DEF)) {
-    suggest_operator(&suggestion);
+  if (!is_operator_name(node->text) || is_record(subject, RECORD_DEF) || is_row) {
+    if (!is_row) suggest_operator(&suggestion);
     fail_unknown(generator, node->location, "field", &suggestion);
   }
   return fold_operator(generator, new_operator(generator, node->location, node->text, subject, NULL));
@@ -165,6 +179,36 @@ static Node *evaluate_comprehension(Generator *generator, const Scope *scope, co
     }
   }
   return result;
+}
+
+static Record *read_columns(Generator *generator, const Node *names, Location table) {
+  Record *columns = NEW(&generator->arena, Record);
+  if (!names || names->kind != NODE_LIST) fail(generator, table, "!table starts with a list of its columns' names");
+  FOR_EACH_CHILD (name, names) {
+    if (name->kind != NODE_NAME || field_of(columns, name->text))
+      fail(generator, name->location, "each column needs a name of its own");
+    Node *number = new_number(generator, NODE_INTEGER, name->location, columns->fields.count);
+    PUSH(&generator->arena, columns->fields, (Field){name->text, number, name->location});
+    spend(generator, name->location, columns->fields.count / 16);
+  }
+  return columns;
+}
+
+// !table([names], [row], ...) is a list of lists whose items also have those names.
+static Node *evaluate_table(Generator *generator, const Scope *scope, const Node *node) {
+  Record *columns = read_columns(generator, child_at(node, 0), node->location);
+  Node *table = new_node(generator, NODE_LIST, node->location, NULL);
+  for (uint32_t index = 1; index < node->children.count; index++) {
+    const Node *items = require_list(generator, evaluate(generator, scope, child_at(node, index)));
+    Node *row = new_node(generator, NODE_LIST, child_at(node, index)->location, NULL);
+    if (items->children.count != columns->fields.count)
+      fail(generator, row->location, "the table has %u columns, and this row has %u items", columns->fields.count,
+           items->children.count);
+    row->children = (Nodes){items->children.items, items->children.count, items->children.count};
+    row->record = columns;
+    add_child(generator, table, row);
+  }
+  return table;
 }
 
 // The side of !if, && or || that is not taken is not evaluated.
@@ -189,6 +233,10 @@ static Node *evaluate_operator(Generator *generator, const Scope *scope, const N
   Text name = weir_text(node->text);
   if (weir_is_one_of(name, "foreach filter")) return evaluate_comprehension(generator, scope, node);
   if (weir_is_one_of(name, "if all any")) return evaluate_conditional(generator, scope, node);
+  if (weir_text_is(name, "table")) return evaluate_table(generator, scope, node);
+  if (weir_text_is(name, "exists") && node->children.count == 1 && child_at(node, 0)->kind == NODE_PASTE)
+    return fold_operator(generator, new_operator(generator, node->location, node->text,
+                                                 evaluate_paste(generator, scope, child_at(node, 0), true), NULL));
   if (!is_operator_name(node->text)) {
     Suggestion suggestion = {.wrong = name};
     suggest_operator(&suggestion);
@@ -354,7 +402,7 @@ static Node *evaluate_for(Generator *generator, const Scope *scope, const Node *
 
 static Node *evaluate_compound(Generator *generator, const Scope *scope, Node *node) {
   switch (node->kind) {
-    case NODE_PASTE: return evaluate_paste(generator, scope, node);
+    case NODE_PASTE: return evaluate_paste(generator, scope, node, false);
     case NODE_FIELD: return evaluate_field(generator, scope, node);
     case NODE_OPERATOR: return evaluate_operator(generator, scope, node);
     case NODE_CALL: return evaluate_call(generator, scope, node);

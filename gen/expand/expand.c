@@ -9,6 +9,7 @@
 #include "gen/syntax/headers.h"
 #include "gen/syntax/nodes.h"
 #include "gen/syntax/parse.h"
+#include "gen/syntax/warnings.h"
 
 enum { MAX_INCLUDE_DEPTH = 64 };
 
@@ -96,7 +97,8 @@ static void expand_file(Place place, const Source *source, const struct stat *st
   PUSH(&generator->arena, expander->files, (File){status->st_dev, status->st_ino, true});
   PUSH(&generator->arena, generator->sources, source);
   bool is_header = expander->include_depth && is_c_header(source->path);
-  const Node *items = is_header ? parse_enumerators(generator, source) : parse_source(generator, source);
+  Node *items = is_header ? parse_enumerators(generator, source) : parse_source(generator, source);
+  if (items && !is_header) inspect_syntax(generator, items);
   place.is_in_library = source->is_library;
   expander->include_depth++;
   if (items) expand_items(place, items);

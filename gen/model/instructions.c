@@ -48,7 +48,8 @@ static WeirAlternative read_alternative(Model *model, Node *node) {
 uint32_t operand_range(Model *model, const Record *record) {
   enum { WIDEST = 63 };
   bool is_signed = field_of(record, "signed");
-  if (!is_signed && !field_of(record, "unsigned") && !field_of(record, "scale")) return 0;
+  if (!is_signed && !field_of(record, "unsigned") && !field_of(record, "scale") && !field_of(record, "accepts"))
+    return 0;
   uint32_t bits = number_field(model, record, is_signed ? "signed" : "unsigned", 0, WIDEST),
            scale = number_field(model, record, "scale", 1, UINT32_MAX);
   if (!bits || field_of(record, "value") || (is_signed && field_of(record, "unsigned")))
@@ -82,7 +83,7 @@ static void read_role(Model *model, const Signature *signature, Node *node, Decl
     *operand = (DeclaredOperand){.role = WEIR_ROLE_TYPE_INDEX, .detail = (uint32_t)(node->text[4] - '0')};
   } else if (node->kind == NODE_TYPE && is_generic) {
     *operand = (DeclaredOperand){.role = WEIR_ROLE_FIXED_TYPE, .detail = (uint32_t)node->number};
-  } else if (is_record(node, RECORD_OPERAND) && !is_generic && operand_range(model, node->record)) {
+  } else if (is_record(node, RECORD_OPERAND) && operand_range(model, node->record)) {
     *operand = (DeclaredOperand){.role = WEIR_ROLE_IMMEDIATE, .detail = operand_range(model, node->record)};
   } else if ((is_record(node, RECORD_CLASS) || is_record(node, RECORD_OPERAND)) && !is_generic) {
     *operand = (DeclaredOperand){.role = node->record->kind == RECORD_CLASS ? WEIR_ROLE_CLASS : WEIR_ROLE_CHOICE,
@@ -260,6 +261,8 @@ static uint16_t add_extras(Model *model, const Signature *signature) {
   extras.reserves = read_limits(model, flattened(model->generator, field_of(record, "reserves")), 0);
   if (field_of(record, "needs")) read_needs(model, field_of(record, "needs"), &extras);
   extras.ties = read_ties(model, signature);
+  extras.ordering = number_field(model, record, "ordering", NOT_ATOMIC, SEQUENTIAL);
+  model->meanings.declares_orderings |= extras.ordering != NOT_ATOMIC;
   PUSH(model->arena, model->extras, extras);
   SHARE_TAIL(model->arena, &model->extra_spans, model->extras, index, index);
   return (uint16_t)index;

@@ -36,7 +36,7 @@ enum { MAX_RESULTS = 8 };
 typedef struct Subroutine {
   const Record *instance;
   uint32_t index, end;  // the end of its slots
-  bool has_effects, has_returned;
+  bool has_effects, has_returned, replaces;
   bool is_pure;  // its results follow from the numbers that it is given, and from features
   uint32_t result_count;
   Kind results[MAX_RESULTS];

@@ -234,6 +234,7 @@ static void write_meanings(const Writer *writer) {
                   "  .stack_pointer = %u,\n  .start_function = %u,\n  .space_count = %u,\n  "
                   ".spaces = spaces,\n",
                   meanings->stack_pointer, meanings->start_function, meanings->space_count);
+  weir_put_format(writer->out, "  .declares_orderings = %u,\n", meanings->declares_orderings);
   write_program_field(writer, &meanings->program, "meaning_");
 }
 

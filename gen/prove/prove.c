@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "gen/check/walk.h"
+#include "gen/compile/assembler.h"
 #include "gen/compile/rules.h"
 #include "gen/compile/trees.h"
 #include "gen/model/model.h"
@@ -278,11 +279,6 @@ static bool matches(const Rule *rule, const char *only) {
          start = strlen(path) - smaller((uint32_t)length, (uint32_t)strlen(path));
   if (strncmp(path + start, only, length) != 0 || (start && path[start - 1] != '/')) return false;
   return !colon || strtoul(colon + 1, NULL, 10) == rule->location.line;
-}
-
-static bool only_refuses(const Node *body) {
-  while (body && (body->kind == NODE_BLOCK || body->kind == NODE_YIELD)) body = child_at(body, 0);
-  return is_named(body, NODE_OPERATOR, "error");
 }
 
 static void choose_rules(Prover *prover, const char *only) {

@@ -18,8 +18,12 @@ const char *format_text(Generator *generator, const char *format, ...) {
   return weir_buffer_string(&text);
 }
 
+void add_diagnostic(Generator *generator, Location location, const char *severity, const char *message) {
+  weir_put_diagnostic(&generator->diagnostics, location.source, location.offset, severity, message);
+}
+
 void add_note(Generator *generator, Location location, const char *message) {
-  weir_put_diagnostic(&generator->diagnostics, location.source, location.offset, "note", message);
+  add_diagnostic(generator, location, "note", message);
 }
 
 // A loop or a multiclass would otherwise repeat its error for every instance.
@@ -41,7 +45,7 @@ __attribute__((format(printf, 3, 0))) static void report_formatted(Generator *ge
   PUSH(&generator->arena, generator->errors, location);
   Buffer message = {.arena = &generator->arena};
   weir_put_formatted(&message, format, arguments);
-  weir_put_diagnostic(&generator->diagnostics, location.source, location.offset, "error", weir_buffer_string(&message));
+  add_diagnostic(generator, location, "error", weir_buffer_string(&message));
   const Instantiation *step = generator->instantiation;
   for (int count = 0; step && count < MAX_NOTES; step = step->outer, count++)
     add_note(generator, step->location, step->what);

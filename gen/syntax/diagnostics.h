@@ -5,6 +5,8 @@
 #include "gen/syntax/generator.h"
 
 void report(Generator *generator, Location location, const char *format, ...) __attribute__((format(printf, 3, 4)));
+// Shows a message at a place, and counts no error. The severity is "error", "warning" or "note".
+void add_diagnostic(Generator *generator, Location location, const char *severity, const char *message);
 void add_note(Generator *generator, Location location, const char *message);
 // Reports, and gives up on the item in hand.
 _Noreturn void fail(Generator *generator, Location location, const char *format, ...)

@@ -81,10 +81,12 @@ typedef ARRAY(Node *) Nodes;
 
 struct Node {
   NodeKind kind;
+  bool is_alone;  // a variable that its rule or function names only once
+  bool is_used;   // the name that it binds is
   Location location;
   const char *text;  // interned, so names compare with ==
   int64_t number;
-  Record *record;
+  Record *record;  // for a row of a table, one whose fields are the numbers of its columns
   Nodes children;
 };
 
@@ -111,12 +113,12 @@ typedef struct Scope {
     "parent bits parts within offset encoding constant") \
   X(SUBREGISTER, "subregister", "offset bits")                                                                         \
   X(CLASS, "regclass", "parent value except tuple count align default unbounded")                                      \
-  X(LIMIT, "limit", "value") X(OPERAND, "operand", "value signed unsigned scale")                                      \
+  X(LIMIT, "limit", "value") X(OPERAND, "operand", "value signed unsigned scale accepts")                                 \
   X(GENERIC, "generic", INSTRUCTION_FIELDS " commutative")                                                             \
   X(INTRINSIC, "intrinsic", INSTRUCTION_FIELDS " commutative")                                                         \
   X(LAYOUT, "layout", NULL)                                                                                            \
   X(INSTRUCTION, "instruction", INSTRUCTION_FIELDS \
-    " spelling encoding section infers requires needs ties early_clobber size bits selects")                       \
+    " spelling encoding section infers requires needs ties early_clobber size bits selects ordering")                       \
   X(FACT, "fact", "key item default register one_of present required") X(MODIFIER, "modifier", "value")                \
   X(ACTION, "action", "")                                                                                              \
   X(MASK, "regmask", "value") X(HANDLED, "handled", TRAIT_FIELDS) X(IGNORED, "ignored", TRAIT_FIELDS) \
@@ -165,7 +167,14 @@ typedef struct Name {
   // Its global meanings, or NULL. Each side sees its own, and the other's only where it has none.
   Node *value, *library_value;
   uint32_t string_offset;  // its place in the target's strings, or 0
+  bool is_mentioned;       // in some expression, or as the outcome of a paste
+  Node *binder;            // while a file is searched for unused names
 } Name;
+
+typedef struct Warning {
+  Location location;
+  const char *message;
+} Warning;
 
 typedef struct Generator {
   Arena arena;
@@ -173,6 +182,8 @@ typedef struct Generator {
   jmp_buf *recovery;
   const Instantiation *instantiation;
   ARRAY(Location) errors;
+  ARRAY(Warning) warnings;
+  Nodes lone_variables;  // that some pattern, `let` or parameter binds
   ARRAY(const char *) include_directories;
   ARRAY(const Source *) sources;
   Name *names;  // a hash table

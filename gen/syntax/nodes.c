@@ -114,15 +114,14 @@ static void put_variable(Buffer *out, const Node *node, const Scope *variables) 
   put(out, variables ? variables->value->text : node->text);
 }
 
-// The sign that an operator is written with between its two arguments, or NULL.
-static const char *infix_sign(const Node *node) {
-  static const char *const signs[][2] = {{"mul", " * "},  {"div", " / "},  {"rem", " % "},   {"add", " + "},
-                                         {"sub", " - "},  {"shl", " << "}, {"sra", " >> "},  {"and", " & "},
-                                         {"xor", " ^ "},  {"or", " | "},   {"eq", " == "},   {"ne", " != "},
-                                         {"lt", " < "},   {"gt", " > "},   {"le", " <= "},   {"ge", " >= "},
-                                         {"all", " && "}, {"any", " || "}, {"range", " .. "}};
-  for (size_t index = 0; node && index < COUNT_OF(signs) && node->children.count == 2; index++) {
-    if (is_named(node, NODE_OPERATOR, signs[index][0])) return signs[index][1];
+const char *infix_sign(const Node *node) {
+  static const char *const signs[][2] = {{"mul", "*"},  {"div", "/"},  {"rem", "%"},  {"add", "+"},   {"sub", "-"},
+                                         {"shl", "<<"}, {"sra", ">>"}, {"and", "&"},  {"xor", "^"},   {"or", "|"},
+                                         {"eq", "=="},  {"ne", "!="},  {"lt", "<"},   {"gt", ">"},    {"le", "<="},
+                                         {"ge", ">="},  {"all", "&&"}, {"any", "||"}, {"range", ".."}};
+  if (!node || node->kind != NODE_OPERATOR || node->children.count != 2) return NULL;
+  for (size_t index = 0; index < COUNT_OF(signs); index++) {
+    if (!strcmp(node->text, signs[index][0])) return signs[index][1];
   }
   return NULL;
 }
@@ -145,7 +144,7 @@ static void put_operator(Buffer *out, const Node *node, const Scope *variables) 
   put(out, is_not ? "not " : "");
   put_argument(out, child_at(node, 0), variables);
   if (!is_not)
-    weir_put_format(out, "%s%s", infix_sign(node) ? infix_sign(node) : ".", infix_sign(node) ? "" : node->text);
+    weir_put_format(out, infix_sign(node) ? " %s " : ".%s", infix_sign(node) ? infix_sign(node) : node->text);
   put_argument(out, child_at(node, 1), variables);
 }
 

@@ -17,6 +17,8 @@ bool is_instruction(const Node *node);
 // Whether the value is known at generation time. A feature or a fact is not, although its record is.
 bool is_known(const Node *node);
 bool nodes_equal(const Node *a, const Node *b);
+// The sign that an operator is written with between its two arguments, or NULL.
+const char *infix_sign(const Node *node);
 // As it would be written. A variable that the scope binds is shown as its value.
 void put_node(Buffer *out, const Node *node, const Scope *variables);
 const char *node_text(Generator *generator, const Node *node);

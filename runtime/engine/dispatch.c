@@ -62,7 +62,7 @@ void weir_describe_operands(const Subtarget *subtarget, const WeirOperandInfo *d
     uint32_t role = declared[index].role, wanted = role == WEIR_ROLE_CLASS ? declared[index].detail : 0;
     const WeirAlternative *first =
         role == WEIR_ROLE_CHOICE ? &subtarget->target->alternatives[declared[index].detail] : NULL;
-    bool is_choice = first || (role == WEIR_ROLE_IMMEDIATE && declared[index].detail);
+    bool is_choice = first != NULL;
     if (first && !first->limits.count) wanted = first->register_class;
     entries[index] = (OperandEntry){narrowing_row(subtarget->target, subtarget->classes[wanted]),
                                     subtarget->classes[wanted], is_choice, (uint16_t)step};

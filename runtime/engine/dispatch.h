@@ -17,7 +17,7 @@ typedef struct OpcodeEntry {
 typedef struct OperandEntry {
   uint32_t row;            // of that class, in `narrowed`
   uint8_t register_class;  // that it needs, or can take without using up a limit; or 0
-  bool is_choice;          // it has alternatives, or a range
+  bool is_choice;          // it has alternatives
   uint16_t step;           // to the next that has a class or alternatives
 } OperandEntry;
 

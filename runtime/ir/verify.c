@@ -185,12 +185,23 @@ ALWAYS_INLINE void check_meaning(const Verifier *verifier, uint32_t opcode, uint
   }
 }
 
+// What the input came with is the host's affair.
+static void check_range(const Verifier *verifier, const WeirOperandInfo *declared, Operand operand) {
+  int64_t number = integer_of(verifier->function, operand);
+  bool is_number = operand_kind(operand) == OPERAND_IMMEDIATE || operand_kind(operand) == OPERAND_WIDE;
+  REQUIRE(!is_number || !verifier->instruction->depth ||
+              !(((uint64_t)number - weir_range_lowest(declared->detail)) & ~weir_range_mask(declared->detail)),
+          "a rule gives %lld for '%s', which is outside its range", (long long)number,
+          target_string(verifier->target, declared->name));
+}
+
 OUT_OF_LINE void check_classes(const Verifier *verifier) {
   const WeirTarget *target = verifier->target;
   Declared all = declared_operands(verifier->function, verifier->instruction);
   for (uint32_t index = 0; index < smaller(all.count, verifier->instruction->operand_count); index++) {
     Operand operand = verifier->instruction->operands[index];
     const WeirOperandInfo *declared = &all.operands[index];
+    if (declared->role == WEIR_ROLE_IMMEDIATE && declared->detail) check_range(verifier, declared, operand);
     if (declared->role != WEIR_ROLE_CLASS || !is_value(operand) || operand_detail(operand)) continue;
     uint32_t actual = value_of(verifier->function, operand)->register_class;
     uint32_t wanted = verifier->function->subtarget->classes[declared->detail];

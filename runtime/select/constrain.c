@@ -174,17 +174,6 @@ static uint32_t choose_class(Constrainer *constrainer, const WeirAlternative *al
 
 // ---- One instruction
 
-// What the input came with is the host's affair.
-static void check_range(const Constrainer *constrainer, const WeirOperandInfo *declared, Operand operand) {
-  int64_t number = integer_of(constrainer->function, operand);
-  bool is_number = operand_kind(operand) == OPERAND_IMMEDIATE || operand_kind(operand) == OPERAND_WIDE;
-  if (!is_number || !constrainer->instruction->depth ||
-      !(((uint64_t)number - weir_range_lowest(declared->detail)) & ~weir_range_mask(declared->detail)))
-    return;
-  weir_fail(constrainer->function, constrainer->instruction, "a rule gives %lld for '%s', which is outside its range",
-            (long long)number, target_string(constrainer->target, declared->name));
-}
-
 ALWAYS_INLINE void constrain_operand(Constrainer *constrainer, const WeirOperandInfo *declared, size_t index) {
   const Function *function = constrainer->function;
   Operand *operand = &constrainer->instruction->operands[index];
@@ -197,7 +186,6 @@ ALWAYS_INLINE void constrain_operand(Constrainer *constrainer, const WeirOperand
       return;
     wanted = choose_class(constrainer, first, operand);
   } else if (declared->role != WEIR_ROLE_CLASS) {
-    if (declared->role == WEIR_ROLE_IMMEDIATE && declared->detail) check_range(constrainer, declared, *operand);
     return;
   }
   (index < constrainer->instruction->result_count ? constrain_result : constrain_input)(

@@ -16,6 +16,7 @@
 #include "gen/prove/prove.h"
 #include "gen/syntax/diagnostics.h"
 #include "gen/syntax/nodes.h"
+#include "gen/syntax/warnings.h"
 #include "text/terminal.h"
 #include "tools/common/library.h"
 
@@ -148,18 +149,17 @@ static bool write_dependencies(Generator *generator, const Options *options) {
 static void list_meaningless(const Model *model) {
   const Records *instructions = &model->generator->records[RECORD_INSTRUCTION];
   bool has_meanings = false;
+  bool *has_meaning = NEW_ARRAY(model->arena, bool, model->signatures.count);
   FOR_EACH_ITEM (Record *, record, *instructions) has_meanings |= field_of(*record, "means") != NULL;
+  FOR_EACH_ITEM (Rule *, rule, model->meaning_program.candidates)
+    has_meaning[(*rule)->opcode] |= !(*rule)->clause->is_derived;
   FOR_EACH_ITEM (Record *, record, *instructions) {
     bool needs_none = (*record)->index < WEIR_KNOWN_OPCODE_COUNT || field_of(*record, "returns") ||
                       !strcmp((*record)->name, "INLINEASM");
     bool is_standard = weir_is_one_of(weir_text((*record)->name),
                                       "IMPLICIT_DEF REG_SEQUENCE INSERT_SUBREG LIFETIME_START LIFETIME_END");
-    if (!has_meanings || needs_none || is_standard ||
-        tree_root(&model->meanings.program, WEIR_SET_MEANING, (*record)->index))
-      continue;
-    weir_put_diagnostic(&model->generator->diagnostics, (*record)->location.source, (*record)->location.offset,
-                        "warning",
-                        format_text(model->generator, "%s has no meaning, so weir-sim cannot run it", (*record)->name));
+    if (has_meanings && !needs_none && !is_standard && !has_meaning[(*record)->index])
+      warn(model->generator, (*record)->location, "%s has no meaning, so weir-sim cannot run it", (*record)->name);
   }
 }
 
@@ -213,6 +213,7 @@ static bool generate(Generator *generator, const Options *options) {
   Model *model = build_model(generator, root);
   if (!model) return false;
   list_meaningless(model);
+  report_warnings(generator);
   Buffer printed = {.arena = &generator->arena}, tables = printed;
   if (options->dumps_json && !dump_json(model, &printed)) return false;
   if (options->dumps_tables) dump_tables(model, &printed);

@@ -75,6 +75,7 @@ typedef struct WeirExtras {
   WeirList needs;           // a condition on features, in postfix form
   uint32_t needs_text;      // the same as it is written
   WeirList ties;            // pairs of a result and an input, by their positions among the operands
+  uint32_t ordering;        // the strongest that it gives an atomic access, or 0
 } WeirExtras;
 
 typedef struct WeirInstructionInfo {
@@ -256,8 +257,9 @@ typedef struct WeirSpaceInfo {
 // What a target's instructions mean. Only the simulator and the prover need this, so a compiler need not link it.
 typedef struct WeirMeanings {
   const WeirTarget *target;
-  uint32_t stack_pointer;   // a register, or 0
-  uint32_t start_function;  // 1 + the function that sets up a wave's registers, or 0
+  uint32_t stack_pointer;       // a register, or 0
+  uint32_t start_function;      // 1 + the function that sets up a wave's registers, or 0
+  uint32_t declares_orderings;  // so an instruction that declares none orders nothing
   uint32_t space_count;
   const WeirSpaceInfo *spaces;
   WeirProgram program;
