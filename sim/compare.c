@@ -1,5 +1,5 @@
 // Whole runs: a plain one, and the comparison of two forms of a function.
-#include "sim/internal.h"
+#include "sim/differences.h"
 
 // A selected function takes more steps than its generic form, and a waterfall loop one round for each lane.
 enum { REFERENCE_STEPS = 30000, CANDIDATE_FACTOR = 40, CANDIDATE_EXTRA_STEPS = 200000, ATTEMPTS_PER_RUN = 4 };
@@ -9,143 +9,15 @@ enum { ENOUGH_RUNS = 14, ENOUGH_WORK = 20000000, MOST_WORK = 200000000, WORK_OF_
 // A kind of run that never ends is given up, once another kind has.
 enum { MOST_ENDLESS_RUNS = 2 };
 
-static void put_words(Buffer *out, const Lane *lane, const Event *event) {
-  for (uint32_t index = 0; index < event->count; index++) {
-    uint64_t word = lane->words.items[event->first + index], undefined = word >> 32;
-    put(out, " ");
-    weir_put_bits(out, &word, &undefined, 32);
-  }
-}
-
-static void put_event(Buffer *out, const Lane *lane, uint32_t index) {
-  static const char *const names[] = {"traps", "calls", "returns"};
-  if (index >= lane->events.count) {
-    put(out, "does nothing more");
-    return;
-  }
-  const Event *event = &lane->events.items[index];
-  if (event->tag >= TAG_TRAP && event->tag < 0) put(out, names[event->tag - TAG_TRAP]);
-  if (event->tag < TAG_TRAP || event->tag >= 0) weir_put_format(out, "has effect %lld with", (long long)event->tag);
-  put_words(out, lane, event);
-}
-
-// ---- Differences
-
-typedef struct Pair {
-  Machine reference, candidate;
-  Buffer *report;
-  bool is_in_doubt;
-  Comparison *comparison;
-} Pair;
-
-// The registers that the reference read as inputs, as this lane had them.
-static void put_inputs(Pair *pair, uint32_t wave, uint64_t lane) {
-  Machine *machine = &pair->reference;
-  const WeirTarget *target = machine->module->meanings->target;
-  machine->wave = &machine->waves[wave];
-  weir_put_format(pair->report,
-                  "  seed %llu, wave %u, lane %u, mask 0x%llx\n  inputs:", (unsigned long long)machine->inputs->seed,
-                  wave, (unsigned)lane, (unsigned long long)weir_initial_mask(machine));
-  memset(machine->wave->clobbered, 0, machine->wave->registers.bits / 32);
-  for (uint32_t index = 1; index < target->count.registers; index++) {
-    const WeirRegisterInfo *info = &target->registers[index];
-    const Entry *hint = weir_find_entry(&machine->inputs->hints, mix(info->offset / 32, 0), 1);
-    if (!hint || !hint->stamp || (info->bits != 32 && info->bits != 1)) continue;
-    weir_put_format(pair->report, " $%s=0x%x", target_string(target, info->name),
-                    weir_initial_register(machine, info->offset / 32, lane, target->banks[info->bank].is_uniform,
-                                          HINT_OVERWRITTEN));
-  }
-  put(pair->report, "\n");
-}
-
-static bool events_agree(const Lane *expected, const Lane *actual, uint32_t index) {
-  if (index >= expected->events.count || index >= actual->events.count) return false;
-  const Event *a = &expected->events.items[index], *b = &actual->events.items[index];
-  if (a->tag != b->tag || a->count != b->count) return false;
-  for (uint32_t at = 0; at < a->count; at++) {
-    uint64_t word = expected->words.items[a->first + at];
-    if ((uint32_t)((word ^ actual->words.items[b->first + at]) & ~(word >> 32))) return false;
-  }
-  return true;
-}
-
-static void keep_words(Comparison *comparison, uint32_t side, const Lane *lane, uint32_t index) {
-  for (uint32_t at = 0; index < lane->events.count && at < lane->events.items[index].count; at++)
-    PUSH(comparison->report->arena, comparison->words[side], lane->words.items[lane->events.items[index].first + at]);
-}
-
-static bool lanes_agree(Pair *pair, uint32_t wave, uint64_t lane) {
-  const Lane *expected = &pair->reference.waves[wave].lanes[lane], *actual = &pair->candidate.waves[wave].lanes[lane];
-  for (uint32_t index = 0; index < larger(expected->events.count, actual->events.count); index++) {
-    if (events_agree(expected, actual, index)) continue;
-    keep_words(pair->comparison, 0, expected, index);
-    keep_words(pair->comparison, 1, actual, index);
-    put_inputs(pair, wave, lane);
-    put(pair->report, "  the first ");
-    put_event(pair->report, expected, index);
-    put(pair->report, "\n  the second ");
-    put_event(pair->report, actual, index);
-    put(pair->report, "\n");
-    return false;
-  }
-  return true;
-}
-
-static uint32_t stored_bytes(const Entry *entry) {
-  uint32_t mask = 0;
-  for (uint32_t byte = 0; entry && byte < 4; byte++) mask |= entry->counts[byte] ? 0xffU << 8 * byte : 0;
-  return mask;
-}
-
-static void put_store(Buffer *out, const char *who, const Entry *entry) {
-  uint64_t bits = entry ? entry->bits : 0, undefined = entry ? entry->undefined | ~stored_bytes(entry) : 0;
-  weir_put_format(out, "  the %s stores ", who);
-  if (entry) weir_put_bits(out, &bits, &undefined, 32);
-  put(out, entry ? "\n" : "nothing\n");
-}
-
-// To store undefined bits is to store anything, which includes leaving what was there.
-static bool is_allowed_store(const Entry *expected, const Entry *actual) {
-  uint32_t needed = stored_bytes(expected) & ~expected->undefined, stored = stored_bytes(actual);
-  return !(stored & ~stored_bytes(expected)) && !(needed & (~stored | (expected->bits ^ (actual ? actual->bits : 0))));
-}
-
-// Checks each store of one side against the other's.
-static bool stores_agree(Pair *pair, const Map *history) {
-  for (uint32_t index = 0; index < history->capacity; index++) {
-    const Entry *entry = &history->entries[index];
-    if (!(uint32_t)entry->subkey) continue;
-    const Entry *expected = weir_find_entry(&pair->reference.history, entry->key, entry->subkey);
-    const Entry *actual = weir_find_entry(&pair->candidate.history, entry->key, entry->subkey);
-    if (expected && is_allowed_store(expected, actual)) continue;
-    uint64_t thread = (entry->subkey >> 32) - 1;
-    put_inputs(pair, (uint32_t)(thread / MAX_LANES), thread % MAX_LANES);
-    weir_put_format(pair->report, "  in the lane's store %u to address 0x%llx:\n", (uint32_t)entry->subkey,
-                    4 * (unsigned long long)entry->key);
-    put_store(pair->report, "first", expected);
-    put_store(pair->report, "second", actual);
-    return false;
-  }
-  return true;
-}
-
-static bool runs_agree(Pair *pair) {
-  if (pair->candidate.ending != ENDING_DONE) {
-    put_inputs(pair, 0, 0);
-    weir_put_format(pair->report, "  the first ends, but the second does not: %s\n", pair->candidate.obstacle.reason);
-    return false;
-  }
-  for (uint32_t thread = 0; thread < pair->reference.wave_count * pair->reference.lanes; thread++) {
-    if (!lanes_agree(pair, thread / pair->reference.lanes, thread % pair->reference.lanes)) return false;
-  }
-  return stores_agree(pair, &pair->reference.history) && stores_agree(pair, &pair->candidate.history);
-}
+// So many ways of settling what G_FREEZE finds undefined are tried before the function counts as blind to them.
+enum { FREEZINGS = 24 };
 
 // ---- Comparing
 
-static Machine new_machine(Module *module, const Lifted *entry, Inputs *inputs, uint32_t waves) {
+static Machine new_machine(Module *module, const Lifted *entry, Inputs *inputs, uint32_t waves, Arena *wide_arena) {
   uint32_t lanes = entry->function ? entry->function->subtarget->lanes : 1;
   return (Machine){.arena = inputs->arena,
+                   .wide_arena = wide_arena,
                    .module = module,
                    .inputs = inputs,
                    .lanes = larger(1, lanes),
@@ -179,17 +51,59 @@ static bool has_sure_lanes(Machine *reference) {
   return true;
 }
 
+// The reference once more from its start, with other choices.
+static Machine run_again(const Pair *pair, Text symbol, bool heeds_flags, uint32_t freezing) {
+  const Machine *old = &pair->reference;
+  const Lifted *entry = weir_lifted(old->module, symbol);
+  Machine machine = new_machine(old->module, entry, old->inputs, old->wave_count, old->wide_arena);
+  machine.is_reference = true;
+  machine.heeds_flags = heeds_flags;
+  machine.freezing = freezing;
+  machine.step_limit = old->step_limit;
+  machine.garbage = mix(old->inputs->seed, 1);
+  place_group(&machine);
+  weir_run_group(&machine, entry);
+  return machine;
+}
+
+static bool agree_quietly(Machine reference, Machine candidate) {
+  Buffer report = {.arena = reference.arena};
+  return weir_runs_agree(&(Pair){reference, candidate, &report, false, &(Comparison){.report = &report}});
+}
+
+// Most random inputs break the promise of some `nsw`, and code seldom relies on one. So flags are heeded only to
+// excuse a difference.
+static bool is_excused_by_flags(const Pair *pair, Text symbol) {
+  if (!pair->reference.has_flags || pair->reference.heeds_flags) return false;
+  Machine heeding = run_again(pair, symbol, true, 0);
+  return heeding.ending != ENDING_DONE || heeding.doubt.reason || agree_quietly(heeding, pair->candidate);
+}
+
+// What G_FREEZE makes of undefined bits is any value, but the same wherever it is used. If the reference does the
+// same however they are settled, the candidate must do that too.
+static bool agree_when_frozen(Pair *pair, Text symbol) {
+  if (!pair->reference.has_frozen) return true;
+  Machine settled = run_again(pair, symbol, pair->reference.heeds_flags, 1);
+  if (settled.ending != ENDING_DONE || settled.doubt.reason || agree_quietly(settled, pair->candidate)) return true;
+  for (uint32_t freezing = 2; freezing <= FREEZINGS; freezing++) {
+    if (!agree_quietly(settled, run_again(pair, symbol, settled.heeds_flags, freezing))) return true;
+  }
+  pair->reference = settled;
+  return weir_runs_agree(pair);
+}
+
 // Where lanes have depended on undefined bits, the two may well agree, but a difference shows nothing.
-static Verdict judge(Pair *pair, Comparison *comparison) {
+static Verdict judge(Pair *pair, Text symbol, Comparison *comparison) {
   size_t length = pair->report->length;
-  bool agree = runs_agree(pair);
-  if (agree || !pair->reference.doubt.reason) {
+  bool agree = weir_runs_agree(pair) && agree_when_frozen(pair, symbol);
+  if (agree || (!pair->reference.doubt.reason && !is_excused_by_flags(pair, symbol))) {
     comparison->runs++;
     return agree ? VERDICT_SAME : VERDICT_DIFFERENT;
   }
   pair->report->length = length;
-  pair->is_in_doubt = true;
-  comparison->obstacle = pair->reference.doubt;
+  comparison->words[0].count = comparison->words[1].count = 0;
+  pair->is_in_doubt = pair->reference.doubt.reason != NULL;
+  comparison->obstacle = pair->is_in_doubt ? pair->reference.doubt : (Obstacle){NULL, NULL, "its flags make poison"};
   return VERDICT_SAME;
 }
 
@@ -197,6 +111,8 @@ static Verdict judge(Pair *pair, Comparison *comparison) {
 static Verdict compare_once(Pair *pair, Text symbol, Comparison *comparison) {
   Machine *reference = &pair->reference, *candidate = &pair->candidate;
   reference->is_reference = true;
+  reference->heeds_flags = candidate->heeds_flags = comparison->heeds_flags;
+  candidate->own_objects = weir_lifted(reference->module, symbol)->function->stack_object_count;
   reference->step_limit = (uint64_t)REFERENCE_STEPS * reference->wave_count +
                           2 * (uint64_t)weir_lifted(reference->module, symbol)->function->values.count;
   place_group(reference);
@@ -215,7 +131,7 @@ static Verdict compare_once(Pair *pair, Text symbol, Comparison *comparison) {
         (Obstacle){NULL, NULL, "lanes race with atomic updates, which the two make in different orders"};
     return VERDICT_SAME;
   }
-  return judge(pair, comparison);
+  return judge(pair, symbol, comparison);
 }
 
 static uint64_t work_of(const Machine *machine) {
@@ -242,20 +158,22 @@ Verdict weir_sim_compare(Module *reference, Module *candidate, Text symbol, Comp
     comparison->obstacle = (Obstacle){second->function, NULL, "the two have different numbers of lanes"};
     return VERDICT_NOT_RUN;
   }
-  Arena arena = {.allocator = reference->arena->allocator, .escape = reference->arena->escape};
+  Arena arena = {.allocator = reference->arena->allocator, .escape = reference->arena->escape}, wide = arena;
   Verdict verdict = VERDICT_SAME;
+  bool is_observed = !first->has_outputs;
   uint64_t work = 0;
   int32_t endless[RUN_KINDS] = {0};  // runs of each kind that did not end; negative once one has
-  for (uint32_t attempt = 0;
-       !verdict && comparison->runs < comparison->wanted_runs && attempt < ATTEMPTS_PER_RUN * comparison->wanted_runs;
+  for (uint32_t attempt = 0; !verdict && (comparison->runs < comparison->wanted_runs || !is_observed) &&
+                             attempt < ATTEMPTS_PER_RUN * comparison->wanted_runs;
        attempt++) {
     Inputs inputs = {.arena = &arena, .seed = comparison->first_seed + attempt, .constants = &first->constants};
     int32_t *misses = &endless[inputs.seed % RUN_KINDS];
     if (*misses >= MOST_ENDLESS_RUNS && comparison->runs) continue;
     uint32_t waves = has_barrier(reference) ? (attempt % 8 == 5 ? MOST_WAVES : 2) : 1;
-    Pair pair = {new_machine(reference, first, &inputs, waves), new_machine(candidate, second, &inputs, waves),
-                 comparison->report, false, comparison};
+    Pair pair = {new_machine(reference, first, &inputs, waves, &wide),
+                 new_machine(candidate, second, &inputs, waves, &wide), comparison->report, false, comparison};
     verdict = compare_seed(&pair, symbol, comparison, &work);
+    is_observed |= verdict || (pair.reference.ending == ENDING_DONE && weir_is_observed(&pair.reference));
     *misses = pair.reference.ending == ENDING_DONE || *misses < 0
                   ? -1
                   : *misses + (pair.reference.ending == ENDING_EXHAUSTED);
@@ -263,7 +181,10 @@ Verdict weir_sim_compare(Module *reference, Module *candidate, Text symbol, Comp
     if (work > ENOUGH_WORK && (comparison->runs >= ENOUGH_RUNS || (comparison->runs && work > MOST_WORK))) break;
   }
   weir_arena_free(&arena);
-  return comparison->runs ? verdict : VERDICT_NOT_RUN;
+  weir_arena_free(&wide);
+  if (comparison->runs && !is_observed)
+    comparison->obstacle = (Obstacle){first->function, NULL, "no run has returned, stored or done anything to compare"};
+  return comparison->runs && is_observed ? verdict : VERDICT_NOT_RUN;
 }
 
 // ---- A plain run
@@ -274,16 +195,16 @@ static void report_events(const Machine *machine, Buffer *out) {
     for (uint32_t index = 0; index < lane->events.count; index++) {
       if (lane->events.items[index].tag == TAG_RETURN && !lane->events.items[index].count) continue;
       weir_put_format(out, "lane %u ", machine->group * machine->wave_count * machine->lanes + thread);
-      put_event(out, lane, index);
+      weir_put_event(out, lane, index);
       put(out, "\n");
     }
   }
 }
 
-bool weir_sim_run(Module *module, Text symbol, Launch *launch) {
+static bool launch_groups(Module *module, Text symbol, Launch *launch, Arena *wide_arena) {
   const Lifted *entry = weir_lifted(module, symbol);
   Inputs inputs = {.arena = module->arena, .launch = launch};
-  Machine machine = new_machine(module, entry, &inputs, launch->waves);
+  Machine machine = new_machine(module, entry, &inputs, launch->waves, wide_arena);
   machine.is_reference = true;
   machine.step_limit = launch->step_limit;
   machine.group_count = launch->groups;
@@ -298,4 +219,11 @@ bool weir_sim_run(Module *module, Text symbol, Launch *launch) {
     for (size_t at = 0; at < region->size; at++) region->bytes[at] = weir_peek(&machine, region->address + at);
   }
   return true;
+}
+
+bool weir_sim_run(Module *module, Text symbol, Launch *launch) {
+  Arena wide = {.allocator = module->arena->allocator, .escape = module->arena->escape};
+  bool has_ended = launch_groups(module, symbol, launch, &wide);
+  weir_arena_free(&wide);
+  return has_ended;
 }

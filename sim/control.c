@@ -120,6 +120,19 @@ static void retire_lanes(Machine *machine) {
   if (machine->wave->mask) send_to(machine, operands[1], machine->frame->threads);
 }
 
+// A killed lane leaves every frame. The lanes that are masked off go on only where they may be switched on again.
+static void kill_lanes(Machine *machine) {
+  Wave *wave = machine->wave;
+  uint64_t lanes =
+      weir_true_lanes(machine, weir_read(machine, machine->instruction->operands[0], 0), active_lanes(machine));
+  weir_record_event(machine, lanes, TAG_KILL, NULL, 0);
+  wave->killed |= lanes;
+  bool ends = !(weir_initial_mask(machine) & ~wave->killed);
+  for (uint32_t index = 0; index < wave->frames.count; index++) wave->frames.items[index].threads &= ~lanes;
+  if (machine->frame->lifted->is_generic && !active_lanes(machine)) machine->frame->threads = 0;
+  if (ends) wave->frames.count = 0;
+}
+
 static void trace_instruction(Machine *machine) {
   const Launch *launch = machine->inputs->launch;
   const Instruction *instruction = machine->instruction;
@@ -152,6 +165,7 @@ static bool run_instruction(Machine *machine) {
     case DO_BRCOND: branch(machine); break;
     case DO_MASK_RETIRE: retire_lanes(machine); break;
     case DO_CALL: call(machine); break;
+    case DO_KILL: kill_lanes(machine); break;
     case DO_BARRIER: return false;
     case DO_TRAP:
       weir_record_event(machine, active_lanes(machine), TAG_TRAP, NULL, 0);

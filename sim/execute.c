@@ -53,12 +53,12 @@ static void sweep_scalars(const Operation *operation, const Cell *const inputs[3
     sweep.inputs[index] = input->data;
     sweep.strides[index] = input->is_uniform ? 0 : 2;
   }
-  (operation->primitive < DO_FADD ? weir_integer_sweep : weir_float_sweep)(&sweep);
+  weir_sweep(&sweep);
 }
 
 // An input that is no vector serves every element.
-static void compute_element(Operation *operation, const Cell *const inputs[3], Cell *result, uint32_t element,
-                            uint64_t lanes) {
+static void compute_element(const Machine *machine, Operation *operation, const Cell *const inputs[3], Cell *result,
+                            uint32_t element, uint64_t lanes) {
   uint32_t offsets[3] = {0};
   bool is_wide = widest_of(operation) > MAX_ELEMENT_BITS;
   for (uint32_t index = 0; index < 3 && inputs[index]; index++)
@@ -66,7 +66,7 @@ static void compute_element(Operation *operation, const Cell *const inputs[3], C
   FOR_EACH_LANE(lane, lanes) {
     operation->garbage = mix(operation->garbage, lane);
     if (is_wide) {
-      weir_wide_operation(operation, inputs, offsets, lane, result, element * operation->width);
+      weir_wide_operation(machine->wide_arena, operation, inputs, offsets, lane, result, element * operation->width);
       continue;
     }
     for (uint32_t index = 0; index < 3 && inputs[index]; index++)
@@ -84,6 +84,8 @@ static void compute_elements(Machine *machine, uint32_t result_index) {
                          .width = weir_element_bits(type),
                          .garbage = next_garbage(machine),
                          .flags = instruction->flags,
+                         .promises = machine->heeds_flags ? promises_of(instruction, machine->is_reference) : 0,
+                         .is_reference = machine->is_reference,
                          .is_from_input = !instruction->depth || running_primitive(machine) == DO_FPOW,
                          .result = result_index};
   const Cell *inputs[3] = {0};
@@ -100,13 +102,16 @@ static void compute_elements(Machine *machine, uint32_t result_index) {
   }
   check_widths(machine, &operation);
   machine->has_floats |= operation.primitive >= DO_FADD;
+  machine->has_flags |= promises_of(instruction, true) != 0;
+  operation.flushes_inputs = machine->wave->flushed_widths & operation.widths[0];
+  operation.flushes_result = machine->wave->flushed_widths & operation.width;
   uint64_t lanes = lanes_to_compute(machine, result_index, is_uniform);
   Cell *result = weir_blank_scratch(machine, 0, weir_bits(type), is_uniform);
   if (most_bits <= 64 && result->bits == operation.width) {
     sweep_scalars(&operation, inputs, result, lanes);
   } else {
     for (uint32_t element = 0; element < weir_length(type); element++)
-      compute_element(&operation, inputs, result, element, lanes);
+      compute_element(machine, &operation, inputs, result, element, lanes);
   }
   weir_write(machine, OPERAND(result_index), result);
 }
@@ -162,14 +167,17 @@ static void concatenate(Machine *machine, Cell *result, uint64_t lanes) {
   }
 }
 
-static void check_extension(Machine *machine, Cell *result, uint64_t lane) {
-  uint32_t width = smaller(result->bits, MAX_ELEMENT_BITS),
-           kept = larger(1, smaller(width, (uint32_t)immediate_at(machine, 2)));
-  weir_move_bits(result, 0, weir_read(machine, OPERAND(1), 0), 0, result->bits, UINT64_C(1) << lane);
-  Number value = low_bits(result, lane);
-  Bits extended = running_primitive(machine) == DO_ASSERT_ZEXT ? value.bits & ones(kept)
-                                                               : (Bits)as_signed(value.bits, kept) & ones(width);
-  if (extended != value.bits) make_undefined(result, lane, 0, result->bits);
+// Settles the undefined bits in one of the ways that are tried: as they stand, as zeros, as ones, or at random.
+static void freeze(Machine *machine, Cell *result, uint64_t lane) {
+  for (uint32_t at = 0; at < result->bits; at += 64) {
+    Number part = weir_get(result, lane, at, smaller(64, result->bits - at));
+    Bits ways[] = {part.bits, part.bits, 0, ~(Bits)0, mix(next_garbage(machine), machine->freezing)};
+    Bits choice = ways[smaller(machine->freezing, COUNT_OF(ways) - 1)];
+    machine->has_frozen |= part.undefined != 0;
+    if (machine->freezing)
+      weir_set(result, lane, at, smaller(64, result->bits - at),
+               (Number){(part.bits & ~part.undefined) | (choice & part.undefined), 0});
+  }
 }
 
 static uint64_t number_for_text(Text text) {
@@ -187,7 +195,8 @@ static uint64_t address_of(Machine *machine) {
   const Reference *reference = &function->references.items[operand_index(OPERAND(1))];
   const Symbol *symbol = &function->symbols.items[reference->symbol];
   uint64_t number = symbol->number, address = weir_symbol_address(symbol->name) + (symbol->is_made ? number << 8 : 0);
-  if (symbol->flags & WEIR_SYMBOL_STACK) address = ((uint64_t)machine->wave->frames.count << 26) + (number << 16);
+  if (symbol->flags & WEIR_SYMBOL_STACK)
+    address = ((uint64_t)machine->wave->frames.count << FRAME_SHIFT) + (number << OBJECT_SHIFT);
   if (symbol->flags & WEIR_SYMBOL_ABSOLUTE) address = symbol->address;
   if (symbol->flags & WEIR_SYMBOL_FUNCTION && machine->symbols.count < 1 << 16)
     PUSH(machine->arena, machine->symbols, symbol->name);
@@ -234,8 +243,6 @@ static void move_lane(Machine *machine, Cell *result, uint64_t lane) {
       break;
     case DO_EXTRACT_VECTOR_ELT:
     case DO_INSERT_VECTOR_ELT: index_vector(machine, result, lane); break;
-    case DO_ASSERT_ZEXT:
-    case DO_ASSERT_SEXT: check_extension(machine, result, lane); break;
     case DO_FRAME_INDEX:
     case DO_GLOBAL_VALUE:
     case DO_TABLE_ENTRY: weir_set(result, lane, 0, smaller(result->bits, 64), (Number){address_of(machine), 0}); break;
@@ -256,6 +263,7 @@ static void move_bits(Machine *machine, uint32_t result_index) {
   } else if (primitive < DO_CONSTANT || (primitive >= DO_IMPLICIT_DEF && primitive <= DO_JOIN) ||
              primitive == DO_WHOLE_WAVE) {
     concatenate(machine, result, lanes);
+    FOR_EACH_LANE(lane, primitive == DO_FREEZE ? lanes : 0) freeze(machine, result, lane);
   } else {
     FOR_EACH_LANE(lane, lanes) move_lane(machine, result, lane);
   }
@@ -379,6 +387,13 @@ void weir_execute(Machine *machine) {
   } else if (primitive == DO_EFFECT) {
     weir_record_event(machine, active_lanes(machine), immediate_at(machine, 0), instruction->operands + 1,
                       instruction->operand_count - 1U);
+  } else if (primitive == DO_ASSUME) {
+    uint64_t active = active_lanes(machine);
+    weir_doubt(machine, active & ~weir_true_lanes(machine, weir_read(machine, OPERAND(0), 0), active),
+               "its inputs are not as it assumes");
+  } else if (primitive == DO_FLUSH) {
+    uint32_t width = (uint32_t)immediate_at(machine, 0), *widths = &machine->wave->flushed_widths;
+    *widths = low_bits(weir_read(machine, OPERAND(1), 0), 0).bits & 1 ? *widths | width : *widths & ~width;
   } else if (primitive == DO_MASK_RESTORE) {
     machine->wave->mask = weir_true_lanes(machine, weir_read(machine, OPERAND(0), 0), all_lanes(machine));
   } else if (primitive == DO_LANE_BIT && weir_read(machine, OPERAND(1), 0)->is_uniform) {

@@ -1,44 +1,32 @@
-// Floating-point operations on one element, in the host's arithmetic. Subnormals are always kept.
+// Floating-point operations on one element, in the host's arithmetic. primitives.h adds all that needs none.
 //
 // Double precision has room to round a half or single result of +, -, *, / and square root twice without harm.
 #include <math.h>
 
 #include "sim/internal.h"
 
-static uint32_t fraction_bits(uint32_t width) { return width == 16 ? 10 : width == 32 ? 23 : 52; }
-static Bits quiet_nan(uint32_t width) { return ones(width - 1) & ~ones(fraction_bits(width) - 1); }
-
-static double decode(Number number, uint32_t width) {
-  uint32_t word = (uint32_t)number.bits;
+static double decode(Bits bits, uint32_t width) {
+  uint32_t word = (uint32_t)bits;
   float single = 0;
   memcpy(&single, &word, sizeof single);
   if (width == 32) return single;
-  uint64_t encoding = width == 64 ? (uint64_t)number.bits : weir_convert_float((uint64_t)number.bits, width, 64);
+  uint64_t encoding = width == 64 ? (uint64_t)bits : weir_convert_float((uint64_t)bits, width, 64);
   double real = 0;
   memcpy(&real, &encoding, sizeof real);
   return real;
 }
 
-// A NaN's sign and payload may be anything.
-static Number encode(double real, uint32_t width) {
+static Bits encode(double real, uint32_t width) {
   uint64_t encoding = 0;
-  if (isnan(real)) return (Number){quiet_nan(width), ~quiet_nan(width)};
+  if (isnan(real)) return ones(width - 1) & ~ones(fraction_bits(width) - 1);
   if (width == 32) {
     float single = (float)real;
     uint32_t word = 0;
     memcpy(&word, &single, sizeof word);
-    return (Number){word, 0};
+    return word;
   }
   memcpy(&encoding, &real, sizeof real);
-  return (Number){width == 64 ? encoding : weir_convert_float(encoding, 64, width), 0};
-}
-
-static bool is_vague(Number number, uint32_t width) {
-  return number.undefined && (number.bits & ~number.undefined & quiet_nan(width)) != quiet_nan(width);
-}
-
-static bool is_signaling(Number number, uint32_t width) {
-  return isnan(decode(number, width)) && !(number.bits >> (fraction_bits(width) - 1) & 1);
+  return width == 64 ? encoding : weir_convert_float(encoding, 64, width);
 }
 
 // Leaves undefined the bits that differ within this many units in the last place.
@@ -70,12 +58,6 @@ static double scaled_fma(double a, double b, double c, int power, uint32_t width
   return (double)ldexpl(sum, power);
 }
 
-// -0 is less than +0, and a NaN gives way to a number.
-static double extreme(double a, double b, bool is_minimum) {
-  if (isnan(a) || isnan(b)) return isnan(a) ? b : a;
-  return (a == b ? signbit(a) != 0 : a < b) == is_minimum ? a : b;
-}
-
 static int clamped_exponent(const Operation *operation) {
   SignedBits exponent = as_signed(operation->inputs[1].bits, operation->widths[1]);
   return exponent > 5000 ? 5000 : exponent < -5000 ? -5000 : (int)exponent;
@@ -85,15 +67,12 @@ static double compute(const Operation *operation, double a, double b, double c) 
   int exponent = 0;
   switch (operation->primitive) {
     case DO_FADD: return a + b;
-    case DO_FSUB: return a - b;
     case DO_FMUL: return a * b;
     case DO_FDIV: return a / b;
     case DO_FREM: return fmod(a, b);
     case DO_FMA: return scaled_fma(a, b, c, 0, operation->width);
     case DO_FMA_SCALED: return scaled_fma(a, b, c, (int)operation->immediate, operation->width);
     case DO_FSQRT: return sqrt(a);
-    case DO_FMINNUM:
-    case DO_FMAXNUM: return extreme(a, b, operation->primitive == DO_FMINNUM);
     case DO_FCEIL: return ceil(a);
     case DO_FFLOOR: return floor(a);
     case DO_INTRINSIC_TRUNC: return trunc(a);
@@ -114,16 +93,14 @@ static double compute(const Operation *operation, double a, double b, double c) 
   }
 }
 
-// What the IR leaves open, for an operation that is in the input.
-static Number loosened(const Operation *operation, Number exact, double a, double b) {
+Number weir_loosened(const Operation *operation, Number exact) {
   Primitive primitive = operation->primitive;
+  if (primitive < DO_FDIV || primitive > DO_FCOS) return exact;
+  double a = decode(operation->inputs[0].bits, operation->width),
+         b = decode(operation->inputs[1].bits, operation->width);
   uint32_t width = operation->width, rough = 1U << fraction_bits(width) / 2;
   Number anything = {exact.bits, ~(Bits)0};
   bool is_relaxed = operation->flags & (WEIR_FLAG_AFN | WEIR_FLAG_ARCP);
-  if (primitive == DO_FMINNUM || primitive == DO_FMAXNUM) {
-    if (is_signaling(operation->inputs[0], width) || is_signaling(operation->inputs[1], width)) return anything;
-    return a == 0 && b == 0 ? (Number){exact.bits, ~ones(width - 1)} : exact;
-  }
   if (primitive == DO_FDIV && is_relaxed)
     return isnormal((float)(1 / b)) && (width > 16 || (fabs(b) < 1e4 && fabs(b) > 1e-4))
                ? approximately(exact, width, 4)
@@ -134,79 +111,33 @@ static Number loosened(const Operation *operation, Number exact, double a, doubl
                ? exact
                : anything;
   if (primitive == DO_FSIN || primitive == DO_FCOS)
-    return fabs(a) < 10 && fabs(decode(exact, width)) > 0.01 ? approximately(exact, width, rough) : anything;
+    return fabs(a) < 10 && fabs(decode(exact.bits, width)) > 0.01 ? approximately(exact, width, rough) : anything;
   if (primitive == DO_FPOW) return a != 0 && isfinite(a) && isfinite(b) ? approximately(exact, width, rough) : anything;
   return primitive >= DO_FEXP && primitive <= DO_FLOG10 ? approximately(exact, width, is_relaxed ? rough : 4) : exact;
 }
 
-// ---- Results that are not floats
+// ---- Conversions
 
-static Bits class_of(Number number, uint32_t width) {
-  double real = decode(number, width);
-  if (isnan(real)) return is_signaling(number, width) ? 1 : 2;
-  bool is_subnormal = !((number.bits & ones(width - 1)) >> fraction_bits(width));
-  uint32_t rank = isinf(real) ? 3 : real == 0 ? 0 : is_subnormal ? 1 : 2;
-  return signbit(real) ? 0x20U >> rank : 0x40U << rank;
+static Bits to_integer(double real) {
+  if (!(fabs(real) < 0x1p128)) return 0;
+  return real < 0 ? 0 - (Bits)-real : (Bits)real;
 }
 
-static Number to_integer(const Operation *operation, double real) {
-  Primitive primitive = operation->primitive;
-  bool is_signed = primitive == DO_FPTOSI || primitive == DO_FPTOSI_SAT;
-  double whole = trunc(real), limit = ldexp(1, (int)operation->width - is_signed);
-  if (whole < limit && whole >= (is_signed ? -limit : 0))
-    return (Number){is_signed ? (Bits)(SignedBits)whole : (Bits)whole, 0};
-  if (primitive == DO_FPTOSI || primitive == DO_FPTOUI) return (Number){operation->garbage, ~(Bits)0};
-  Bits highest = ones(operation->width - is_signed);
-  return isnan(real) ? (Number){0, 0} : (Number){real > 0 ? highest : ~highest, 0};
-}
-
-static Number from_integer(const Operation *operation) {
-  Number a = operation->inputs[0];
-  bool is_negative = operation->primitive == DO_SITOFP && as_signed(a.bits, operation->widths[0]) < 0;
-  Bits magnitude = is_negative ? 0 - (Bits)as_signed(a.bits, operation->widths[0]) : a.bits;
+static Bits from_integer(const Operation *operation, Bits a) {
+  bool is_negative = operation->primitive == DO_SITOFP && as_signed(a, operation->widths[0]) < 0;
+  Bits magnitude = is_negative ? 0 - (Bits)as_signed(a, operation->widths[0]) : a;
   double real = operation->width == 64 ? (double)magnitude : (float)magnitude;
-  return (Number){encode(is_negative ? -real : real, operation->width).bits, a.undefined ? ~(Bits)0 : 0};
+  return encode(is_negative ? -real : real, operation->width);
 }
 
-static Number other_result(const Operation *operation, double a, double b) {
-  int exponent = 0;
-  switch (operation->primitive) {
-    case DO_FCMP: return (Number){(uint64_t)operation->immediate >> (a == b ? 0 : a > b ? 1 : a < b ? 2 : 3) & 1, 0};
-    case DO_IS_FPCLASS:
-      return (Number){(class_of(operation->inputs[0], operation->widths[0]) & (uint64_t)operation->immediate) != 0, 0};
-    case DO_FFREXP:
-      (void)frexp(a, &exponent);
-      return isfinite(a) ? (Number){(Bits)(SignedBits)exponent, 0} : (Number){operation->garbage, ~(Bits)0};
-    default: return to_integer(operation, a);
-  }
-}
-
-Number weir_float_operation(const Operation *operation) {
-  if (operation->primitive >= DO_SITOFP) return from_integer(operation);
+Bits weir_host_float(const Operation *operation, const Bits inputs[3]) {
+  if (operation->primitive >= DO_SITOFP) return from_integer(operation, inputs[0]);
   double reals[3] = {0};
-  bool is_undefined = false;
-  for (uint32_t index = 0; index < 3 && operation->widths[index]; index++) {
-    bool is_exponent = operation->primitive == DO_FLDEXP && index;
-    if (!is_exponent) reals[index] = decode(operation->inputs[index], operation->widths[index]);
-    is_undefined |= is_exponent ? operation->inputs[index].undefined != 0
-                                : is_vague(operation->inputs[index], operation->widths[index]);
-  }
-  bool is_float = operation->primitive < DO_FCMP && !operation->result;
-  Number result = is_float ? encode(compute(operation, reals[0], reals[1], reals[2]), operation->width)
-                           : other_result(operation, reals[0], reals[1]);
-  if (is_float && operation->is_from_input) result = loosened(operation, result, reals[0], reals[1]);
-  return is_undefined ? (Number){result.bits, ~(Bits)0} : result;
-}
-
-// The rarer operations share a loop.
-__attribute__((flatten)) void weir_float_sweep(const Sweep *sweep) {
-#define SWEEP(name) \
-  case DO_##name: sweep_lanes(sweep, DO_##name, weir_float_operation); break;
-  switch (sweep->operation.primitive) {
-    SWEEP(FADD)
-    SWEEP(FSUB)
-    SWEEP(FMUL)
-    SWEEP(FMA)
-    SWEEP(FCMP) SWEEP(IS_FPCLASS) default : sweep_lanes(sweep, sweep->operation.primitive, weir_float_operation);
-  }
+  for (uint32_t index = 0; index < 3 && operation->widths[index] && takes_float(operation, index); index++)
+    reals[index] = decode(inputs[index], operation->widths[index]);
+  if (gives_float(operation)) return encode(compute(operation, reals[0], reals[1], reals[2]), operation->width);
+  if (operation->primitive != DO_FFREXP) return to_integer(reals[0]);
+  int exponent = 0;
+  (void)frexp(reals[0], &exponent);
+  return (Bits)(SignedBits)exponent;
 }

@@ -2,6 +2,7 @@
 #ifndef WEIR_SIM_INTERNAL_H
 #define WEIR_SIM_INTERNAL_H
 
+#include "sim/basics.h"
 #include "sim/sim.h"
 
 // The generic opcodes that the simulator runs itself, without their G_, by the part that runs them.
@@ -10,7 +11,7 @@
   X(ADD) X(PTR_ADD) X(SUB) X(MUL) X(UMULH) X(SMULH) X(UDIV) X(SDIV) X(UREM) X(SREM) X(AND) X(OR) X(XOR) X(PTRMASK)     \
   X(SHL) X(LSHR) X(ASHR) X(FSHL) X(FSHR) X(UMIN) X(UMAX) X(SMIN) X(SMAX) X(ABS) X(CTLZ) X(CTTZ) X(CTLZ_ZERO_UNDEF)     \
   X(CTTZ_ZERO_UNDEF) X(CTPOP) X(BSWAP) X(BITREVERSE) X(ICMP) X(TRUNC) X(ANYEXT) X(ZEXT) X(SEXT) X(INTTOPTR)            \
-  X(PTRTOINT) X(SEXT_INREG) X(FNEG) X(FABS) X(FCOPYSIGN)
+  X(PTRTOINT) X(SEXT_INREG) X(ASSERT_ZEXT) X(ASSERT_SEXT) X(FNEG) X(FABS) X(FCOPYSIGN)
 #define FLOAT_PRIMITIVES(X)                                                                                            \
   X(FADD) X(FSUB) X(FMUL) X(FDIV) X(FREM) X(FMA) X(FMA_SCALED) X(FSQRT) X(FMINNUM) X(FMAXNUM) X(FCANONICALIZE)         \
   X(FCEIL) X(FFLOOR) X(INTRINSIC_TRUNC) X(INTRINSIC_ROUND) X(INTRINSIC_ROUNDEVEN) X(FEXP) X(FEXP2) X(FEXP10) X(FLOG)   \
@@ -19,13 +20,14 @@
 #define MOVE_PRIMITIVES(X)                                                                                             \
   X(CONSTANT) X(FCONSTANT) X(IMPLICIT_DEF) X(BITCAST) X(FREEZE) X(LANE_COPY) X(MERGE_VALUES) X(BUILD_VECTOR)           \
   X(CONCAT_VECTORS) X(JOIN) X(UNMERGE_VALUES) X(SLICE) X(SELECT) X(EXTRACT_VECTOR_ELT) X(INSERT_VECTOR_ELT)            \
-  X(ASSERT_ZEXT) X(ASSERT_SEXT) X(FRAME_INDEX) X(GLOBAL_VALUE) X(TABLE_ENTRY) X(WHOLE_WAVE) X(OPAQUE)
+  X(FRAME_INDEX) X(GLOBAL_VALUE) X(TABLE_ENTRY) X(WHOLE_WAVE) X(OPAQUE)
 #define WAVE_PRIMITIVES(X)                                                                                             \
   X(LANE_ID) X(WAVE_ID) X(GROUP_ID) X(GROUP_SIZE) X(GROUP_COUNT) X(ARGUMENTS) X(BALLOT) X(LANE_BIT) X(READ_LANE)       \
-  X(FIRST_LANE) X(ASSUME_UNIFORM) X(MASK_MERGE) X(MASK_SAVE) X(MASK_NARROW) X(MASK_RESTORE) X(EFFECT)
+  X(FIRST_LANE) X(ASSUME_UNIFORM) X(MASK_MERGE) X(MASK_SAVE) X(MASK_NARROW) X(MASK_RESTORE) X(EFFECT) X(ASSUME)     \
+  X(FLUSH)
 #define MEMORY_PRIMITIVES(X)                                                                                           \
   X(LOAD) X(ZEXTLOAD) X(SEXTLOAD) X(STORE) X(ATOMICALLY) X(END_ATOMICALLY) X(MEMMOVE) X(MEMSET)
-#define CONTROL_PRIMITIVES(X) X(BR) X(BRCOND) X(MASK_RETIRE) X(CALL) X(RETURN) X(TRAP) X(BARRIER)
+#define CONTROL_PRIMITIVES(X) X(BR) X(BRCOND) X(MASK_RETIRE) X(CALL) X(RETURN) X(TRAP) X(BARRIER) X(KILL)
 #define PRIMITIVES(X)                                                                                                  \
   INTEGER_PRIMITIVES(X) FLOAT_PRIMITIVES(X) MOVE_PRIMITIVES(X) WAVE_PRIMITIVES(X) MEMORY_PRIMITIVES(X)                 \
   CONTROL_PRIMITIVES(X)
@@ -34,20 +36,31 @@
 #define DECLARE_PRIMITIVE(name) DO_##name,
 typedef enum Primitive { DO_NOTHING, DO_COPY, PRIMITIVES(DECLARE_PRIMITIVE) PRIMITIVE_COUNT } Primitive;
 
-enum { MAX_LANES = 64, MAX_ELEMENT_BITS = 128 };
+enum { MAX_LANES = 64 };
+enum {
+  PREDICATE_EQ = 32,
+  PREDICATE_NE,
+  PREDICATE_UGT,
+  PREDICATE_UGE,
+  PREDICATE_ULT,
+  PREDICATE_ULE,
+  PREDICATE_SGT,
+  PREDICATE_SGE,
+  PREDICATE_SLT,
+  PREDICATE_SLE
+};
 
-__extension__ typedef unsigned __int128 Bits;
-__extension__ typedef __int128 SignedBits;
+// The flags that make a result poison, or leave some of it open, where the operands break their promise.
+enum {
+  INTEGER_PROMISES = WEIR_FLAG_NUW | WEIR_FLAG_NSW | WEIR_FLAG_EXACT | WEIR_FLAG_NNEG | WEIR_FLAG_DISJOINT |
+                     WEIR_FLAG_NUSW | WEIR_FLAG_SAMESIGN | WEIR_FLAG_INBOUNDS,
+  FLOAT_PROMISES = WEIR_FLAG_NNAN | WEIR_FLAG_NINF | WEIR_FLAG_NSZ
+};
 
 // Some bits, and which of them are undefined. Undefined bits still hold something, which is what is computed with.
 typedef struct Number {
   Bits bits, undefined;
 } Number;
-
-static inline Bits ones(uint32_t count) { return count >= MAX_ELEMENT_BITS ? ~(Bits)0 : ((Bits)1 << count) - 1; }
-static inline SignedBits as_signed(Bits bits, uint32_t width) {
-  return (SignedBits)(bits << (MAX_ELEMENT_BITS - width)) >> (MAX_ELEMENT_BITS - width);
-}
 
 // One element's worth of an operation.
 typedef struct Operation {
@@ -56,13 +69,38 @@ typedef struct Operation {
   Number inputs[3];
   int64_t immediate;
   uint64_t garbage;
-  uint32_t flags;
+  uint32_t flags, promises;  // the second are those among the first that are heeded
+  bool flushes_inputs, flushes_result;
+  bool is_reference;
   bool is_from_input;  // so it allows every result that the IR allows; a meaning's are exact, but for a power
   uint32_t result;     // which one is wanted
 } Operation;
 
+static inline uint32_t fraction_bits(uint32_t width) {
+  return width == 16 ? 10 : width == 32 ? 23 : width == 64 ? 52 : 112;
+}
+
+// These two are for the primitives of floating point.
+static inline bool takes_float(const Operation *operation, uint32_t input) {
+  return operation->primitive < DO_SITOFP && !(operation->primitive == DO_FLDEXP && input);
+}
+static inline bool gives_float(const Operation *operation) {
+  return (operation->primitive < DO_FCMP && !operation->result) || operation->primitive >= DO_SITOFP;
+}
+
+// A rule that builds floats hands on the root's flags without thought, so only the reference's count.
+static inline uint32_t promises_of(const Instruction *instruction, bool is_reference) {
+  return instruction->flags & (is_reference ? INTEGER_PROMISES | FLOAT_PROMISES : INTEGER_PROMISES);
+}
+
+// ---- narrow.c, floats.c
+
 Number weir_integer_operation(const Operation *operation);
 Number weir_float_operation(const Operation *operation);
+// See float_result in primitives.h.
+Bits weir_host_float(const Operation *operation, const Bits inputs[3]);
+// Leaves open what the IR allows an approximation to get wrong.
+Number weir_loosened(const Operation *operation, Number exact);
 
 // An operation on scalars of up to 64 bits, in many lanes at once. Each lane has its bits and then its undefined bits.
 typedef struct Sweep {
@@ -72,8 +110,7 @@ typedef struct Sweep {
   uint64_t *result, lanes;
 } Sweep;
 
-void weir_integer_sweep(const Sweep *sweep);
-void weir_float_sweep(const Sweep *sweep);
+void weir_sweep(const Sweep *sweep);
 
 // ---- lift.c
 
@@ -101,7 +138,8 @@ struct Lifted {
   uint8_t *hints;       // by value
   Numbers constants;    // that the function had before lifting
   uint32_t original_values;
-  bool is_ready, has_barrier;
+  bool is_ready, is_generic, has_barrier;
+  bool has_outputs;   // it has an instruction that stores, or copies to a physical register
   Obstacle obstacle;  // if it is not ready
 };
 
@@ -127,6 +165,9 @@ typedef struct Map {
   Entry *entries;
   uint32_t count, capacity;
 } Map;
+
+// The address of a stack object is made of the depth of its frame and its number.
+enum { FRAME_SHIFT = 26, OBJECT_SHIFT = 16 };
 
 // A seed, modulo this, decides what sort of numbers a run favours.
 enum { RUN_KINDS = 10, MOST_WAVES = 5 };
@@ -159,7 +200,17 @@ typedef struct Event {
   uint32_t origin;
 } Event;
 
+// A load or store that is volatile or atomic.
+typedef struct Access {
+  uint64_t address;
+  uint32_t bytes;
+  uint8_t ordering;
+  bool stores, is_volatile;
+  bool is_private;  // no other lane can see the memory
+} Access;
+
 typedef struct Lane {
+  ARRAY(Access) accesses;
   ARRAY(Event) events;
   ARRAY(uint64_t) words;
   uint32_t calls;  // that were not followed
@@ -169,14 +220,27 @@ typedef struct Wave {
   uint32_t index;
   uint64_t mask;
   uint64_t doubtful;  // the lanes whose course has depended on undefined bits
-  Cell registers;     // all physical registers, end to end
-  uint64_t *unset;    // for each of their 32-bit words, the lanes in which it is still an input
-  bool *clobbered;    // and whether a call has made it one again
+  uint64_t killed;
+  uint32_t flushed_widths;  // a sum of those among 16, 32 and 64 whose subnormals become zeros
+  Cell registers;           // all physical registers, end to end
+  uint64_t *unset;          // for each of their 32-bit words, the lanes in which it is still an input
+  bool *clobbered;          // and whether a call has made it one again
   ARRAY(Frame) frames;
   Lane lanes[MAX_LANES];
 } Wave;
 
-enum { TAG_RETURN = -1, TAG_CALL = -2, TAG_TRAP = -3 };
+// The last is generic/meanings.wtd's FenceTag. With two words, an ordering and a scope, it is compared by strength.
+enum { TAG_RETURN = -1, TAG_CALL = -2, TAG_TRAP = -3, TAG_KILL = -4, TAG_FENCE = 3 };
+enum { SCOPE_THREAD, SCOPE_SYSTEM };
+
+// Whether the first ordering promises all that the second does.
+static inline bool is_as_strong(uint64_t given, uint64_t needed) {
+  return given >= needed && !(given == RELEASE && needed == ACQUIRE);
+}
+
+static inline bool is_as_wide(uint64_t given, uint64_t needed) {
+  return given == needed || given == SCOPE_SYSTEM || needed == SCOPE_THREAD;
+}
 
 typedef enum Ending { ENDING_NONE, ENDING_DONE, ENDING_UNDEFINED, ENDING_EXHAUSTED, ENDING_OBSTACLE } Ending;
 
@@ -184,9 +248,15 @@ typedef struct Machine {
   Arena *arena;
   Module *module;
   Inputs *inputs;
-  bool is_reference;  // it is the one whose undefined bits count
-  bool has_floats;    // whose undefined bits are mostly the same in both forms, or lead to results that are not used
-  Obstacle doubt;     // why the first lane became doubtful
+  bool is_reference;     // it is the one whose undefined bits count
+  bool has_floats;       // whose undefined bits are mostly the same in both forms, or lead to results that are not used
+  bool heeds_flags;      // so `nsw` and its like make poison
+  bool has_flags;        // it has run an instruction with such a flag
+  bool has_frozen;       // a G_FREEZE has met undefined bits
+  uint32_t freezing;     // how it settles them; 0 leaves them undefined
+  uint32_t own_objects;  // the stack objects from this number on are the function's own affair
+  Arena *wide_arena;
+  Obstacle doubt;  // why the first lane became doubtful
   uint32_t lanes, wave_count, group, group_count, group_size;
   uint64_t steps, step_limit, garbage, accesses;
   uint64_t round_lanes, round_start;  // the lanes that last went round a loop, and the step at which they did
@@ -226,25 +296,6 @@ static inline uint64_t mix(uint64_t a, uint64_t b) {
   return hash ^ hash >> 31;
 }
 
-// Inlined into a switch over the primitives, so that each gets a loop of its own from its one definition.
-static inline __attribute__((always_inline)) void sweep_lanes(const Sweep *sweep, Primitive primitive,
-                                                              Number (*compute)(const Operation *)) {
-  Operation operation = sweep->operation;
-  uint64_t masks[3] = {low_mask(operation.widths[0]), low_mask(operation.widths[1]), low_mask(operation.widths[2])};
-  operation.primitive = primitive;
-  FOR_EACH_LANE(lane, sweep->lanes) {
-#pragma GCC unroll 3
-    for (uint32_t index = 0; index < 3; index++) {
-      const uint64_t *input = sweep->inputs[index] + lane * sweep->strides[index];
-      operation.inputs[index] = (Number){input[0] & masks[index], input[1] & masks[index]};
-    }
-    operation.garbage = sweep->operation.garbage * (2 * lane + 1);
-    Number result = compute(&operation);
-    sweep->result[2 * lane] = (uint64_t)result.bits;
-    sweep->result[2 * lane + 1] = (uint64_t)result.undefined;
-  }
-}
-
 static inline uint64_t next_garbage(Machine *machine) {
   return machine->garbage = machine->garbage * UINT64_C(0x5851f42d4c957f2d) + (machine->garbage >> 33) + 1;
 }
@@ -252,8 +303,8 @@ static inline uint64_t next_garbage(Machine *machine) {
 // ---- wide.c
 
 // One element of an integer operation on more than 128 bits, whose operands start at these offsets of these cells.
-void weir_wide_operation(const Operation *operation, const Cell *const inputs[3], const uint32_t offsets[3],
-                         uint64_t lane, Cell *result, uint32_t result_offset);
+void weir_wide_operation(Arena *scratch, const Operation *operation, const Cell *const inputs[3],
+                         const uint32_t offsets[3], uint64_t lane, Cell *result, uint32_t result_offset);
 
 // ---- cells.c
 

@@ -7,6 +7,7 @@
 typedef struct Lifter {
   Rewriter rewriter;
   Function *function;
+  const Module *module;
   Lifted *lifted;
   uint32_t opcodes[PRIMITIVE_COUNT];
 } Lifter;
@@ -81,8 +82,8 @@ static uint32_t declared_bits(const Function *function, const WeirOperandInfo *d
 static Operand as_value(const Lifter *lifter, const Builder *builder, Operand operand, WeirType type) {
   const Function *function = lifter->function;
   switch (operand_kind(operand)) {
-    case OPERAND_IMMEDIATE:
-    case OPERAND_WIDE: return weir_emit_constant(builder, type, 0, integer_of(function, operand));
+    case OPERAND_IMMEDIATE: return weir_emit_constant(builder, type, 0, integer_of(function, operand));
+    case OPERAND_WIDE: return weir_emit_value(builder, G_CONSTANT, type, 0, operand, 0);
     case OPERAND_SYMBOL: return weir_emit_value(builder, lifter->opcodes[DO_GLOBAL_VALUE], type, 0, operand, 0);
     default:
       if (is_value(operand) && !operand_detail(operand) && type_of(function, operand) == type) return operand;
@@ -187,13 +188,35 @@ static bool is_called(const Function *function, const Instruction *instruction, 
 
 // ---- The walk
 
+// An access that a meaning makes is as volatile and as atomic as the instruction's memory operand says, unless the
+// target declares what each instruction orders. The first is at the operand's own address, and so as aligned.
+static void inherit_access(const Lifter *lifter, Instruction *built, const Instruction *root, bool is_first) {
+  Function *function = lifter->function;
+  const Memory whole = function->memories.items[root->memory];
+  Memory access = function->memories.items[built->memory];
+  if (built->memory == root->memory && has_property(function, root, WEIR_IS_GENERIC)) return;
+  access.flags |= whole.flags & WEIR_MEMORY_VOLATILE;
+  access.ordering = whole.ordering;
+  if (whole.ordering && lifter->module->meanings->declares_orderings && !has_property(function, root, WEIR_IS_GENERIC))
+    access.ordering = (uint8_t)larger(MONOTONIC, function->target->extras[info_of(function, root)->extras].ordering);
+  if (is_first && !access.base_align_log2 && !access.identity) {
+    access.base_align_log2 = whole.base_align_log2;
+    access.offset = whole.offset;
+    access.identity = whole.identity;
+  }
+  if (!access.has_next) weir_set_memory(function, built, weir_memory_new(function, access));
+}
+
 // A call passes the registers that its instruction lists, and a branch comes after all else that the instruction does.
 static void finish_replacement(const Lifter *lifter, Instruction *first, const Instruction *end,
                                const Instruction *root) {
   Function *function = lifter->function;
   Instruction *branch = NULL;
+  uint32_t accesses = 0;
   for (Instruction *at = first, *next; at != end; at = next) {
     next = at->next;
+    if (root->memory && has_property(function, at, WEIR_IS_LOADS | WEIR_IS_STORES) && at->memory)
+      inherit_access(lifter, at, root, !accesses++);
     if (at->opcode == lifter->opcodes[DO_CALL] && has_property(function, root, WEIR_IS_CALL)) {
       emit_with_registers(lifter, at, DO_CALL, at->operands[0], root);
       weir_erase(function, at);
@@ -212,7 +235,9 @@ static Instruction *lift_instruction(Lifter *lifter, Instruction *root) {
   resolve_operands(function, root);
   if (!has_property(function, root, WEIR_IS_GENERIC) && root->opcode != FOREIGN_TARGET)
     normalize_operands(lifter, root);
-  if (apply_rules(&lifter->rewriter, WEIR_SET_MEANING, root) != REWRITTEN) {
+  const Module *module = lifter->module;
+  if ((module->find_meaning ? module->find_meaning(module->finder, &lifter->rewriter, root)
+                            : apply_rules(&lifter->rewriter, WEIR_SET_MEANING, root)) != REWRITTEN) {
     if (lifter->lifted->primitives[root->opcode]) return end;
     if (has_property(function, root, WEIR_IS_RETURN)) {
       weir_erase(function, root);
@@ -323,20 +348,32 @@ static void add_start(Lifter *lifter, const WeirMeanings *meanings) {
   if (meanings->start_function) weir_call(&lifter->rewriter, meanings->start_function - 1, 0);
 }
 
+static bool has_outputs(const Function *function) {
+  for (uint32_t position = 0; position < function->order.count; position++) {
+    FOR_EACH_INSTRUCTION (instruction, block_at(function, function->order.items[position])) {
+      if (instruction->opcode == COPY ? is_physical(instruction->operands[0])
+                                      : has_property(function, instruction, WEIR_IS_STORES))
+        return true;
+    }
+  }
+  return false;
+}
+
 // Lifts the module's last function.
 static void lift(void *argument) {
   const Module *module = argument;
   Lifted *lifted = module->functions.items[module->functions.count - 1];
   Function *function = lifted->function;
-  Lifter lifter = {weir_rewriter(function, &module->meanings->program, WHILE_LIFTING), function, lifted, {0}};
+  Lifter lifter = {weir_rewriter(function, &module->meanings->program, WHILE_LIFTING), function, module, lifted, {0}};
   if (!function->blocks.count) weir_fail(function, NULL, "it has no body");
-  bool is_generic = function->stage < STAGE_SELECTED;
+  bool is_generic = lifted->is_generic = function->stage < STAGE_SELECTED;
   function->stage = STAGE_INPUT;
   lifter.lifted->original_values = function->values.count;
   find_primitives(&lifter);
   give_types(function);
   weir_order_blocks(function);
   if (is_generic) weir_tidy(function);  // A value that nothing uses is not computed, so it cannot trap.
+  lifted->has_outputs = has_outputs(function);
   eliminate_phis(function, true);
   add_start(&lifter, module->meanings);
   weir_order_blocks(function);

@@ -113,13 +113,20 @@ static void record_atomic(Machine *machine, uint64_t word, uint64_t lane) {
   machine->atomic_order += mix(word, entry->bits);
 }
 
+// Whether the address lies in a stack object that selection has added to the first frame.
+static bool is_own_object(const Machine *machine, uint64_t address) {
+  uint32_t number = ((uint32_t)address - (1U << FRAME_SHIFT)) >> OBJECT_SHIFT;
+  return !machine->is_reference && number >= machine->own_objects &&
+         number < machine->wave->frames.items[0].lifted->function->stack_object_count;
+}
+
 // Stores bytes that lie in one word. Where lanes race to store different ones with one instruction, those are
 // undefined.
 static void store_part(Machine *machine, uint64_t address, uint64_t lane, Number part, uint32_t count) {
   uint32_t first = address % 4;
   Bytes bytes = {(uint32_t)part.bits << 8 * first, (uint32_t)part.undefined << 8 * first, first, first + count};
   if (machine->frame->atomic_start) record_atomic(machine, address / 4, lane);
-  if (!machine->inputs->launch) record_store(machine, address / 4, lane, bytes);
+  if (!machine->inputs->launch && !is_own_object(machine, address)) record_store(machine, address / 4, lane, bytes);
   Entry *entry = word_at(machine, address, lane, count == 4 ? HINT_OVERWRITTEN : 0);
   if (entry->stamp != (uint32_t)machine->steps) memset(entry->counts, 0, sizeof entry->counts);
   for (uint32_t byte = bytes.first; byte < bytes.end; byte++) {
@@ -146,6 +153,18 @@ static void extend(Cell *result, uint64_t lane, uint32_t bits, bool is_signed) {
     weir_set(result, lane, bits, smaller(64, result->bits - bits), (Number){0 - sign.bits, 0 - sign.undefined});
 }
 
+// Such an access is compared even if nothing depends on it.
+static void record_access(Machine *machine, Pointer pointer, uint32_t bits, bool stores) {
+  const Memory *memory = &running_function(machine)->memories.items[machine->instruction->memory];
+  bool is_volatile = memory->flags & WEIR_MEMORY_VOLATILE;
+  FOR_EACH_LANE(lane, (is_volatile || memory->ordering) && !machine->inputs->launch ? active_lanes(machine) : 0) {
+    uint64_t address = address_in(machine, pointer, lane);
+    PUSH(machine->arena, machine->wave->lanes[lane].accesses,
+         (Access){address, (bits + 7) / 8, memory->ordering, stores, is_volatile,
+                  owner_of(machine, address, 0) != owner_of(machine, address, 1)});
+  }
+}
+
 // A load whose address all lanes share runs even if no lane is active, as a scalar unit's does.
 static void load(Machine *machine) {
   const Operand *operands = machine->instruction->operands;
@@ -153,6 +172,7 @@ static void load(Machine *machine) {
            bits = access_bits(machine, result_bits);
   uint64_t first = trailing_zeros(active_lanes(machine)) % MAX_LANES;
   Pointer pointer = pointer_at(machine, 1);
+  record_access(machine, pointer, bits, false);
   uint64_t shared = address_in(machine, pointer, first);
   bool is_uniform = pointer.cell->is_uniform && owner_of(machine, shared, 0) == owner_of(machine, shared, 1);
   uint32_t hint = machine->frame->lifted->hints[operand_index(operands[0])];
@@ -176,6 +196,7 @@ static void store(Machine *machine) {
   const Cell *value = weir_read(machine, operands[0], 0);
   uint32_t bits = access_bits(machine, value->bits);
   Pointer pointer = pointer_at(machine, 1);
+  record_access(machine, pointer, bits, true);
   FOR_EACH_LANE(lane, active_lanes(machine)) {
     uint64_t start = address_in(machine, pointer, lane);
     for (uint32_t at = 0, step; at < bits; at += step) {

@@ -10,6 +10,9 @@
 // Gives the function whose symbol is this ("@name"), each time a fresh one in a context of its own; or NULL.
 typedef Function *FunctionLoader(void *user, Text symbol);
 
+// Applies the `means` rule that fits, as apply_rules does.
+typedef int64_t MeaningFinder(void *user, struct Rewriter *rewriter, Instruction *root);
+
 typedef struct Lifted Lifted;
 
 // One form of a program.
@@ -19,6 +22,8 @@ typedef struct Module {
   void *user;
   Arena *arena;
   ARRAY(Lifted *) functions;
+  MeaningFinder *find_meaning;  // NULL for the interpreter; the prover runs the rules on terms
+  void *finder;                 // the user of that
 } Module;
 
 typedef enum Verdict { VERDICT_SAME, VERDICT_DIFFERENT, VERDICT_NOT_RUN } Verdict;
@@ -33,7 +38,8 @@ typedef struct Obstacle {
 typedef struct Comparison {
   uint64_t first_seed;
   uint32_t wanted_runs;
-  uint32_t runs;  // that counted
+  bool heeds_flags;  // `nsw` and its like make poison in every run, and not only to excuse a difference
+  uint32_t runs;     // that counted
   Obstacle obstacle;
   Buffer *report;  // where a difference is described
   // Where two effects differ, the words of each, with their undefined bits in the high half. In the report's arena.

@@ -155,7 +155,7 @@ void walk_domains(Walk *walk) {
 static bool is_legal_as_it_is(const Walk *walk, const Function *probe) {
   FOR_EACH_INSTRUCTION (instruction, block_at(probe, 0)) {
     if (has_property(probe, instruction, WEIR_IS_GENERIC) &&
-        !has_counted(&walk->form_numbers, hash_form(probe, instruction)))
+        !counted(&walk->form_numbers, hash_form(probe, instruction)))
       return false;
   }
   return true;

@@ -266,3 +266,22 @@ void build_trees(Model *model, ProgramBuilder *program) {
     build_set(model, program, rules + start, end - start);
   }
 }
+
+// The first that is not before those of the set and the opcode.
+static uint32_t first_rule_from(const ProgramBuilder *program, uint32_t set, uint32_t opcode) {
+  uint32_t low = 0;
+  for (uint32_t high = program->candidates.count; low < high;) {
+    const Rule *middle = program->candidates.items[(low + high) / 2];
+    if (middle->set < set || (middle->set == set && middle->opcode < opcode)) {
+      low = (low + high) / 2 + 1;
+    } else {
+      high = (low + high) / 2;
+    }
+  }
+  return low;
+}
+
+Rules rules_of_opcode(const ProgramBuilder *program, uint32_t set, uint32_t opcode) {
+  uint32_t first = first_rule_from(program, set, opcode), count = first_rule_from(program, set, opcode + 1) - first;
+  return (Rules){count ? program->candidates.items + first : NULL, count, count};
+}

@@ -11,5 +11,7 @@ bool precedes(const Rule *a, const Rule *b);
 const Test *find_test(const Rule *rule, const Test *like);
 bool has_key(const Test *test, uint32_t key);
 void build_trees(Model *model, ProgramBuilder *program);
+// In their order of precedence, once the trees are built.
+Rules rules_of_opcode(const ProgramBuilder *program, uint32_t set, uint32_t opcode);
 
 #endif

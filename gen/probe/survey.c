@@ -141,7 +141,7 @@ uint32_t *key_count(Arena *arena, HashSet *set, uint64_t key) {
   return &set->counts[slot];
 }
 
-bool has_counted(const HashSet *set, uint64_t key) { return set->count && set->counts[slot_of_key(set, key)]; }
+uint32_t counted(const HashSet *set, uint64_t key) { return set->count ? set->counts[slot_of_key(set, key)] : 0; }
 
 uint32_t count_key(Arena *arena, HashSet *set, uint64_t key) { return (*key_count(arena, set, key))++; }
 

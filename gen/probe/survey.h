@@ -75,7 +75,7 @@ Rule *rule_in_hand(const Survey *survey, const Rewriter *rewriter, uint32_t set,
 uint32_t random_below(Survey *survey, uint32_t limit);
 // The place for a key's count, which the caller must make more than 0. It moves when the next key is added.
 uint32_t *key_count(Arena *arena, HashSet *set, uint64_t key);
-bool has_counted(const HashSet *set, uint64_t key);
+uint32_t counted(const HashSet *set, uint64_t key);
 // How often the key has been counted before.
 uint32_t count_key(Arena *arena, HashSet *set, uint64_t key);
 

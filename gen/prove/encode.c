@@ -1,91 +1,104 @@
-// Runs a lifted function on terms instead of numbers. It must be one straight line that leaves the execution mask as
-// it is and does not touch memory.
-#include "gen/probe/survey.h"
-#include "gen/prove/terms.h"
+// Only the reference's undefined bits matter. The candidate has garbage in their place, which the solver may choose.
+#include "gen/prove/encode.h"
 
-enum { LANE_BITS = 8, MAX_OPAQUE_WORDS = 64 };
+#include "gen/prove/accesses.h"
+#include "gen/prove/queries.h"
+
+#define WAVE (&encoder->encoding->wave)
+#define TERMS (encoder->encoding->wave.terms)
+#define PATH (encoder->encoding->path)
+#define TRACE (&encoder->encoding->traces[encoder->side])
+
+enum { WIDEST = 4096, TAG_BARRIER = TAG_KILL - 1, TAG_DESTINATION = TAG_KILL - 2 };
 
 typedef struct RegisterWrite {
   uint32_t offset;
-  Symbolic value;
+  Element value;
 } RegisterWrite;
 
-typedef struct Effect {
-  int64_t tag;
-  ARRAY(Symbolic) parts;
-} Effect;
+// Where the table of addresses holds one.
+typedef struct TableEntry {
+  Term place, address;
+} TableEntry;
 
 typedef struct Encoder {
-  Query *query;
-  const WeirMeanings *meanings;
+  Encoding *encoding;
+  uint32_t side;
   const Lifted *lifted;
   const Function *function;
-  Symbolic *values;
+  Element *values;
   ARRAY(RegisterWrite) writes;
-  ARRAY(Effect) effects;
-  Claim *claim;
-  bool reads_inactive_lanes;
+  ARRAY(TableEntry) entries;
+  Term flushes[MAX_ELEMENT_BITS / 16 + 1];  // by a sixteenth of a float's width
+  Term has_left, destination;               // of the block
+  bool is_updating;
+  jmp_buf *stop;
 } Encoder;
 
-static _Noreturn void give_up(const Encoder *encoder) { longjmp(encoder->query->stop, ENCODING_GIVES_UP); }
+static _Noreturn void give_up(const Encoder *encoder) { longjmp(*encoder->stop, 1); }
 
-// ---- Lanes
+static Element plain(const Encoder *encoder, Term bits) { return defined(WAVE, bits); }
 
-static Symbolic active_mask(const Encoder *encoder) { return plain("active", encoder->query->lanes); }
-
-static Symbolic own_bit(Query *query, Symbolic mask) {
-  Term lane = resized(query, plain("$lane", LANE_BITS), mask.width, false).bits;
-  mask.bits = term(query, mask.width, "(bvlshr %s %s)", mask.bits, lane);
-  if (mask.undefined) mask.undefined = term(query, mask.width, "(bvlshr %s %s)", mask.undefined, lane);
-  return bits_at(query, mask, 0, 1);
+static Element garbage(const Encoder *encoder, uint32_t width, bool varies) {
+  uint64_t name = hash_more(NAME_OF_GARBAGE, ++encoder->encoding->garbage_count);
+  return (Element){wave_unknown(WAVE, width, name, varies), all_ones(WAVE, width)};
 }
 
-static Term is_set(Query *query, Symbolic bit) { return term(query, 0, "(= %s #b1)", bits_at(query, bit, 0, 1).bits); }
-
-static Symbolic from_lane(Query *query, Symbolic value, Term lane) {
-  return (Symbolic){in_lane(query, value.bits, value.width, lane), in_lane(query, value.undefined, value.width, lane),
-                    value.width};
+static Element appended(const Encoder *encoder, Element low, Element high) {
+  return low.bits ? joined(WAVE, low, high) : high;
 }
 
-// Unless it has to be exact, the mask is one that has this lane's bit right, and none for inactive lanes.
-static Term ballot(const Encoder *encoder, Term bit) {
-  Query *query = encoder->query;
-  Symbolic mask = {0};
-  if (!varies(bit)) return term(query, query->lanes, "(ite (= %s #b1) active (_ bv0 %u))", bit, query->lanes);
-  for (uint32_t lane = 0; lane < query->lanes && query->is_exact; lane++)
-    mask = joined(query, mask, plain(in_lane(query, bit, 1, number_term(query, LANE_BITS, lane)), 1));
-  if (!query->is_exact) {
-    mask = plain(unknown(query, query->lanes, bit), query->lanes);
-    assume(query, text_of(query, "(= %s %s)", own_bit(query, mask).bits, bit));
-    query->has_abstracted = true;
-  }
-  return term(query, query->lanes, "(bvand %s active)", mask.bits);
+// What lies beyond the end is garbage.
+static Element bits_at(const Encoder *encoder, Element whole, uint32_t offset, uint32_t width) {
+  if (offset >= whole.bits->width) return garbage(encoder, width, whole.bits->flags & TERM_VARIES);
+  return any_extended(WAVE, field(WAVE, whole, offset, smaller(width, whole.bits->width - offset)), width);
+}
+
+static Element from_lane(const Encoder *encoder, Element value, Term lane) {
+  return (Element){in_lane(WAVE, value.bits, lane), in_lane(WAVE, value.undefined, lane)};
 }
 
 // ---- Operands
 
+static uint32_t width_of(const Encoder *encoder, Operand operand) {
+  uint32_t width = weir_operand_bits(encoder->function, operand);
+  if (!width || width > WIDEST) give_up(encoder);
+  return width;
+}
+
+static Term immediate_term(const Encoder *encoder, Operand number, uint32_t width) {
+  Term result = immediate_shadow(PATH, encoder->function, number);
+  if (result) return resized_term(TERMS, result, width, true);
+  if (operand_kind(number) != OPERAND_IMMEDIATE && operand_kind(number) != OPERAND_WIDE) give_up(encoder);
+  for (uint32_t at = 0; at < width; at += 64)
+    result = pair_term(TERMS, result,
+                       number_term(TERMS, smaller(64, width - at), weir_immediate_bits(encoder->function, number, at)));
+  return result;
+}
+
+static int64_t fixed_immediate(const Encoder *encoder, Operand number) {
+  return (int64_t)fix_number(PATH, immediate_term(encoder, number, 64));
+}
+
+static bool overlaps(const RegisterWrite *write, uint32_t offset, uint32_t width) {
+  return write->offset < offset + width && offset < write->offset + write->value.bits->width;
+}
+
 // NOLINTNEXTLINE(misc-no-recursion): each level looks at fewer writes.
-static Symbolic read_bits(const Encoder *encoder, uint32_t offset, uint32_t width, uint32_t writes, bool is_scalar) {
-  Query *query = encoder->query;
-  Symbolic result = {0};
-  while (writes &&
-         (encoder->writes.items[writes - 1].offset >= offset + width ||
-          encoder->writes.items[writes - 1].offset + encoder->writes.items[writes - 1].value.width <= offset)) {
-    writes--;
-  }
-  for (uint32_t word = offset / 32; !writes && 32 * word < offset + width; word++) {
-    Term key = text_of(query, "register %u", word);
+static Element read_bits(const Encoder *encoder, uint32_t offset, uint32_t width, uint32_t writes, bool varies) {
+  Element result = {0};
+  while (writes && !overlaps(&encoder->writes.items[writes - 1], offset, width)) writes--;
+  for (uint32_t word = offset / 32; !writes && 32 * word < offset + width; word++)
     result =
-        joined(query, result, plain(is_scalar ? unknown(query, 32, key) : unknown_in_each_lane(query, 32, key), 32));
-  }
-  if (!writes) return bits_at(query, result, offset % 32, width);
+        appended(encoder, result, plain(encoder, wave_unknown(WAVE, 32, hash_more(NAME_OF_REGISTER, word), varies)));
+  if (!writes && !result.bits) give_up(encoder);
+  if (!writes) return field(WAVE, result, offset % 32, width);
   const RegisterWrite *last = &encoder->writes.items[writes - 1];
-  uint32_t start = larger(offset, last->offset), end = smaller(offset + width, last->offset + last->value.width);
-  if (offset < start) result = read_bits(encoder, offset, start - offset, writes - 1, is_scalar);
-  result = joined(query, result, bits_at(query, last->value, start - last->offset, end - start));
-  return end < offset + width
-             ? joined(query, result, read_bits(encoder, end, offset + width - end, writes - 1, is_scalar))
-             : result;
+  uint32_t start = larger(offset, last->offset), end = smaller(offset + width, last->offset + last->value.bits->width);
+  if (offset < start) result = read_bits(encoder, offset, start - offset, writes - 1, varies);
+  result = appended(encoder, result, field(WAVE, last->value, start - last->offset, end - start));
+  return end < offset + width ? joined(WAVE, result, read_bits(encoder, end, offset + width - end, writes - 1, varies))
+                              : result;
 }
 
 static const WeirRegisterInfo *register_of(const Encoder *encoder, Operand operand) {
@@ -93,41 +106,36 @@ static const WeirRegisterInfo *register_of(const Encoder *encoder, Operand opera
   return &encoder->function->target->registers[operand_index(operand)];
 }
 
-static uint32_t width_of(const Encoder *encoder, Operand operand) {
-  uint32_t width = weir_operand_bits(encoder->function, operand);
-  if (!width) give_up(encoder);
-  return width;
-}
-
-static Symbolic read(const Encoder *encoder, Operand operand) {
+static Element read_operand(const Encoder *encoder, Operand operand) {
   const WeirTarget *target = encoder->function->target;
   if (!is_value(operand)) {
     const WeirRegisterInfo *info = register_of(encoder, operand);
     return read_bits(encoder, info->offset, width_of(encoder, operand), encoder->writes.count,
-                     target->banks[info->bank].is_uniform);
+                     !target->banks[info->bank].is_uniform);
   }
-  Symbolic *whole = &encoder->values[operand_index(operand)];
-  if (!whole->width) *whole = garbage(encoder->query, width_of(encoder, value_operand(operand_index(operand))));
+  Element *whole = &encoder->values[operand_index(operand)];
+  if (!whole->bits) *whole = garbage(encoder, width_of(encoder, value_operand(operand_index(operand))), true);
   const WeirSubregisterInfo *part = &target->subregisters[operand_detail(operand)];
-  return operand_detail(operand) ? bits_at(encoder->query, *whole, part->offset, part->bits) : *whole;
+  return operand_detail(operand) ? bits_at(encoder, *whole, part->offset, part->bits) : *whole;
 }
 
-static void write_register(Encoder *encoder, Operand physical, Symbolic value) {
+static Element read_bit(const Encoder *encoder, Operand operand) {
+  return field(WAVE, read_operand(encoder, operand), 0, 1);
+}
+
+static void write_register(Encoder *encoder, Operand physical, Element value) {
   const WeirTarget *target = encoder->function->target;
-  const WeirRegisterInfo *info = register_of(encoder, physical),
-                         *mask = &target->registers[encoder->meanings->target->execution_mask];
-  uint32_t width = width_of(encoder, physical);
-  if (encoder->meanings->target->execution_mask && info->offset < mask->offset + mask->bits &&
-      mask->offset < info->offset + width)
-    give_up(encoder);
-  if (target->banks[info->bank].is_uniform) value = from_lane(encoder->query, value, "first");
-  PUSH(encoder->query->arena, encoder->writes, (RegisterWrite){info->offset, bits_at(encoder->query, value, 0, width)});
+  const WeirRegisterInfo *info = register_of(encoder, physical), *mask = &target->registers[target->execution_mask];
+  if (target->banks[info->bank].is_uniform) value = from_lane(encoder, value, WAVE->first);
+  RegisterWrite write = {info->offset, bits_at(encoder, value, 0, width_of(encoder, physical))};
+  if (target->execution_mask && overlaps(&write, mask->offset, mask->bits)) give_up(encoder);
+  PUSH(PATH->arena, encoder->writes, write);
 }
 
 // A scalar register takes the first active lane's value, and a vector register nothing in inactive lanes. What a
 // meaning computes on its way is in neither.
-static void write(Encoder *encoder, Operand destination, Symbolic value) {
-  Query *query = encoder->query;
+static void write_operand(Encoder *encoder, Operand destination, Element value) {
+  if (encoder->side) value = plain(encoder, value.bits);
   if (!is_value(destination)) {
     write_register(encoder, destination, value);
     return;
@@ -136,300 +144,365 @@ static void write(Encoder *encoder, Operand destination, Symbolic value) {
                      *bank = &banks[value_of(encoder->function, destination)->bank];
   uint32_t width = width_of(encoder, destination);
   if (operand_detail(destination)) give_up(encoder);
-  value = value.width == 1 ? resized(query, value, width, false) : bits_at(query, value, 0, width);
+  value = value.bits->width == 1 ? resized(WAVE, value, width, false) : bits_at(encoder, value, 0, width);
   if (operand_index(destination) < encoder->lifted->original_values && bank->holds != WEIR_HOLDS_LANE_MASK) {
     if (banks[bank->storage].is_uniform) {
-      value = from_lane(query, value, "first");
-    } else if (encoder->reads_inactive_lanes) {
-      value = either(query, is_set(query, own_bit(query, active_mask(encoder))), value, garbage(query, width));
+      value = from_lane(encoder, value, WAVE->first);
+    } else if (WAVE->reads_any_lane) {
+      value = chosen(WAVE, plain(encoder, lane_bit(WAVE, WAVE->active)), value, garbage(encoder, width, true));
     }
   }
-  encoder->values[operand_index(destination)] = value;
+  encoder->values[operand_index(destination)] = encoder->side ? plain(encoder, value.bits) : value;
 }
 
-// ---- Primitives
+// ---- Arithmetic
 
-static Symbolic compute_elements(const Encoder *encoder, const Instruction *instruction, Primitive primitive,
-                                 uint32_t result_index) {
+static bool is_float_width(uint32_t width) { return width == 16 || width == 32 || width == 64 || width == 128; }
+
+static Term flushes(const Encoder *encoder, uint32_t width) {
+  return is_float_width(width) && encoder->flushes[width / 16] ? encoder->flushes[width / 16]
+                                                               : truth_term(TERMS, false);
+}
+
+static Element compute_element(const Encoder *encoder, Operands *operands) {
+  const Operation *operation = operands->operation;
+  if (operation->primitive < DO_FADD) return integer_primitive(operands);
+  if ((takes_float(operation, 0) && !is_float_width(operation->widths[0])) ||
+      (gives_float(operation) && !is_float_width(operation->width)))
+    give_up(encoder);
+  TRACE->has_floats = true;
+  operands->flushes_inputs = flushes(encoder, operation->widths[0]);
+  operands->flushes_result = flushes(encoder, operation->width);
+  return float_primitive(operands);
+}
+
+// An input that is no vector serves every element.
+static Element compute(const Encoder *encoder, const Instruction *instruction, Primitive primitive, uint32_t result) {
   const Function *function = encoder->function;
-  WeirType type = type_of(function, instruction->operands[result_index]);
+  WeirType type = type_of(function, instruction->operands[result]);
   Operation operation = {.primitive = primitive,
                          .width = weir_element_bits(type),
+                         .promises = promises_of(instruction, !encoder->side),
+                         .is_reference = !encoder->side,
                          .is_from_input = !instruction->depth,
-                         .result = result_index};
-  Symbolic result = {0};
-  if (!type) give_up(encoder);
+                         .result = result};
+  Operands operands = {WAVE, &operation, .immediate = number_term(TERMS, 64, 0)};
+  Element wholes[3], all = {0};
+  uint32_t count = 0;
+  for (const Operand *input = inputs_of(instruction); input < instruction->operands + instruction->operand_count;
+       input++) {
+    if (!is_value(*input) && (primitive == DO_ICMP || primitive == DO_FMA_SCALED))
+      operation.immediate = fixed_immediate(encoder, *input);
+    if (!is_value(*input)) operands.immediate = on_path(PATH, immediate_term(encoder, *input, 64));
+    if (!is_value(*input) || count == 3) continue;
+    operation.widths[count] = weir_element_bits(type_of(function, *input));
+    wholes[count++] = read_operand(encoder, *input);
+  }
+  if (primitive == DO_FMA_SCALED) operands.immediate = number_term(TERMS, 64, (uint64_t)operation.immediate);
+  if (!type || !count) give_up(encoder);
   for (uint32_t element = 0; element < weir_length(type); element++) {
-    Symbolic inputs[3] = {{0}};
-    for (uint32_t index = 0, count = 0; index < input_count(instruction); index++) {
-      Operand input = inputs_of(instruction)[index];
-      uint32_t width = weir_element_bits(type_of(function, input));
-      if (!is_value(input)) operation.immediate = integer_of(function, input);
-      if (is_value(input) && count < 3)
-        inputs[count++] =
-            bits_at(encoder->query, read(encoder, input), element * width % width_of(encoder, input), width);
+    for (uint32_t index = 0; index < 3; index++) {
+      uint32_t at = index < count ? index : 0, width = operation.widths[at];
+      operands.inputs[index] = bits_at(encoder, wholes[at], element * width % wholes[at].bits->width, width);
     }
-    if (!inputs[0].width) give_up(encoder);
-    result = joined(encoder->query, result,
-                    (primitive < DO_FADD ? encode_integer : encode_float)(encoder->query, &operation, inputs));
+    all = appended(encoder, all, compute_element(encoder, &operands));
   }
-  return result;
+  return all;
 }
 
-static Symbolic constant(const Encoder *encoder, Operand number, uint32_t width) {
-  Symbolic result = {0};
-  for (uint32_t at = 0; at < width; at += 64) {
-    uint32_t step = smaller(64, width - at);
-    result = joined(encoder->query, result,
-                    plain(number_term(encoder->query, step, weir_immediate_bits(encoder->function, number, at)), step));
-  }
-  return result;
-}
+// ---- Moves
 
-static Symbolic select_elements(const Encoder *encoder, const Operand *operands) {
-  Query *query = encoder->query;
-  Symbolic conditions = read(encoder, operands[1]), result = {0};
+static Element select_elements(const Encoder *encoder, const Operand *operands) {
+  Element conditions = read_operand(encoder, operands[1]), all = {0};
   uint32_t length = weir_length(type_of(encoder->function, operands[1])),
            width = width_of(encoder, operands[0]) / length;
   for (uint32_t element = 0; element < length; element++) {
-    Symbolic bit = bits_at(query, conditions, element * (conditions.width / length), 1);
-    Symbolic chosen =
-        either(query, is_set(query, bit), bits_at(query, read(encoder, operands[2]), element * width, width),
-               bits_at(query, read(encoder, operands[3]), element * width, width));
-    result = joined(query, result, unless_vague(query, is_vague(query, bit), chosen));
+    all = appended(encoder, all,
+                   chosen(WAVE, field(WAVE, conditions, element * (conditions.bits->width / length), 1),
+                          bits_at(encoder, read_operand(encoder, operands[2]), element * width, width),
+                          bits_at(encoder, read_operand(encoder, operands[3]), element * width, width)));
   }
-  return result;
+  return all;
 }
 
-static Symbolic index_vector(const Encoder *encoder, const Operand *operands, bool inserts) {
-  Query *query = encoder->query;
-  Symbolic vector = read(encoder, operands[1]), index = read(encoder, operands[inserts ? 3 : 2]), updated = {0};
-  uint32_t width = width_of(encoder, operands[inserts ? 2 : 0]);
-  int64_t known = 0;
-  if (!inserts && is_constant(encoder->function, operands[2], &known) && (uint64_t)known < vector.width / width)
-    return bits_at(query, vector, (uint32_t)known * width, width);
-  Symbolic found = garbage(query, width);
-  index = resized(query, index, larger(index.width, 32), false);
-  for (uint32_t element = 0; element < vector.width / width; element++) {
-    Term is_here = term(query, 0, "(= %s %s)", index.bits, number_term(query, index.width, element));
-    Symbolic old = bits_at(query, vector, element * width, width);
-    if (inserts) updated = joined(query, updated, either(query, is_here, read(encoder, operands[2]), old));
-    if (!inserts) found = either(query, is_here, old, found);
+static Element index_vector(const Encoder *encoder, const Operand *operands, bool inserts) {
+  Element vector = read_operand(encoder, operands[1]), index = read_operand(encoder, operands[inserts ? 3 : 2]),
+          updated = {0};
+  uint32_t width = width_of(encoder, operands[inserts ? 2 : 0]), length = vector.bits->width / width;
+  if (!length) give_up(encoder);
+  Term position = fitted(WAVE, on_path(PATH, index.bits), larger(index.bits->width, 32), false);
+  Element found = field(WAVE, vector, 0, width);
+  for (uint32_t element = 0; element < length; element++) {
+    Element is_here = plain(encoder, equals_number(TERMS, position, element)),
+            old = field(WAVE, vector, element * width, width);
+    if (inserts) updated = appended(encoder, updated, chosen(WAVE, is_here, read_operand(encoder, operands[2]), old));
+    if (!inserts) found = chosen(WAVE, is_here, old, found);
   }
-  if (inserts)
-    found = unless_poison(
-        query, term(query, 0, "(bvuge %s %s)", index.bits, number_term(query, index.width, vector.width / width)),
-        updated);
-  return unless_vague(query, is_vague(query, index), found);
+  return depending_on(WAVE, index, poison_if(WAVE, reaches(WAVE, position, length), inserts ? updated : found));
 }
 
-static Symbolic asserted(const Encoder *encoder, const Operand *operands, bool is_signed) {
-  Query *query = encoder->query;
-  Symbolic value = read(encoder, operands[1]);
-  uint32_t kept = larger(1, smaller(value.width, (uint32_t)integer_of(encoder->function, operands[2])));
-  Term extended = resized(query, bits_at(query, value, 0, kept), value.width, is_signed).bits;
-  return unless_vague(query, term(query, 0, "(distinct %s %s)", extended, value.bits), value);
+static Term symbol_address(const Encoder *encoder, Operand operand) {
+  const Function *function = encoder->function;
+  if (operand_kind(operand) != OPERAND_SYMBOL) give_up(encoder);
+  const Reference *reference = &function->references.items[operand_index(operand)];
+  const Symbol *symbol = &function->symbols.items[reference->symbol];
+  uint64_t name =
+      hash_more(hash_more(NAME_OF_SYMBOL, weir_symbol_address(symbol->name)), symbol->is_made ? 1 + symbol->number : 0);
+  Term alignment = shadow_of(PATH, function, SHADOW_SYMBOL_ALIGN, reference->symbol, larger(1, symbol->align));
+  Term flags = shadow_of(PATH, function, SHADOW_SYMBOL_FLAGS, reference->symbol, symbol->flags);
+  Term base = choice_term(TERMS, part_term(TERMS, flags, trailing_zeros(WEIR_SYMBOL_ABSOLUTE), 1),
+                          shadow_of(PATH, function, SHADOW_SYMBOL_ADDRESS, reference->symbol, symbol->address),
+                          both_terms(TERMS, wave_unknown(WAVE, 64, name, false), negated(WAVE, alignment)));
+  return basic_term(TERMS, BASIC_ADD, base,
+                    shadow_of(PATH, function, SHADOW_OFFSET, operand_index(operand), (uint64_t)reference->offset));
 }
 
-static Symbolic probe_input(const Encoder *encoder, const Instruction *source, uint32_t width) {
-  Query *query = encoder->query;
-  uint64_t number = (uint64_t)integer_of(encoder->function, source->operands[1]) - PROBE_TAG - 1;
-  Term key = text_of(query, "input %llu", (unsigned long long)number);
-  Symbolic input =
-      plain(source->operand_count > 2 ? unknown_in_each_lane(query, width, key) : unknown(query, width, key), width);
-  while (encoder->claim->inputs.count <= number) PUSH(query->arena, encoder->claim->inputs, (Symbolic){0});
-  return encoder->claim->inputs.items[number] = input;
+static Term table_entry(Encoder *encoder, Operand symbol) {
+  Term address = symbol_address(encoder, symbol);
+  Term place = pair_term(TERMS, number_term(TERMS, 3, 0), function_term(TERMS, 61, NAME_OF_ENTRY, address));
+  PUSH(PATH->arena, encoder->entries, (TableEntry){place, address});
+  return place;
+}
+
+static Element probe_input(const Encoder *encoder, const Instruction *source, uint32_t value, uint32_t width) {
+  Term input = wave_unknown(WAVE, width, hash_more(NAME_OF_INPUT, value), source->operand_count > 2);
+  for (uint32_t at = 0; at < width && !encoder->side; at += 64)
+    PUSH(PATH->arena, TRACE->inputs,
+         (Wanted){input_name(INPUT_REGISTER, value, at / 64), part_term(TERMS, input, at, smaller(64, width - at))});
+  return plain(encoder, input);
 }
 
 // As in the simulator, it is a function of 64-bit words, and of each of its result's words apart.
-static Symbolic opaque_function(const Encoder *encoder, const Instruction *instruction, uint32_t width) {
-  Query *query = encoder->query;
-  Symbolic words[MAX_OPAQUE_WORDS], all = {0}, result = {0};
-  uint32_t count = 0;
-  if (integer_of(encoder->function, instruction->operands[1]) > PROBE_TAG)
-    return probe_input(encoder, instruction, width);
-  for (uint32_t index = 1; index < instruction->operand_count; index++) {
+static Element opaque_function(const Encoder *encoder, const Instruction *instruction, uint32_t width) {
+  uint64_t tag = (uint64_t)fixed_immediate(encoder, instruction->operands[1]);
+  if (tag - PROBE_TAG < encoder->lifted->original_values)
+    return probe_input(encoder, instruction, (uint32_t)(tag - PROBE_TAG), width);
+  Element all = plain(encoder, number_term(TERMS, 64, tag));
+  for (uint32_t index = 2; index < instruction->operand_count; index++) {
     Operand operand = instruction->operands[index];
-    Symbolic input =
-        operand_kind(operand) == OPERAND_IMMEDIATE ? constant(encoder, operand, 64) : read(encoder, operand);
-    if (input.undefined) all = joined(query, all, input);
-    for (uint32_t at = 0; at < input.width; at += 64) {
-      if (count == MAX_OPAQUE_WORDS) give_up(encoder);
-      words[count++] = resized(query, bits_at(query, input, at, smaller(64, input.width - at)), 64, false);
-    }
+    Element input = is_any_register(operand) && operand_index(operand)
+                        ? read_operand(encoder, operand)
+                        : plain(encoder, immediate_term(encoder, operand, 64));
+    all = joined(WAVE, all, resized(WAVE, input, (input.bits->width + 63) / 64 * 64, false));
   }
+  Term result = NULL;
   for (uint32_t at = 0; at < width; at += 32)
-    result = joined(query, result, plain(some_function(query, 32, text_of(query, "opaque %u", at), words, count), 32));
-  return unless_vague(query, is_vague(query, all), bits_at(query, result, 0, width));
+    result = pair_term(TERMS, result, function_term(TERMS, 32, hash_more(NAME_OF_OPAQUE, at), all.bits));
+  return depending_on(WAVE, all, plain(encoder, part_term(TERMS, result, 0, width)));
 }
 
-static Symbolic read_lane(const Encoder *encoder, const Operand *operands) {
-  Query *query = encoder->query;
-  Symbolic lane = resized(query, read(encoder, operands[2]), 64, false);
-  Symbolic value = from_lane(query, read(encoder, operands[1]), bits_at(query, lane, 0, LANE_BITS).bits);
-  value = unless_poison(query, term(query, 0, "(bvuge %s %s)", lane.bits, number_term(query, 64, query->lanes)), value);
-  return unless_vague(query, is_vague(query, lane), value);
-}
-
-static Symbolic across_lanes(const Encoder *encoder, const Instruction *instruction, Primitive primitive,
-                             uint32_t width) {
-  Query *query = encoder->query;
+static Element move_bits(Encoder *encoder, const Instruction *instruction, Primitive primitive, uint32_t result) {
   const Operand *operands = instruction->operands;
-  switch (primitive) {
-    case DO_LANE_ID: return resized(query, plain("$lane", LANE_BITS), width, false);
-    case DO_LANE_BIT: return own_bit(query, read(encoder, operands[1]));
-    case DO_FIRST_LANE: return from_lane(query, read(encoder, operands[1]), "first");
-    case DO_READ_LANE: return read_lane(encoder, operands);
-    case DO_MASK_SAVE: return own_bit(query, active_mask(encoder));
-    case DO_BALLOT: {
-      Symbolic bit = bits_at(query, read(encoder, operands[1]), 0, 1);
-      return resized(
-          query,
-          (Symbolic){ballot(encoder, bit.bits), bit.undefined ? ballot(encoder, bit.undefined) : NULL, query->lanes},
-          width, false);
-    }
-    default:
-      if (primitive > DO_ARGUMENTS) give_up(encoder);
-      return plain(unknown(query, width, text_of(query, "launch %d", primitive)), width);
-  }
-}
-
-static Symbolic move_bits(const Encoder *encoder, const Instruction *instruction, Primitive primitive,
-                          uint32_t result_index) {
-  Query *query = encoder->query;
-  const Operand *operands = instruction->operands;
-  uint32_t width = width_of(encoder, operands[result_index]);
-  Symbolic all = {0};
+  uint32_t width = width_of(encoder, operands[result]);
+  Element all = {0};
   switch (primitive) {
     case DO_CONSTANT:
-    case DO_FCONSTANT: return constant(encoder, operands[1], width);
-    case DO_IMPLICIT_DEF: return garbage(query, width);
+    case DO_FCONSTANT: return plain(encoder, immediate_term(encoder, operands[1], width));
+    case DO_IMPLICIT_DEF: return garbage(encoder, width, true);
     case DO_UNMERGE_VALUES:
-      return bits_at(query, read(encoder, inputs_of(instruction)[0]), result_index * width, width);
+      return bits_at(encoder, read_operand(encoder, inputs_of(instruction)[0]), result * width, width);
     case DO_SLICE:
-      return bits_at(query, read(encoder, operands[1]), (uint32_t)integer_of(encoder->function, operands[2]), width);
+      return bits_at(encoder, read_operand(encoder, operands[1]), (uint32_t)fixed_immediate(encoder, operands[2]),
+                     width);
     case DO_SELECT: return select_elements(encoder, operands);
     case DO_EXTRACT_VECTOR_ELT:
     case DO_INSERT_VECTOR_ELT: return index_vector(encoder, operands, primitive == DO_INSERT_VECTOR_ELT);
-    case DO_ASSERT_ZEXT:
-    case DO_ASSERT_SEXT: return asserted(encoder, operands, primitive == DO_ASSERT_SEXT);
+    case DO_FRAME_INDEX:
+    case DO_GLOBAL_VALUE: return bits_at(encoder, plain(encoder, symbol_address(encoder, operands[1])), 0, width);
+    case DO_TABLE_ENTRY: return bits_at(encoder, plain(encoder, table_entry(encoder, operands[1])), 0, width);
     case DO_OPAQUE: return opaque_function(encoder, instruction, width);
     default:
-      if (primitive < DO_BITCAST || primitive > DO_JOIN) give_up(encoder);
       for (uint32_t index = 1; index < instruction->operand_count; index++)
-        all = joined(query, all, read(encoder, operands[index]));
-      return bits_at(query, all, 0, width);
+        all = appended(encoder, all, read_operand(encoder, operands[index]));
+      if (primitive == DO_WHOLE_WAVE || !all.bits) give_up(encoder);
+      return bits_at(encoder, all, 0, width);
   }
 }
 
-static void record_effect(Encoder *encoder, const Instruction *instruction) {
-  Effect effect = {.tag = integer_of(encoder->function, instruction->operands[0])};
-  for (uint32_t index = 1; index < instruction->operand_count; index++) {
-    Operand operand = instruction->operands[index];
-    Symbolic part =
-        operand_kind(operand) == OPERAND_IMMEDIATE ? constant(encoder, operand, 32) : read(encoder, operand);
-    for (uint32_t at = 0; at < part.width; at += 32)
-      PUSH(encoder->query->arena, effect.parts,
-           resized(encoder->query, bits_at(encoder->query, part, at, smaller(32, part.width - at)), 32, false));
-  }
-  PUSH(encoder->query->arena, encoder->effects, effect);
+// ---- Across lanes
+
+static Element read_lane(const Encoder *encoder, const Operand *operands) {
+  Element lane = read_operand(encoder, operands[2]);
+  Element value =
+      from_lane(encoder, read_operand(encoder, operands[1]), fitted(WAVE, lane.bits, WAVE->lane->width, false));
+  return depending_on(WAVE, lane, poison_if(WAVE, reaches(WAVE, lane.bits, WAVE->lanes), value));
 }
 
-static void encode_instruction(Encoder *encoder, const Instruction *instruction) {
-  Primitive primitive = encoder->lifted->primitives[instruction->opcode];
-  if (primitive == DO_RETURN) return;
-  if (primitive == DO_EFFECT) record_effect(encoder, instruction);
-  if (primitive > DO_EFFECT || primitive == DO_MASK_RESTORE || instruction->flags & FLAG_IN_ALL_LANES) give_up(encoder);
-  for (uint32_t index = 0; index < instruction->result_count; index++) {
-    Operand result = instruction->operands[index];
-    if (primitive == DO_COPY) {
-      write(encoder, result, read(encoder, instruction->operands[1]));
-    } else if (primitive >= DO_LANE_ID) {
-      write(encoder, result, across_lanes(encoder, instruction, primitive, width_of(encoder, result)));
-    } else {
-      write(encoder, result,
-            (primitive < DO_CONSTANT ? compute_elements : move_bits)(encoder, instruction, primitive, index));
-    }
+static Element across_lanes(const Encoder *encoder, const Instruction *instruction, Primitive primitive) {
+  const Operand *operands = instruction->operands;
+  uint32_t width = width_of(encoder, operands[0]);
+  Element input = instruction->operand_count > 1 ? read_operand(encoder, operands[1]) : plain(encoder, WAVE->active);
+  switch (primitive) {
+    case DO_LANE_ID: return resized(WAVE, plain(encoder, WAVE->lane), width, false);
+    case DO_MASK_SAVE:
+    case DO_LANE_BIT: return (Element){lane_bit(WAVE, input.bits), lane_bit(WAVE, input.undefined)};
+    case DO_ASSUME_UNIFORM:
+    case DO_FIRST_LANE: return from_lane(encoder, input, WAVE->first);
+    case DO_READ_LANE: return read_lane(encoder, operands);
+    case DO_BALLOT:
+      input = field(WAVE, input, 0, 1);
+      return resized(WAVE, (Element){ballot_term(WAVE, input.bits), ballot_term(WAVE, input.undefined)}, width, false);
+    default:
+      if (primitive > DO_ARGUMENTS) give_up(encoder);
+      return resized(WAVE, plain(encoder, wave_unknown(WAVE, 64, hash_more(NAME_OF_LAUNCH, primitive), false)), width,
+                     false);
+  }
+}
+
+// ---- Memory
+
+static void assume(const Encoder *encoder, Term holds) {
+  if (!encoder->side) TRACE->assumed = both_terms(TERMS, TRACE->assumed, holds);
+}
+
+static TracedAccess access_of(const Encoder *encoder, const Instruction *instruction, uint32_t bits) {
+  const Memory *memory = &encoder->function->memories.items[instruction->memory];
+  const WeirMeanings *meanings = encoder->encoding->meanings;
+  Element pointer = read_operand(encoder, instruction->operands[1]);
+  TracedAccess access = {fitted(WAVE, pointer.bits, 64, false),
+                         alignment_of(PATH, encoder->function, memory),
+                         pointer.bits->width,
+                         (bits + 7) / 8,
+                         .ordering = memory->ordering,
+                         .is_volatile = memory->flags & WEIR_MEMORY_VOLATILE,
+                         .is_update = encoder->is_updating};
+  assume(encoder, is_zero(WAVE, pointer.undefined));
+  for (const WeirSpaceInfo *info = meanings->spaces; info && info < meanings->spaces + meanings->space_count; info++) {
+    if (!info->window || (int32_t)info->space != weir_space(type_of(encoder->function, instruction->operands[1])))
+      continue;
+    access.address = either_term(TERMS, access.address, number_term(TERMS, 64, (uint64_t)info->window << 32));
+    access.is_private = info->sharing != WEIR_SHARED_BY_ALL && info->sharing != WEIR_SHARED_BY_GROUP;
+  }
+  return access;
+}
+
+static void access_memory(Encoder *encoder, const Instruction *instruction, Primitive primitive) {
+  uint32_t width = width_of(encoder, instruction->operands[0]),
+           bits = weir_bits(encoder->function->memories.items[instruction->memory].type);
+  bits = bits ? smaller(bits, width) : width;
+  TracedAccess access = access_of(encoder, instruction, bits);
+  Term found = NULL;
+  access.stores = primitive == DO_STORE;
+  if (access.stores)
+    access.stored =
+        any_extended(WAVE, field(WAVE, read_operand(encoder, instruction->operands[0]), 0, bits), 8 * access.bytes);
+  FOR_EACH_ITEM (const TableEntry, entry, encoder->entries)
+    found = entry->place == access.address && !access.stores ? entry->address : found;
+  if (!found) found = trace_access(encoder->encoding, encoder->side, access);
+  if (!found) give_up(encoder);
+  if (access.stores) return;
+  Element value = bits_at(encoder, plain(encoder, found), 0, bits);
+  write_operand(
+      encoder, instruction->operands[0],
+      primitive == DO_LOAD ? any_extended(WAVE, value, width) : resized(WAVE, value, width, primitive == DO_SEXTLOAD));
+}
+
+// ---- Effects
+
+static void record_effect(const Encoder *encoder, int64_t tag, const Operand *operands, uint32_t count) {
+  TracedEffect effect = {.tag = tag};
+  for (uint32_t index = 0; index < count; index++) {
+    Element part = is_any_register(operands[index]) ? read_operand(encoder, operands[index])
+                                                    : plain(encoder, immediate_term(encoder, operands[index], 32));
+    for (uint32_t at = 0; at < part.bits->width; at += 32)
+      PUSH(PATH->arena, effect.parts,
+           resized(WAVE, field(WAVE, part, at, smaller(32, part.bits->width - at)), 32, false));
+  }
+  PUSH(PATH->arena, TRACE->effects, effect);
+}
+
+static void leave_block(Encoder *encoder, Element condition, Operand block) {
+  assume(encoder, inverted(WAVE, condition.undefined));
+  Term leaves = both_terms(TERMS, not_term(TERMS, encoder->has_left), condition.bits);
+  encoder->destination = choice_term(TERMS, leaves, number_term(TERMS, 32, operand_index(block)), encoder->destination);
+  encoder->has_left = either_term(TERMS, encoder->has_left, leaves);
+}
+
+static void encode_effect(Encoder *encoder, const Instruction *instruction, Primitive primitive) {
+  const Operand *operands = instruction->operands;
+  switch (primitive) {
+    case DO_EFFECT:
+      record_effect(encoder, fixed_immediate(encoder, operands[0]), operands + 1, instruction->operand_count - 1U);
+      break;
+    case DO_KILL: record_effect(encoder, TAG_KILL, operands, 1); break;
+    case DO_TRAP:
+    case DO_BARRIER: record_effect(encoder, primitive == DO_TRAP ? TAG_TRAP : TAG_BARRIER, NULL, 0); break;
+    case DO_ASSUME:
+      assume(encoder, both_terms(TERMS, read_bit(encoder, operands[0]).bits,
+                                 inverted(WAVE, read_bit(encoder, operands[0]).undefined)));
+      break;
+    case DO_FLUSH:
+      encoder->flushes[smaller((uint32_t)fixed_immediate(encoder, operands[0]), MAX_ELEMENT_BITS) / 16] =
+          read_bit(encoder, operands[1]).bits;
+      break;
+    case DO_ATOMICALLY:
+    case DO_END_ATOMICALLY: encoder->is_updating = primitive == DO_ATOMICALLY; break;
+    case DO_BR: leave_block(encoder, plain(encoder, truth_term(TERMS, true)), operands[0]); break;
+    case DO_BRCOND: leave_block(encoder, read_bit(encoder, operands[0]), operands[1]); break;
+    case DO_RETURN: break;
+    default: give_up(encoder);
   }
 }
 
 // ---- Functions
 
+static void encode_instruction(Encoder *encoder, const Instruction *instruction) {
+  Primitive primitive = encoder->lifted->primitives[instruction->opcode];
+  if (instruction->flags & FLAG_IN_ALL_LANES) give_up(encoder);
+  if (primitive >= DO_LOAD && primitive <= DO_STORE) {
+    access_memory(encoder, instruction, primitive);
+    return;
+  }
+  if (!instruction->result_count) encode_effect(encoder, instruction, primitive);
+  for (uint32_t index = 0; index < instruction->result_count; index++) {
+    write_operand(encoder, instruction->operands[index],
+                  primitive == DO_COPY      ? read_operand(encoder, instruction->operands[1])
+                  : primitive < DO_CONSTANT ? compute(encoder, instruction, primitive, index)
+                  : primitive < DO_LANE_ID  ? move_bits(encoder, instruction, primitive, index)
+                                            : across_lanes(encoder, instruction, primitive));
+  }
+}
+
 // The last block is the description's start of a wave. What it stores is left unknown, as all memory is.
+static void encode_start(Encoder *encoder) {
+  const Function *function = encoder->function;
+  const WeirRegisterInfo *mask = &function->target->registers[function->target->execution_mask];
+  if (function->target->execution_mask)
+    PUSH(PATH->arena, encoder->writes,
+         (RegisterWrite){mask->offset, resized(WAVE, plain(encoder, WAVE->active), mask->bits, false)});
+  FOR_EACH_INSTRUCTION (instruction, block_at(function, function->blocks.count - 1)) {
+    if (instruction->result_count || encoder->lifted->primitives[instruction->opcode] == DO_FLUSH)
+      encode_instruction(encoder, instruction);
+  }
+}
+
+// Where the harness branches, its other blocks differ only in the number that they report.
 static void encode_function(Encoder *encoder) {
-  const Function *function = encoder->function = encoder->lifted->function;
-  const WeirRegisterInfo *mask = &function->target->registers[encoder->meanings->target->execution_mask];
-  if (function->blocks.count != 2) give_up(encoder);
-  encoder->values = NEW_ARRAY(encoder->query->arena, Symbolic, function->values.count);
-  if (encoder->meanings->target->execution_mask)
-    PUSH(encoder->query->arena, encoder->writes,
-         (RegisterWrite){mask->offset, resized(encoder->query, active_mask(encoder), mask->bits, false)});
-  FOR_EACH_INSTRUCTION (instruction, block_at(function, 0))
-    encoder->reads_inactive_lanes |= encoder->lifted->primitives[instruction->opcode] == DO_READ_LANE;
-  FOR_EACH_INSTRUCTION (instruction, block_at(function, 1)) {
-    if (instruction->result_count) encode_instruction(encoder, instruction);
-  }
+  const Function *function = encoder->function;
+  encoder->values = NEW_ARRAY(PATH->arena, Element, function->values.count);
+  *TRACE = (Trace){.assumed = truth_term(TERMS, true)};
+  encoder->has_left = truth_term(TERMS, false);
+  encoder->destination = number_term(TERMS, 32, 1);
+  encode_start(encoder);
+  uint32_t writes = encoder->writes.count;
   FOR_EACH_INSTRUCTION (instruction, block_at(function, 0)) encode_instruction(encoder, instruction);
+  if (!encoder->side && encoder->writes.count > writes) give_up(encoder);
+  if (function->blocks.count == 2) return;
+  TracedEffect branch = {.tag = TAG_DESTINATION};
+  PUSH(PATH->arena, branch.parts, plain(encoder, encoder->destination));
+  PUSH(PATH->arena, TRACE->effects, branch);
+  FOR_EACH_INSTRUCTION (instruction, block_at(function, 1)) encode_instruction(encoder, instruction);
 }
 
-static void declare_lanes(Query *query) {
-  weir_put_format(
-      &query->text,
-      "(declare-const $lane (_ BitVec %d))(declare-const first (_ BitVec %d))(declare-const active (_ BitVec %u))\n",
-      LANE_BITS, LANE_BITS, query->lanes);
-}
-
-// Most formulas have no need to know that the lane is active, or which is the first. They are then the same
-// for any number of lanes.
-static void constrain_lanes(Query *query, const char *conditions) {
-  Term all = text_of(query, "%s%s", weir_buffer_string(&query->bindings), conditions);
-  if (!strstr(all, "active") && !strstr(all, "$lane") && !query->reads_lanes) return;
-  if (!query->reads_lanes) declare_lanes(query);
-  Term lane = own_bit(query, plain("active", query->lanes)).bits,
-       first = resized(query, plain("first", LANE_BITS), query->lanes, false).bits;
-  assume(query,
-         text_of(query, "(bvult $lane (_ bv%u %d)) (= %s #b1) (bvule first $lane)", query->lanes, LANE_BITS, lane));
-  assume(query, text_of(query, "(= (bvand active (bvneg active)) (bvshl (_ bv1 %u) %s))", query->lanes, first));
-}
-
-static void compare_effects(const Encoder *first, const Encoder *second) {
-  Query *query = first->query;
-  Buffer differences = {.arena = query->arena};
-  if (first->effects.count != second->effects.count) give_up(first);
-  for (uint32_t index = 0; index < first->effects.count; index++) {
-    const Effect *a = &first->effects.items[index], *b = &second->effects.items[index];
-    if (a->tag != b->tag || a->parts.count != b->parts.count) give_up(first);
-    for (const Symbolic *expected = a->parts.items, *actual = b->parts.items;
-         expected != a->parts.items + a->parts.count; expected++, actual++) {
-      if (!strcmp(expected->bits, actual->bits) || !strcmp(undefined_bits(query, *expected), ones_term(query, 32)))
-        continue;
-      Term open = undefined_bits(query, *expected);
-      weir_put_format(&differences, " (distinct (bvor %s %s) (bvor %s %s))", expected->bits, open, actual->bits, open);
-    }
+bool encode_both(Encoding *encoding, const Lifted *reference, const Lifted *candidate) {
+  const Lifted *sides[] = {reference, candidate};
+  jmp_buf stop;
+  if (setjmp(stop)) return false;
+  for (uint32_t side = 0; side < 2; side++) {
+    FOR_EACH_INSTRUCTION (instruction, block_at(sides[side]->function, 0))
+      encoding->wave.reads_any_lane |= sides[side]->primitives[instruction->opcode] == DO_READ_LANE;
   }
-  if (!differences.length) return;
-  constrain_lanes(query, weir_buffer_string(&differences));
-  first->claim->text = claim_any(query, weir_buffer_string(&differences));
-}
-
-bool encode_difference(Query *query, const WeirMeanings *meanings, const Lifted *reference, const Lifted *candidate,
-                       Claim *claim) {
-  int stopped = setjmp(query->stop);
-  if (stopped == ENCODING_GIVES_UP) return false;
-  query->reads_lanes = stopped == ENCODING_NEEDS_LANES;
-  query->text = query->bindings = (Buffer){.arena = query->arena};
-  query->numbers = (HashSet){0};
-  query->makeups.count = 0;
-  query->count = query->depth = 0;
-  query->lanes = reference->function->subtarget->lanes;
-  *claim = (Claim){0};
-  if (query->reads_lanes) declare_lanes(query);
-  Encoder first = {.query = query, .meanings = meanings, .lifted = reference, .claim = claim}, second = first;
-  second.lifted = candidate;
-  query->is_reference = true;
-  encode_function(&first);
-  query->is_reference = false;
-  encode_function(&second);
-  compare_effects(&first, &second);
+  for (uint32_t side = 0; side < 2; side++)
+    encode_function(&(Encoder){encoding, side, sides[side], sides[side]->function, .stop = &stop});
   return true;
 }

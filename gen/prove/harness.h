@@ -1,37 +1,35 @@
-// A draft before and after a rule, as two functions for the simulator.
+// A draft before and after a rule, as two functions. Both get the same made-up inputs, and end with one effect that
+// holds the inputs and the results. The reference also states what the rule may assume.
 #ifndef WEIR_GEN_PROVE_HARNESS_H
 #define WEIR_GEN_PROVE_HARNESS_H
 
-#include "gen/model/model.h"
-#include "gen/probe/survey.h"
+#include "gen/prove/refine.h"
 #include "sim/sim.h"
 
-// One use of a rule: a draft whose root it has rewritten.
-typedef struct Application {
-  const Rule *rule;
-  uint64_t argument;  // of an action
-  const Function *draft;
-  const Instruction *root;
-} Application;
+// How much of the rest of the description a proof leans on. Each level has all of the one before.
+typedef enum Level {
+  LEVEL_ALONE,
+  LEVEL_GATED,       // the draft is legal where it must be, and no earlier rule takes it
+  LEVEL_NEIGHBOURS,  // its other instructions are selected too, which tells what they leave in their registers
+  LEVEL_COMBINED,    // no `combine` rule takes it, and immediates that only rules make are those that were seen
+} Level;
 
-// The draft before and after the rule, as two functions for the simulator. Both get the same made-up inputs, and
-// end with one effect that holds the inputs and the results.
 typedef struct Harness {
   Survey *survey;
+  const Refiner *refiner;
+  Executor *executor;
   Context contexts[2];
-  Function *functions[2];
+  Function *functions[2];  // the reference and the candidate
   Module modules[2];
-  Arena *arena;
-  Buffer before, after;  // the instructions as text, if `shows` is set
-  Rules others;          // that took part in selecting the draft
-  bool shows;
-  bool has_new_effects;  // the rule calls, stores where the draft did not, or changes which lanes run
+  // What to build:
+  Draft draft;
+  Level level;
+  bool has_registers;  // the witness gives the free inputs, which are else left open
+  Buffer *listing;     // gets the instructions before and after, or is NULL
 } Harness;
 
-// `values` has the bits of each input, or is NULL to leave them open. Returns false if the rule does not apply to the
-// draft by itself.
-bool build_harness(Harness *harness, const Application *application, uint64_t *const *values);
-// Describes the inputs and the results in the words of the effects that differ.
-void put_counter_example(Buffer *out, const Application *application, const Comparison *comparison);
+// For the run that the path has started. Returns false if the rule does not rewrite the draft.
+bool build_harness(Harness *harness);
+const Lifted *lifted_side(Harness *harness, uint32_t side);
 
 #endif

@@ -1,120 +1,155 @@
-// Naming terms and unknowns.
+// The store of terms, and walks over them.
+// NOLINTBEGIN(misc-no-recursion): the number of terms is limited, and each prover has a large stack.
 #include "gen/prove/terms.h"
-#include "gen/probe/survey.h"
 
-enum { MOST_BINDINGS = 20000, MOST_DEFINITIONS = 600 };
+#include <string.h>
 
-__attribute__((format(printf, 2, 0)))
+enum { MOST_TERMS = 250000, FIRST_CAPACITY = 2048, REQUEST = 0xff };
 
-static Term
-formatted(Query *query, const char *format, va_list arguments) {
-  Buffer text = {.arena = query->arena};
-  weir_put_formatted(&text, format, arguments);
-  return weir_buffer_string(&text);
+void reset_terms(Terms *terms) {
+  terms->count = 0;
+  terms->capacity = FIRST_CAPACITY;
+  terms->table = NEW_ARRAY(terms->arena, TermNode *, terms->capacity);
 }
 
-Term text_of(Query *query, const char *format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  Term text = formatted(query, format, arguments);
-  va_end(arguments);
-  return text;
+static TermNode **slot_of(const Terms *terms, uint64_t hash) {
+  uint32_t slot = (uint32_t)(hash >> 32);
+  while (terms->table[slot & (terms->capacity - 1)] && terms->table[slot & (terms->capacity - 1)]->hash != hash) slot++;
+  return &terms->table[slot & (terms->capacity - 1)];
 }
 
-// Returns whether the text is new.
-static bool number_text(Query *query, const char *text, uint32_t width, uint32_t *number) {
-  uint64_t hash = width;
-  for (; *text; text++) hash = hash_more(hash, (uint8_t)*text);
-  uint32_t *known = key_count(query->arena, &query->numbers, hash);
-  bool is_new = !*known;
-  if (is_new) *known = ++query->count;
-  *number = *known;
-  return is_new;
-}
-
-static Term sort_of(Query *query, uint32_t width) { return width ? text_of(query, "(_ BitVec %u)", width) : "Bool"; }
-
-static Term name_of(Query *query, uint32_t number, bool is_varying) {
-  if (!is_varying) return text_of(query, "t%u", number);
-  return query->reads_lanes ? text_of(query, "($%u $lane)", number) : text_of(query, "$%u", number);
-}
-
-Term term(Query *query, uint32_t width, const char *format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  Term body = formatted(query, format, arguments);
-  va_end(arguments);
-  uint32_t number = 0;
-  bool is_varying = varies(body);
-  if (!number_text(query, body, width, &number)) return name_of(query, number, is_varying);
-  if (number > (query->reads_lanes ? MOST_DEFINITIONS : MOST_BINDINGS)) longjmp(query->stop, ENCODING_GIVES_UP);
-  if (query->reads_lanes) {
-    weir_put_format(&query->text, "(define-fun %c%u (%s) %s %s)\n", is_varying ? '$' : 't', number,
-                    is_varying ? "($lane (_ BitVec 8))" : "", sort_of(query, width), body);
-  } else {
-    weir_put_format(&query->bindings, "(let ((%c%u %s))\n", is_varying ? '$' : 't', number, body);
-    query->depth++;
+static void grow(Terms *terms) {
+  TermNode **old = terms->table;
+  uint32_t capacity = terms->capacity;
+  if (terms->count > MOST_TERMS) longjmp(*terms->overflow, 1);
+  terms->capacity *= 4;
+  terms->table = NEW_ARRAY(terms->arena, TermNode *, terms->capacity);
+  for (uint32_t slot = 0; slot < capacity; slot++) {
+    if (old[slot]) *slot_of(terms, old[slot]->hash) = old[slot];
   }
-  return name_of(query, number, is_varying);
 }
 
-void assume(Query *query, Term condition) {
-  weir_put_format(&query->bindings, "(and %s\n", condition);
-  query->depth++;
+static uint64_t stirred(uint64_t hash, uint64_t word) {
+  Bits product = (Bits)(hash ^ UINT64_C(0xa0761d6478bd642f)) * (word ^ UINT64_C(0xe7037ed1a0b428db));
+  return ((uint64_t)(product >> 64) ^ (uint64_t)product) + hash + 3 * word;
 }
 
-Text claim_any(Query *query, const char *conditions) {
-  weir_put_format(&query->text, "(assert %s(or %s)", weir_buffer_string(&query->bindings), conditions);
-  for (uint32_t level = 0; level <= query->depth; level++) put(&query->text, ")");
-  return buffer_text(&query->text);
-}
-
-Term unknown(Query *query, uint32_t width, const char *key) {
-  uint32_t number = 0;
-  if (!key) number = ++query->count;
-  if (!key || number_text(query, text_of(query, "?%s", key), width, &number))
-    weir_put_format(&query->text, "(declare-const t%u %s)\n", number, sort_of(query, width));
-  return name_of(query, number, false);
-}
-
-Term unknown_in_each_lane(Query *query, uint32_t width, const char *key) {
-  uint32_t number = 0;
-  if (query->lanes == 1) return unknown(query, width, key);
-  if (number_text(query, text_of(query, "??%s", key), width, &number))
-    weir_put_format(&query->text, "(declare-fun $%u (%s) %s)\n", number, query->reads_lanes ? "(_ BitVec 8)" : "",
-                    sort_of(query, width));
-  return name_of(query, number, true);
-}
-
-Term some_function(Query *query, uint32_t width, const char *name, const Symbolic *arguments, uint32_t count) {
-  Buffer sorts = {.arena = query->arena}, values = sorts;
-  uint32_t number = 0;
-  if (!count) return unknown(query, width, name);
-  for (uint32_t index = 0; index < count; index++) {
-    put(&sorts, sort_of(query, arguments[index].width));
-    weir_put_format(&values, " %s", arguments[index].bits);
+// Terms are told apart by 64 bits of hash, as the solver's answers are.
+Term intern_term(Terms *terms, TermNode model) {
+  uint64_t hash =
+      stirred(stirred((uint64_t)model.width << 8 | model.kind, (uint64_t)model.number), (uint64_t)(model.number >> 64));
+  for (uint32_t index = 0; index < model.count; index++) hash = stirred(hash, model.operands[index]->hash);
+  TermNode **slot = slot_of(terms, hash);
+  if (*slot) return *slot;
+  for (uint32_t index = 0; index < model.count; index++) {
+    model.flags |= model.operands[index]->flags & (uint8_t)~TERM_IS_TABLE;
+    model.inputs |= model.operands[index]->inputs;
   }
-  if (number_text(query, text_of(query, "!%s%s", name, weir_buffer_string(&sorts)), width, &number))
-    weir_put_format(&query->text, "(declare-fun f%u (%s) %s)\n", number, weir_buffer_string(&sorts),
-                    sort_of(query, width));
-  return term(query, width, "(f%u%s)", number, weir_buffer_string(&values));
+  if (model.kind == TERM_BALLOT) model.flags &= (uint8_t)~TERM_VARIES;
+  // A value in each lane is a function of the lane, and so far needs no more of it.
+  if (model.kind == TERM_FUNCTION && model.operands[0]->kind == TERM_UNKNOWN) model.flags &= (uint8_t)~TERM_OF_WAVE;
+  model.hash = hash;
+  char *room = arena_allocate(terms->arena, sizeof model + _Alignof(TermNode) - 8);
+  TermNode *node = *slot = memcpy(room + -(uintptr_t)room % _Alignof(TermNode), &model, sizeof model);
+  if (2 * ++terms->count >= terms->capacity) grow(terms);
+  return node;
 }
 
-Term number_term(Query *query, uint32_t width, uint64_t number) {
-  return text_of(query, "(_ bv%llu %u)", (unsigned long long)(number & low_mask(width)), width);
+Term *part_memo(Terms *terms, Term whole, uint32_t offset, uint32_t width) {
+  return &((TermNode *)intern_term(
+               terms, (TermNode){REQUEST, .count = 1, .width = width, .operands = {whole}, .number = offset}))
+              ->image;
 }
 
-Term ones_term(Query *query, uint32_t width) {
-  return width <= 64 ? number_term(query, width, UINT64_MAX) : text_of(query, "(bvnot (_ bv0 %u))", width);
+Term unknown_term(Terms *terms, uint32_t width, uint64_t name, uint8_t flags, uint64_t inputs) {
+  return intern_term(terms, (TermNode){TERM_UNKNOWN, flags, .width = width, .number = name, .inputs = inputs});
 }
 
-// The result varies only if the lane does.
-Term in_lane(Query *query, Term varying, uint32_t width, Term lane) {
-  if (!varies(varying)) return varying;
-  if (!query->reads_lanes) longjmp(query->stop, ENCODING_NEEDS_LANES);
-  Term read = term(query, width, "(let (($lane %s)) %s)", lane, varying);
-  if (varies(lane)) return read;
-  Term shared = unknown(query, width, read);
-  assume(query, text_of(query, "(= %s %s)", shared, read));
-  return shared;
+Term function_term(Terms *terms, uint32_t width, uint64_t name, Term argument) {
+  return intern_term(terms,
+                     (TermNode){TERM_FUNCTION, .count = 1, .width = width, .operands = {argument}, .number = name});
 }
+
+// ---- Substitution
+
+void start_walk_of_terms(Terms *terms) { terms->stamp++; }
+
+void substitute(Terms *terms, Term old, Term replacement) {
+  ((TermNode *)old)->stamp = terms->stamp;
+  ((TermNode *)old)->image = replacement;
+}
+
+static Term remade(Terms *terms, Term old, const Term operands[3]) {
+  switch (old->kind) {
+    case TERM_PART: return part_term(terms, operands[0], (uint32_t)old->number, old->width);
+    case TERM_PAIR: return pair_term(terms, operands[0], operands[1]);
+    case TERM_SIGNED: return resized_term(terms, operands[0], old->width, true);
+    case TERM_CHOICE: return choice_term(terms, operands[0], operands[1], operands[2]);
+    default: break;
+  }
+  if (old->kind < BASIC_COUNT) return basic_term(terms, old->kind, operands[0], operands[old->count - 1]);
+  uint8_t flags = old->kind == TERM_FUNCTION ? 0 : old->kind == TERM_FLOAT ? TERM_ABSTRACT : old->flags;
+  return intern_term(terms, (TermNode){old->kind, flags, old->count, .width = old->width,
+                                       .operands = {operands[0], operands[1], operands[2]}, .number = old->number});
+}
+
+// The lane in a ballot's operand is each lane in turn, so nothing is substituted there.
+Term rewritten(Terms *terms, Term term, uint8_t flags, uint64_t inputs) {
+  if (term->stamp == terms->stamp) return term->image;
+  if (!(term->flags & flags || term->inputs & inputs) || term->kind == TERM_BALLOT) return term;
+  Term operands[3] = {NULL};
+  bool has_changed = false;
+  for (uint32_t index = 0; index < term->count; index++) {
+    operands[index] = rewritten(terms, term->operands[index], flags, inputs);
+    has_changed |= operands[index] != term->operands[index];
+  }
+  substitute(terms, term, has_changed ? remade(terms, term, operands) : term);
+  return term->image;
+}
+
+// ---- Evaluation
+
+typedef struct Evaluator {
+  Terms *terms;
+  Valuation *valuation;
+  const void *user;
+  ARRAY(uint64_t) halves;  // of the values, by a term's label
+} Evaluator;
+
+static Bits evaluated(Evaluator *evaluator, Term term);
+
+static Bits computed(Evaluator *evaluator, Term term) {
+  Bits values[3] = {0};
+  for (uint32_t index = 0; index < term->count; index++) {
+    if (term->operands[index]->width > MAX_ELEMENT_BITS) return evaluator->valuation(evaluator->user, term, 0);
+    values[index] = evaluated(evaluator, term->operands[index]);
+  }
+  uint32_t from = term->count ? term->operands[0]->width : 0;
+  switch (term->kind) {
+    case TERM_PART: return values[0] >> (uint32_t)term->number;
+    case TERM_PAIR: return from < MAX_ELEMENT_BITS ? values[0] | values[1] << from : values[0];
+    case TERM_SIGNED: return (Bits)as_signed(values[0], larger(1, from));
+    case TERM_CHOICE: return values[0] ? values[1] : values[2];
+    default:
+      return term->kind < BASIC_COUNT ? basic_result(term->kind, values[0], values[1], larger(1, from))
+                                      : evaluator->valuation(evaluator->user, term, values[0]);
+  }
+}
+
+static Bits evaluated(Evaluator *evaluator, Term term) {
+  if (is_number_term(term)) return term->number;
+  if (term->stamp != evaluator->terms->stamp) {
+    Bits value = computed(evaluator, term) & ones(term->width);
+    ((TermNode *)term)->stamp = evaluator->terms->stamp;
+    ((TermNode *)term)->label = evaluator->halves.count;
+    PUSH(evaluator->terms->arena, evaluator->halves, (uint64_t)value);
+    PUSH(evaluator->terms->arena, evaluator->halves, (uint64_t)(value >> 64));
+  }
+  return (Bits)evaluator->halves.items[term->label + 1] << 64 | evaluator->halves.items[term->label];
+}
+
+Bits value_of_term(Terms *terms, Term term, Valuation *valuation, const void *user) {
+  start_walk_of_terms(terms);
+  return evaluated(&(Evaluator){terms, valuation, user, {0}}, term);
+}
+// NOLINTEND(misc-no-recursion)

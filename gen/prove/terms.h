@@ -1,117 +1,99 @@
-// Functions as formulas for an SMT solver: each primitive of the simulator as a term over bit vectors.
+// Terms over bit vectors. Equal terms are one node, and each is simplified as it is made, so that most claims about
+// rules are settled by comparing two pointers. A truth is a term of one bit.
 //
-// A formula speaks of one active lane, `$lane`, which may be any. A term that differs between lanes has a `$` in its
-// text. Where one lane reads another's value, such terms are functions of the lane.
+// A term speaks of one active lane, which may be any. One that mentions that lane is said to vary.
 #ifndef WEIR_GEN_PROVE_TERMS_H
 #define WEIR_GEN_PROVE_TERMS_H
 
-#include "gen/probe/survey.h"
-#include "sim/internal.h"
+#include "runtime/support/arena.h"
+#include "sim/basics.h"
 
-typedef const char *Term;
+// The basic operations come first, with their own numbers.
+typedef enum TermKind {
+  TERM_NUMBER = BASIC_COUNT,  // of up to 128 bits
+  TERM_PART,                  // some bits of its operand, from the offset that is its number
+  TERM_PAIR,                  // the low part, then the high part
+  TERM_SIGNED,                // its operand with the sign extended
+  TERM_CHOICE,                // condition, then, otherwise
+  TERM_UNKNOWN,               // the number is its name
+  TERM_FUNCTION,              // some function of its operand; the number is its name
+  TERM_FLOAT,                 // arithmetic on up to three operands; the number is the primitive and which result
+  TERM_BALLOT,                // its operand's bit in each active lane
+} TermKind;
 
-// Some bits, and which of them the function leaves open; NULL for none. Only the first of two functions has any: in the
-// second they are unknowns, which must not matter.
-typedef struct Symbolic {
-  Term bits, undefined;
+enum {
+  TERM_VARIES = 1 << 0,
+  TERM_OF_WAVE = 1 << 1,  // it depends on the lane's number, or on which lanes are active
+  TERM_ABSTRACT =
+      1 << 2,  // it has a division, a float or a ballot, which the solver first takes for just some function
+  TERM_OF_BALLOT = 1 << 3,
+  TERM_IS_TABLE = 1 << 4,  // it is a number, or a small choice among numbers
+};
+
+typedef struct TermNode {
+  uint8_t kind, flags, count, depth;  // the depth is that of a table
   uint32_t width;
-} Symbolic;
+  const struct TermNode *operands[3];
+  Bits number;
+  uint64_t hash;    // of its structure, and so the same in every store
+  uint64_t inputs;  // a bit for each of the rule's inputs that it depends on; see path.h
+  // What the walk with this stamp has made of it:
+  uint32_t stamp, label;
+  const struct TermNode *image;
+} TermNode;
 
-// Why an encoding stops.
-enum { ENCODING_GIVES_UP = 3, ENCODING_NEEDS_LANES };
+typedef const TermNode *Term;
+typedef ARRAY(Term) TermList;
 
-// What a term is made of, if it only moves bits: some of another's, or two side by side.
-typedef struct Makeup {
-  Term whole, low, high;
-  uint32_t offset, whole_width, low_width;
-} Makeup;
-
-typedef struct Query {
+typedef struct Terms {
   Arena *arena;
-  Buffer text;      // declarations
-  Buffer bindings;  // the start of one nested assertion, which Z3 reads far faster than a definition for each term
-  uint32_t depth;   // of that
-  HashSet numbers;  // of the terms, by their text
-  ARRAY(Makeup) makeups;  // by a term's number
-  uint32_t count, lanes;
-  bool is_exact;        // else float arithmetic, division and ballots are only some function of their inputs
-  bool has_abstracted;  // being exact would make a difference
-  bool is_too_hard;     // to be exact about
-  bool reads_lanes;     // terms are functions of the lane
-  bool is_reference;    // the first function is being encoded
-  jmp_buf stop;
-} Query;
+  TermNode **table;
+  uint32_t count, capacity, stamp;
+  jmp_buf *overflow;  // where to go when there are too many
+} Terms;
 
 // ---- terms.c
 
-Term text_of(Query *query, const char *format, ...) __attribute__((format(printf, 2, 3)));
-// A name for a term of this width, or for a truth value if that is 0. Equal terms get equal names.
-Term term(Query *query, uint32_t width, const char *format, ...) __attribute__((format(printf, 3, 4)));
-void assume(Query *query, Term condition);
-// Ends the query: one of the conditions holds.
-Text claim_any(Query *query, const char *conditions);
-// An unknown, which is the same for the same key; each NULL key gives a new one.
-Term unknown(Query *query, uint32_t width, const char *key);
-Term unknown_in_each_lane(Query *query, uint32_t width, const char *key);
-// Some function, which is the same for the same name and widths.
-Term some_function(Query *query, uint32_t width, const char *name, const Symbolic *arguments, uint32_t count);
-Term number_term(Query *query, uint32_t width, uint64_t number);
-Term ones_term(Query *query, uint32_t width);
-Term in_lane(Query *query, Term varying, uint32_t width, Term lane);
-static inline bool varies(Term term) { return term && strchr(term, '$'); }
+// Forgets all terms, whose memory the caller has released.
+void reset_terms(Terms *terms);
+// The one node that is equal to the model, as it is and not simplified.
+Term intern_term(Terms *terms, TermNode model);
+// Where the simplifier remembers what it has made of some bits of a term.
+Term *part_memo(Terms *terms, Term whole, uint32_t offset, uint32_t width);
+Term unknown_term(Terms *terms, uint32_t width, uint64_t name, uint8_t flags, uint64_t inputs);
+Term function_term(Terms *terms, uint32_t width, uint64_t name, Term argument);
 
-// ---- moves.c
+// A substitution lasts until the next walk starts.
+void start_walk_of_terms(Terms *terms);
+void substitute(Terms *terms, Term old, Term replacement);
+// The term with the substitutions made, and simplified anew. It looks only into what has one of the flags or inputs.
+Term rewritten(Terms *terms, Term term, uint8_t flags, uint64_t inputs);
 
-Symbolic plain(Term bits, uint32_t width);
-Symbolic garbage(Query *query, uint32_t width);
-// Bits past the end are undefined.
-Symbolic bits_at(Query *query, Symbolic value, uint32_t offset, uint32_t width);
-// A low part of no width is none.
-Symbolic joined(Query *query, Symbolic low, Symbolic high);
+// The value of an unknown, or of a function whose argument has this value.
+typedef Bits Valuation(const void *user, Term unknown, Bits argument);
+// What is wider than 128 bits, a float or a ballot counts as some function.
+Bits value_of_term(Terms *terms, Term term, Valuation *valuation, const void *user);
+
+// ---- simplify.c
+
+Term number_term(Terms *terms, uint32_t width, Bits number);
+Term basic_term(Terms *terms, Basic basic, Term a, Term b);
+Term part_term(Terms *terms, Term whole, uint32_t offset, uint32_t width);
+// A low part that is NULL is none.
+Term pair_term(Terms *terms, Term low, Term high);
 // Extends or truncates.
-Symbolic resized(Query *query, Symbolic value, uint32_t width, bool is_signed);
-Symbolic either(Query *query, Term condition, Symbolic a, Symbolic b);
-Term undefined_bits(Query *query, Symbolic value);
-// Whether any bit is undefined; NULL if none can be.
-Term is_vague(Query *query, Symbolic value);
-// All undefined where the condition holds, which may be NULL.
-Symbolic unless_vague(Query *query, Term condition, Symbolic value);
-// The same where the operation itself has no result, so that the second function gets garbage.
-Symbolic unless_poison(Query *query, Term condition, Symbolic value);
+Term resized_term(Terms *terms, Term term, uint32_t width, bool is_signed);
+Term choice_term(Terms *terms, Term condition, Term then, Term otherwise);
+Term not_term(Terms *terms, Term term);
 
-// ---- integer_terms.c, float_terms.c
-
-// One element of an operation, whose `inputs` are not used.
-Symbolic encode_integer(Query *query, const Operation *operation, const Symbolic inputs[3]);
-Symbolic encode_float(Query *query, const Operation *operation, const Symbolic inputs[3]);
-
-// ---- encode.c
-
-// An effect with this tag holds a probe's inputs and results. An opaque function with a higher one is an input.
-enum { PROBE_TAG = 1 << 20 };
-
-typedef struct Claim {
-  Text text;  // what makes the two differ; empty if they are the same term for term
-  ARRAY(Symbolic) inputs;
-} Claim;
-
-// Returns false if the functions do something that has no encoding, or have different effects.
-bool encode_difference(Query *query, const WeirMeanings *meanings, const Lifted *reference, const Lifted *candidate,
-                       Claim *claim);
-
-// ---- solver.c
-
-typedef struct Solver {
-  void *library, *context;
-  const char *(*evaluate)(void *context, const char *commands);
-} Solver;
-
-typedef enum Answer { ANSWER_NEVER, ANSWER_SOMETIMES, ANSWER_UNKNOWN } Answer;
-
-// Returns NULL, or else why it could not.
-const char *open_solver(Solver *solver);
-void close_solver(Solver *solver);
-// Whether the claim can hold. If so, each of `values` gets the bits of an input, lowest word first.
-Answer solve(Solver *solver, Arena *arena, const Claim *claim, uint64_t **values);
+static inline bool is_number_term(Term term) { return term->kind == TERM_NUMBER; }
+bool is_zero_term(Term term);
+bool is_ones_term(Term term);
+static inline Term truth_term(Terms *terms, bool truth) { return number_term(terms, 1, truth); }
+static inline Term both_terms(Terms *terms, Term a, Term b) { return basic_term(terms, BASIC_AND, a, b); }
+static inline Term either_term(Terms *terms, Term a, Term b) { return basic_term(terms, BASIC_OR, a, b); }
+static inline Term equals_number(Terms *terms, Term a, Bits number) {
+  return basic_term(terms, BASIC_EQUAL, a, number_term(terms, a->width, number));
+}
 
 #endif

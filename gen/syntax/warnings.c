@@ -170,7 +170,7 @@ void report_warnings(Generator *generator) {
   warn_of_functions(generator);
   Warning *all = generator->warnings.items;
   if (all) qsort(all, generator->warnings.count, sizeof *all, compare_warnings);
-  for (uint32_t index = 0; index < generator->warnings.count; index++) {
+  for (uint32_t index = 0; all && index < generator->warnings.count; index++) {
     if (!index || compare_warnings(&all[index - 1], &all[index]))
       add_diagnostic(generator, all[index].location, "warning", all[index].message);
   }

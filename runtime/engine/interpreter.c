@@ -347,14 +347,9 @@ uint64_t weir_call(Rewriter *rewriter, uint32_t function_index, uint64_t argumen
 ALWAYS_INLINE int64_t start_rules(Rewriter *rewriter) {
   Instruction *root = rewriter->root;
   uint64_t *slots = rewriter->slots;
-  set_root(rewriter, root);
   slots[WEIR_SLOT_PARAMETER] = weir_leaf_parameter(rewriter->leaf);
   memcpy(slots + WEIR_SLOT_OPERANDS, root->operands, WEIR_LEAST_ROOM * sizeof(Operand));
-  rewriter->builder.before = root;
-  rewriter->builder.origin = root->origin;
-  rewriter->builder.depth = (uint8_t)(root->depth + 1);
-  rewriter->first_fresh = rewriter->function->values.count;
-  rewriter->lists.count = 0;
+  prepare_rule(rewriter, root);
   return run(rewriter, rewriter->code + rewriter->leaf[WEIR_CODE]);
 }
 

@@ -92,4 +92,14 @@ static inline void set_root(Rewriter *rewriter, Instruction *root) {
   rewriter->slots[WEIR_SLOT_OPCODE] = root->opcode;
 }
 
+// What a rule builds goes before the root, and inherits from it.
+ALWAYS_INLINE void prepare_rule(Rewriter *rewriter, Instruction *root) {
+  set_root(rewriter, root);
+  rewriter->builder.before = root;
+  rewriter->builder.origin = root->origin;
+  rewriter->builder.depth = (uint8_t)(root->depth + 1);
+  rewriter->first_fresh = rewriter->function->values.count;
+  rewriter->lists.count = 0;
+}
+
 #endif

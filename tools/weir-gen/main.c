@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "gen/check/ambiguity.h"
 #include "gen/check/completeness.h"
@@ -21,6 +22,7 @@
 #include "tools/common/library.h"
 
 enum { EXIT_OK, EXIT_BAD_INPUT, EXIT_BAD_USAGE };
+enum { MOST_THREADS = 64 };
 
 static const char usage[] =
     "usage: weir-gen [flags] TARGET.wtd [-o OUT.c]\n"
@@ -34,6 +36,7 @@ static const char usage[] =
     "  --list-unsupported  the same, and print what the description declares unsupported\n"
     "  --prove             check each rule against the instructions' meanings; needs Z3\n"
     "  --only=FILE[:LINE]  prove only the rules of a file or a line\n"
+    "  --threads=N         prove N rules at a time; the default is one for each processor\n"
     "  -mcpu=P             check or prove for one processor only\n"
     "  --dump-json         print the expanded description\n"
     "  --dump-tables       print the decision trees\n"
@@ -45,7 +48,7 @@ static const char usage[] =
     "  weir-gen --prove --only=integers.wtd:40 toy.wtd\n";
 
 typedef struct Options {
-  const char *input, *output, *dependencies, *only, *processor;
+  const char *input, *output, *dependencies, *only, *processor, *threads;
   bool checks, lists_unsupported, proves, dumps_json, dumps_tables, dumps_coverage;
 } Options;
 
@@ -70,6 +73,7 @@ static bool read_long_option(Options *options, const char *argument, Suggestion 
                {"dump-tables", NULL, &options->dumps_tables},
                {"dump-coverage", NULL, &options->dumps_coverage},
                {"only", &options->only, NULL},
+               {"threads", &options->threads, NULL},
                {"mcpu", &options->processor, NULL}};
   const char *name = argument + 1 + (argument[1] == '-'), *equals = strchr(name, '=');
   *suggestion = (Suggestion){.wrong = {name, strcspn(name, "=")}};
@@ -174,14 +178,20 @@ static bool has_processor(Model *model, const char *name) {
   return false;
 }
 
-// The checks and the proofs that were asked for. What they have to say besides errors goes to `out`.
-static bool examine(Model *model, const Options *options, Buffer *out) {
+static uint32_t thread_count(const Options *options) {
+  long count = options->threads ? strtol(options->threads, NULL, 10) : sysconf(_SC_NPROCESSORS_ONLN);
+  return count < 1 ? 1 : count > MOST_THREADS ? MOST_THREADS : (uint32_t)count;
+}
+
+// The checks, or else the proofs. Each has a survey of its own, so that neither changes what the other finds. What they
+// have to say besides errors goes to `out`.
+static bool examine(Model *model, const Options *options, bool proves, Buffer *out) {
   Survey survey;
   if (!has_processor(model, options->processor)) return false;
   uint32_t errors = !open_survey(&survey, model, options->processor);
-  if (options->checks && !errors)
+  if (!proves && !errors)
     errors = check_ambiguity(model) + check_completeness(&survey, options->lists_unsupported ? out : NULL);
-  if (options->proves && !errors) errors = prove_rules(&survey, options->only, out);
+  if (proves && !errors) errors = prove_rules(&survey, options->only, thread_count(options), out);
   close_survey(&survey);
   return !errors;
 }
@@ -218,7 +228,8 @@ static bool generate(Generator *generator, const Options *options) {
   if (options->dumps_json && !dump_json(model, &printed)) return false;
   if (options->dumps_tables) dump_tables(model, &printed);
   if (options->dumps_coverage) dump_coverage(model, &printed);
-  bool is_sound = !(options->checks || options->proves) || examine(model, options, &printed);
+  bool is_sound = (!options->checks || examine(model, options, false, &printed)) &&
+                  (!options->proves || examine(model, options, true, &printed));
   print_diagnostics(buffer_text(&generator->diagnostics));
   generator->diagnostics.length = 0;
   if ((printed.length && !write_output(generator, "-", &printed)) || !is_sound) return false;
