@@ -59,7 +59,7 @@ include(cmake/WeirFunctions.cmake)
 # The build tree is laid out as an installed one is, so that the programs find their files in the same way.
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/weir" "${PROJECT_BINARY_DIR}/bin")
 file(CREATE_LINK "${PROJECT_SOURCE_DIR}/targets/generic" "${PROJECT_BINARY_DIR}/share/weir/generic" SYMBOLIC)
-foreach(script run-test.sh strict-script.awk)
+foreach(script run-test.sh strict-script.awk testing)
   file(CREATE_LINK "${PROJECT_SOURCE_DIR}/tools/${script}" "${PROJECT_BINARY_DIR}/share/weir/${script}" SYMBOLIC)
 endforeach()
 

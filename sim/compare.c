@@ -203,7 +203,7 @@ static void report_events(const Machine *machine, Buffer *out) {
 
 static bool launch_groups(Module *module, Text symbol, Launch *launch, Arena *wide_arena) {
   const Lifted *entry = weir_lifted(module, symbol);
-  Inputs inputs = {.arena = module->arena, .launch = launch};
+  Inputs inputs = {.arena = module->arena, .seed = launch->seed, .launch = launch};
   Machine machine = new_machine(module, entry, &inputs, launch->waves, wide_arena);
   machine.is_reference = true;
   machine.step_limit = launch->step_limit;

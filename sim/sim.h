@@ -74,6 +74,7 @@ typedef struct Tracer {
 typedef struct Launch {
   uint32_t groups, waves;  // the waves of each group
   uint64_t step_limit;
+  uint64_t seed;  // decides what a function with no model gives
   ARRAY(Region) regions;
   ARRAY(RegisterSetting) registers;
   Tracer tracer;

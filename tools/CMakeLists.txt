@@ -3,6 +3,20 @@ add_executable(weir::gen ALIAS weir-gen)
 weir_own_code(weir-gen)
 target_link_libraries(weir-gen PRIVATE weir_generator)
 
+# The language server is built only where Jansson is. It shows the manual's own text for each built-in.
+pkg_check_modules(WEIR_JANSSON QUIET IMPORTED_TARGET jansson>=2.11)
+if(WEIR_JANSSON_FOUND)
+  set(manual "${PROJECT_SOURCE_DIR}/docs/builtins.md")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${manual}")
+  file(READ "${manual}" bytes HEX)
+  string(REGEX REPLACE "(..)" "'\\\\x\\1'," bytes "${bytes}")
+  file(CONFIGURE OUTPUT builtin_manual.c CONTENT "const char builtin_manual[] = {${bytes}0};\n" @ONLY)
+  weir_add_library(weir_lsp weir-lsp weir_generator PkgConfig::WEIR_JANSSON)
+  target_sources(weir_lsp PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/builtin_manual.c")
+  target_link_libraries(weir-gen PRIVATE weir_lsp)
+endif()
+target_compile_definitions(weir-gen PRIVATE $<$<BOOL:${WEIR_JANSSON_FOUND}>:WEIR_HAS_SERVER>)
+
 # All of weir and weir-sim but their targets. weir_add_tools() links each with a list of those.
 weir_add_library(weir_cli common weir_mir weir_spirv Threads::Threads)
 weir_add_library(weir_select_main weir weir_cli weir_sim)

@@ -32,7 +32,7 @@ static bool share_key(const Test *a, const Test *b) {
 }
 
 static bool exclude_each_other(const Condition *a, const Condition *b) {
-  if (a->negates == b->text || b->negates == a->text) return true;
+  if (a->key == b->key) return a->is_negated != b->is_negated;
   if (!a->aspect || a->aspect != b->aspect) return false;
   FOR_EACH_ITEM (const int64_t, choice, a->choices) {
     FOR_EACH_ITEM (const int64_t, other, b->choices) {
@@ -65,7 +65,7 @@ static uint64_t place_key(const Rule *rule) {
 
 static void put_origin(Generator *generator, const Rule *rule, const char *severity, const char *message) {
   enum { MAX_NOTES = 3 };
-  weir_put_diagnostic(&generator->diagnostics, rule->location.source, rule->location.offset, severity, message);
+  add_diagnostic(generator, rule->location, severity, message);
   const Instantiation *step = rule->clause->instantiation;
   for (int count = 0; step && count < MAX_NOTES; step = step->outer, count++)
     add_note(generator, step->location, step->what);

@@ -91,8 +91,7 @@ static bool start_report(Checker *checker, uint32_t set, uint32_t opcode, const 
   uint64_t key = shares_step ? hash_more((uintptr_t)place.source, place.offset) : hash_more(set, opcode);
   for (const char *at = problem; *at && at < problem + TELLING_LETTERS; at++) key = hash_more(key, (uint8_t)*at);
   if (count_key(survey->arena, &checker->reported, key) || ++checker->errors > MAX_GAPS) return false;
-  weir_put_diagnostic(&survey->generator->diagnostics, place.source, place.offset, "error",
-                      format_text(survey->generator, "%s: %s", problem, instruction));
+  add_diagnostic(survey->generator, place, "error", format_text(survey->generator, "%s: %s", problem, instruction));
   return true;
 }
 
@@ -108,6 +107,16 @@ static void note_rule(Checker *checker, uint32_t index, const char *message) {
   FOR_EACH_ITEM (Rule *, rule, checker->survey->model->program.candidates) {
     if ((*rule)->index != index) continue;
     add_note(checker->survey->generator, (*rule)->location, message);
+    return;
+  }
+}
+
+// The tables have only the end of a file's path.
+static void note_near_rule(const Checker *checker, const NearRule *near) {
+  Generator *generator = checker->survey->generator;
+  FOR_EACH_ITEM (Rule *, rule, checker->survey->model->program.candidates) {
+    if ((*rule)->location.line != near->line || strcmp(short_path((*rule)->location.source), near->file) != 0) continue;
+    add_line_note(generator, (*rule)->location, format_text(generator, "this rule %s", near->failure));
     return;
   }
 }
@@ -141,7 +150,6 @@ static void report_failure(Checker *checker, const Function *draft, const Instru
                                      [STAGE_BANKED] = "this is legal, but no rule assigns its banks",
                                      [STAGE_SELECTED] = "no rule selects this"};
   const Failure *failure = &probe->context->failure;
-  Generator *generator = checker->survey->generator;
   Buffer text = {.arena = probe->arena};
   NearRules nearest;
   uint32_t set = failure->rule_set == NOT_FOUND ? sets[failed] : (uint32_t)failure->rule_set;
@@ -157,7 +165,7 @@ static void report_failure(Checker *checker, const Function *draft, const Instru
   if (failure->cause == CAUSE_ENDLESS) put_cycle(checker);
   weir_nearest_rules(probe, &nearest);
   for (const NearRule *rule = nearest.items; rule < nearest.items + nearest.count; rule++)
-    weir_put_format(&generator->diagnostics, "%s:%u: note: this rule %s\n", rule->file, rule->line, rule->failure);
+    note_near_rule(checker, rule);
   end_report(checker, draft, root, "fails on this function");
 }
 
@@ -189,8 +197,9 @@ static void after_probe(void *user, const Function *draft, const Instruction *ro
       return;
     const Rule *last = checker->guarded_rule;
     if (last && last->conditions.count) {
-      weir_put_format(&checker->survey->generator->diagnostics, "%s:%u: note: this rule asks that %s\n",
-                      short_path(last->location.source), last->location.line, last->conditions.items[0].text);
+      Generator *generator = checker->survey->generator;
+      add_line_note(generator, last->location,
+                    format_text(generator, "this rule asks that %s", last->conditions.items[0].text));
     }
     end_report(checker, draft, root, "meets it in this function");
   }

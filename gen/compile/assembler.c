@@ -2,6 +2,7 @@
 #include "gen/compile/assembler.h"
 #include "gen/compile/code.h"
 #include "gen/compile/compiler.h"
+#include "gen/compile/expressions.h"
 #include "gen/expand/operators.h"
 #include "gen/model/model.h"
 #include "gen/syntax/diagnostics.h"
@@ -74,6 +75,8 @@ void define_written_variable(Compiler *compiler, Node *binder, Item item, bool i
   const Rule *rule = compiler->rule;
   define_variable(compiler, binder->text, item, is_assignable);
   ((Variable *)compiler->variables)->binder = binder;
+  mention(compiler->generator,
+          (Mention){binder->location, binder->text, binder->location, NULL, kind_name(item.kind), true, true});
   if (binder->is_alone && !binder->is_used && !(rule && (only_answers(rule->set) || only_refuses(rule->body))))
     PUSH(compiler->model->arena, compiler->generator->lone_variables, binder);
 }

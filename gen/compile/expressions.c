@@ -152,6 +152,9 @@ static Item compile_variable(Compiler *compiler, const Node *node) {
   for (const Variable *variable = compiler->variables; variable; variable = variable->outer) {
     if (variable->name != node->text) continue;
     if (variable->binder) variable->binder->is_used = true;
+    mention(compiler->generator,
+            (Mention){node->location, node->text, variable->binder ? variable->binder->location : (Location){0}, NULL,
+                      kind_name(variable->item.kind), true, false});
     return variable->item;
   }
   if (!strcmp(node->text, "$root")) return (Item){.kind = KIND_INSTRUCTION, .is_root = true};

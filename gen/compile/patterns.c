@@ -4,6 +4,7 @@
 #include "gen/compile/patterns.h"
 #include "gen/compile/assembler.h"
 #include "gen/compile/compiler.h"
+#include "gen/compile/conditions.h"
 #include "gen/compile/emission.h"
 #include "gen/compile/expressions.h"
 #include "gen/compile/trees.h"
@@ -49,7 +50,8 @@ static void explain_rejections(Compiler *compiler, const char *test) {
 }
 
 static Condition *add_condition(Compiler *compiler, const char *text) {
-  PUSH(compiler->model->arena, compiler->rule->conditions, (Condition){.text = intern(compiler->generator, text)});
+  PUSH(compiler->model->arena, compiler->rule->conditions,
+       (Condition){.text = text, .key = intern(compiler->generator, text)});
   return &compiler->rule->conditions.items[compiler->rule->conditions.count - 1];
 }
 
@@ -249,6 +251,13 @@ static const Variable *variable_of_test(const Compiler *compiler, const Node *na
   return variable == compiler->outside ? NULL : variable;
 }
 
+// A path's number is the subject's place.
+static const Scope *with_path(const Compiler *compiler, const char *name, const Subject *subject, Location at) {
+  Node *path = new_node(compiler->generator, NODE_STRING, at, subject->path);
+  path->number = subject->place;
+  return bind(compiler->generator, compiler->paths, name, path);
+}
+
 // A name that one pattern uses twice stands for the same thing in both places.
 static void match_variable(Compiler *compiler, const Subject *subject, Node *name) {
   const Variable *earlier = subject->path ? pattern_variable(compiler, name) : variable_of_test(compiler, name);
@@ -263,14 +272,22 @@ static void match_variable(Compiler *compiler, const Subject *subject, Node *nam
     return;
   }
   define_written_variable(compiler, name, subject->item, false);
-  if (subject->path)
-    compiler->paths = bind(compiler->generator, compiler->paths, name->text,
-                           new_node(compiler->generator, NODE_STRING, name->location, subject->path));
+  if (subject->path) compiler->paths = with_path(compiler, name->text, subject, name->location);
 }
 
+// It counts as the conditions that the function makes.
 static void match_guard(Compiler *compiler, const Subject *subject, const Node *guard) {
   test_subject_as(compiler, subject, "$_", guard_condition(guard));
-  note_condition(compiler, subject, guard->text);
+  if (!subject->path) return;
+  const Scope *paths = with_path(compiler, intern(compiler->generator, "$_"), subject, guard->location);
+  const char *text = format_text(compiler->generator, "%s is %s", subject->path, guard->text);
+  const Node *parts = conjuncts(compiler->generator, guard_condition(guard));
+  FOR_EACH_CHILD (part, parts) {
+    Condition condition = condition_for(compiler->generator, part, paths);
+    condition.text = text;
+    PUSH(compiler->model->arena, compiler->rule->conditions, condition);
+  }
+  explain_rejections(compiler, text);
 }
 
 // ---- Instructions
@@ -469,28 +486,39 @@ void add_type_test(Compiler *compiler, uint32_t operand, Node *types) {
         types);
 }
 
-// Each part of a conjunction is a condition of its own, and a feature among them is a test for the tree.
-void compile_guard(Compiler *compiler, Node *guard) {
-  if (!guard || (guard->kind == NODE_INTEGER && guard->number)) return;
-  if (is_named(guard, NODE_OPERATOR, "all")) {
-    FOR_EACH_CHILD (part, guard) compile_guard(compiler, part);
-    return;
+// As if the pattern stood where the variable does.
+static void match_again(Compiler *compiler, const Node *test) {
+  Subject subject = {root_operand(compiler, 0), "the result", 0, &compiler->rejection};
+  for (const Scope *path = compiler->paths; path; path = path->outer) {
+    if (path->name == test_subject(test)->text)
+      subject = (Subject){compile_value(compiler, test_subject(test)), path->value->text, (int32_t)path->value->number,
+                          &compiler->rejection};
   }
-  bool is_negated = is_named(guard, NODE_OPERATOR, "not");
-  const Node *feature = is_negated ? child_at(guard, 0) : guard;
+  match(compiler, subject, test_pattern(test));
+}
+
+// A feature is a test for the tree.
+static void compile_conjunct(Compiler *compiler, Node *conjunct) {
+  bool is_negated = is_named(conjunct, NODE_OPERATOR, "not");
+  const Node *feature = is_negated ? child_at(conjunct, 0) : conjunct, *test = as_pattern_test(compiler, conjunct);
   if (is_record(feature, RECORD_FEATURE)) {
     Numbers keys = {0};
     PUSH(compiler->model->arena, keys, !is_negated);
     add_feature(&compiler->model->read_features, feature->record->index);
     add_test(compiler, WEIR_NODE_FEATURE, feature->record->index, keys);
-    return;
+  } else if (test) {
+    match_again(compiler, test);
+  } else {
+    PUSH(compiler->model->arena, compiler->rule->conditions,
+         condition_for(compiler->generator, conjunct, compiler->paths));
+    test_condition(compiler, conjunct, &compiler->rejection);
+    explain_rejections(compiler, node_text(compiler->generator, conjunct));
   }
-  Buffer text = {.arena = compiler->model->arena}, opposite = text;
-  put_node(&text, guard, compiler->paths);
-  put_node(&opposite, is_negated ? feature : NULL, compiler->paths);
-  add_condition(compiler, weir_buffer_string(&text))->negates =
-      is_negated ? intern(compiler->generator, weir_buffer_string(&opposite)) : NULL;
-  test_condition(compiler, guard, &compiler->rejection);
-  explain_rejections(compiler, node_text(compiler->generator, guard));
+}
+
+void compile_guard(Compiler *compiler, Node *guard) {
+  const Node *parts = guard ? conjuncts(compiler->generator, guard) : NULL;
+  for (uint32_t index = 0; parts && index < parts->children.count; index++)
+    compile_conjunct(compiler, child_at(parts, index));
 }
 // NOLINTEND(misc-no-recursion)

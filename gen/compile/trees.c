@@ -43,9 +43,9 @@ const Test *find_test(const Rule *rule, const Test *like) {
   return NULL;
 }
 
-static bool has_condition(const Rule *rule, const char *condition) {
+static bool has_condition(const Rule *rule, const Condition *condition) {
   FOR_EACH_ITEM (const Condition, at, rule->conditions) {
-    if (at->text == condition) return true;
+    if (at->key == condition->key && at->is_negated == condition->is_negated) return true;
   }
   return false;
 }
@@ -59,7 +59,7 @@ bool is_within(const Rule *a, const Rule *b) {
     }
   }
   FOR_EACH_ITEM (const Condition, condition, b->conditions) {
-    if (!has_condition(a, condition->text)) return false;
+    if (!has_condition(a, condition)) return false;
   }
   return true;
 }

@@ -68,6 +68,11 @@ Node *lookup(Generator *generator, const Scope *scope, const char *name, Locatio
   const Node *value =
       scope ? scope->value : global_value(generator, name, location.source && location.source->is_library);
   if (!value) return type_from_name(generator, name, location);
+  mention(generator, (Mention){location, name,
+                               !scope            ? value->location
+                               : scope->location ? *scope->location
+                                                 : (Location){0},
+                               value, .is_local = scope != NULL});
   Node *here = NEW(&generator->arena, Node);
   *here = *value;
   here->children.capacity = here->children.count;
@@ -151,6 +156,11 @@ static Node *evaluate_field(Generator *generator, const Scope *scope, const Node
   bool is_row = subject->kind == NODE_LIST && subject->record;
   if (subject->kind == NODE_RECORD || is_row) {
     Node *value = field_of(subject->record, node->text);
+    FOR_EACH_ITEM (const Field, field, subject->record->fields) {
+      if (value && field->name == node->text && generator->listener)
+        mention(generator, (Mention){node->location, node->text, field->location,
+                                     is_row ? child_at(subject, (uint32_t)value->number) : value, .is_local = true});
+    }
     if (value) return is_row ? child_at(subject, (uint32_t)value->number) : value;
     if (!strcmp(node->text, "name") && !is_row)
       return new_node(generator, NODE_STRING, node->location, subject->record->name);
@@ -171,7 +181,7 @@ static Node *evaluate_comprehension(Generator *generator, const Scope *scope, co
   Node *result = new_node(generator, NODE_LIST, node->location, NULL);
   const Node *list = require_list(generator, evaluate(generator, scope, child_at(node, 1)));
   FOR_EACH_CHILD (item, list) {
-    Node *value = evaluate(generator, bind(generator, scope, child_at(node, 0)->text, item), child_at(node, 2));
+    Node *value = evaluate(generator, bind_written(generator, scope, child_at(node, 0), item), child_at(node, 2));
     if (!strcmp(node->text, "foreach")) {
       add_child(generator, result, value);
     } else if (integer_from(generator, value)) {
@@ -346,7 +356,7 @@ Node *apply_function(Generator *generator, Record *function, Node *call) {
         child_at(call, index) ? child_at(call, index) : evaluate(generator, scope, parameter_default(parameter));
     if (!argument) fail(generator, call->location, "'%s' needs an argument for '%s'", function->name, parameter->text);
     add_child(generator, is_run_time_parameter(parameter) ? result : known, argument);
-    if (!is_run_time_parameter(parameter)) scope = bind(generator, scope, parameter->text, argument);
+    if (!is_run_time_parameter(parameter)) scope = bind_written(generator, scope, parameter, argument);
   }
   if (!result->children.count && function_body(function->definition)->kind != NODE_BLOCK) {
     return evaluate_function_body(generator, function, scope, call->location);
@@ -368,7 +378,7 @@ static Node *evaluate_block(Generator *generator, const Scope *scope, const Node
   Node *block = empty_copy(generator, node);
   FOR_EACH_CHILD (statement, node) {
     if (statement->kind == NODE_DEFVAR) {
-      scope = bind(generator, scope, statement->text, evaluate(generator, scope, member_value(statement)));
+      scope = bind_written(generator, scope, statement, evaluate(generator, scope, member_value(statement)));
     } else {
       add_child(generator, block, evaluate(generator, scope, statement));
     }
@@ -387,7 +397,7 @@ static Node *evaluate_foreach(Generator *generator, const Scope *scope, const No
   Node *block = new_node(generator, NODE_BLOCK, node->location, NULL);
   const Node *list = require_list(generator, evaluate(generator, scope, loop_range(node)));
   FOR_EACH_CHILD (item, list) {
-    add_child(generator, block, evaluate(generator, bind(generator, scope, node->text, item), loop_body(node)));
+    add_child(generator, block, evaluate(generator, bind_written(generator, scope, node, item), loop_body(node)));
   }
   return block;
 }

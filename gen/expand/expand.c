@@ -113,6 +113,7 @@ static void expand_include(const Place *place) {
   const Node *item = place->item;
   struct stat status;
   const char *path = find_include(generator, item, &status);
+  mention(generator, (Mention){item->location, path, .kind = "a file"});
   FOR_EACH_ITEM (const File, file, place->expander->files) {
     if (file->device != status.st_dev || file->node != status.st_ino) continue;
     if (file->is_open) fail(generator, item->location, "'%s' includes itself", item->text);
@@ -122,7 +123,9 @@ static void expand_include(const Place *place) {
   if (place->expander->include_depth > MAX_INCLUDE_DEPTH)
     fail(generator, item->location, "includes nest deeper than %d", MAX_INCLUDE_DEPTH);
   Source *source = NEW(&generator->arena, Source);
-  const char *problem = weir_read_source(&generator->arena, path, source);
+  const Listener *listener = generator->listener;
+  const char *problem =
+      listener ? listener->read(listener->user, path, source) : weir_read_source(&generator->arena, path, source);
   if (problem) fail(generator, item->location, "cannot read '%s': %s", path, problem);
   source->is_library = is_library_file(generator, path);
   expand_file(*place, source, &status);
@@ -152,6 +155,7 @@ static void define_global(const Place *place, const char *text, Node *value, Loc
   }
   Name *entry = find_name(generator, weir_text(text));
   *(place->is_in_library ? &entry->library_value : &entry->value) = value;
+  mention(generator, (Mention){location, text, value->location, value, .is_definition = true});
 }
 
 static Record *new_record(const Place *place, RecordKind kind, const char *name, Location location) {
@@ -210,7 +214,7 @@ static const Scope *bind_arguments(Generator *generator, const Record *template,
     Node *value = child_at(use, index) ? evaluate(generator, caller, child_at(use, index))
                                        : evaluate(generator, scope, parameter_default(parameter));
     if (!value) fail(generator, use->location, "'%s' needs an argument for '%s'", template->name, parameter->text);
-    scope = bind(generator, scope, parameter->text, value);
+    scope = bind_written(generator, scope, parameter, value);
   }
   return scope;
 }
@@ -249,7 +253,8 @@ static void fill_record(Generator *generator, Record *record, const Scope *scope
   FOR_EACH_CHILD (member, declaration_members(definition)) {
     Node *value = evaluate(generator, scope, member_value(member));
     if (member->kind == NODE_MEMBER) set_field(generator, record, member->text, value, member->location);
-    if (member->kind == NODE_DEFVAR || record->kind == RECORD_DEF) scope = bind(generator, scope, member->text, value);
+    if (member->kind == NODE_DEFVAR || record->kind == RECORD_DEF)
+      scope = bind_written(generator, scope, member, value);
   }
 }
 
@@ -328,7 +333,7 @@ static void expand_defvar(Place *place) {
   if (place->is_global) {
     define_global(place, place->item->text, value, place->item->location);
   } else {
-    place->scope = bind(generator, place->scope, place->item->text, value);
+    place->scope = bind_written(generator, place->scope, place->item, value);
   }
 }
 
@@ -338,7 +343,7 @@ static void expand_foreach(Place place) {
   const Scope *outer = place.scope;
   if (list->kind != NODE_LIST) fail(generator, list->location, "expected a list, found %s", node_text(generator, list));
   FOR_EACH_CHILD (value, list) {
-    place.scope = bind(generator, outer, loop->text, value);
+    place.scope = bind_written(generator, outer, loop, value);
     const char *shown = value->kind < NODE_LIST ? node_text(generator, value) : "...";
     push_instantiation(generator, loop->location, format_text(generator, "where %s = %.80s", loop->text, shown));
     expand_nested(place, loop_body(loop));

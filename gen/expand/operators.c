@@ -213,19 +213,20 @@ static const struct {
     {"integer", 1, fold_integer},
 };
 
+const char *operator_name(size_t index) {
+  if (index < COUNT_OF(operators)) return operators[index].name;
+  return index - COUNT_OF(operators) < WEIR_BUILTIN_COUNT ? builtin_table[index - COUNT_OF(operators)].name : NULL;
+}
+
 bool is_operator_name(const char *name) {
-  for (size_t index = 0; index < COUNT_OF(operators); index++) {
-    if (!strcmp(operators[index].name, name)) return true;
-  }
-  for (size_t index = 0; index < WEIR_BUILTIN_COUNT; index++) {
-    if (!strcmp(builtin_table[index].name, name)) return true;
+  for (size_t index = 0; operator_name(index); index++) {
+    if (!strcmp(operator_name(index), name)) return true;
   }
   return false;
 }
 
 void suggest_operator(Suggestion *suggestion) {
-  for (size_t index = 0; index < COUNT_OF(operators); index++) weir_consider(suggestion, operators[index].name);
-  for (size_t index = 0; index < WEIR_BUILTIN_COUNT; index++) weir_consider(suggestion, builtin_table[index].name);
+  for (size_t index = 0; operator_name(index); index++) weir_consider(suggestion, operator_name(index));
 }
 
 // Runs the runtime's own code, so that both times agree.

@@ -7,6 +7,8 @@
 // The value of an operator whose arguments are evaluated, or the node itself if it has to wait for run time.
 Node *fold_operator(Generator *generator, Node *node);
 bool is_operator_name(const char *name);
+// Each name that can follow a `!`, by an index from 0; NULL after the last. Some come twice.
+const char *operator_name(size_t index);
 void suggest_operator(Suggestion *suggestion);
 
 #define COUNT_BUILTIN(identifier, name, kinds) +1  // NOLINT(bugprone-macro-parentheses)

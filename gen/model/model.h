@@ -50,8 +50,9 @@ typedef struct Test {
 
 // Something that a rule's code tests.
 typedef struct Condition {
-  const char *text;     // interned, with variables named by their places, so that equal tests have equal texts
-  const char *negates;  // the text of the opposite test, or NULL
+  const char *text;    // for messages, with variables named by their places
+  const char *key;     // interned, and the same however the test is spelt
+  bool is_negated;     // so it is the opposite of what the key says
   const char *aspect;  // interned: a place and a property, such as its opcode, that must be one of the choices; or NULL
   ARRAY(int64_t) choices;
 } Condition;

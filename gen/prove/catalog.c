@@ -129,10 +129,11 @@ static Shape *add_shape(Catalog *catalog, uint32_t set, const Function *function
   if (!*number) {
     PUSH(arena, *shapes,
          (Shape){copy_example(catalog, function, instruction, has_banks(set)), argument,
-                 NEW_ARRAY(arena, uint32_t, instruction->operand_count), 0, false, false});
+                 NEW_ARRAY(arena, uint32_t, instruction->operand_count), 0, 0, false, false});
     *number = shapes->count;
   }
   Shape *shape = &shapes->items[*number - 1];
+  shape->configurations |= configuration_bit(catalog->survey);
   for (uint32_t index = 0; index < instruction->operand_count && has_banks(set); index++) {
     if (!is_value(instruction->operands[index])) continue;
     const Value *value = value_of(function, resolve(function, instruction->operands[index]));

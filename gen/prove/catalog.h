@@ -10,6 +10,7 @@ typedef struct Shape {
   uint64_t argument;           // of an action
   uint32_t *banks;             // for each operand, a bit for each bank that it has been seen in
   uint64_t divergent;          // a bit for each of the first operands that has been seen to differ between lanes
+  uint64_t configurations;     // a bit for each in which it has been seen
   bool is_legal;               // on some processor
   bool is_seen_uniform;        // its first result
 } Shape;
@@ -40,6 +41,10 @@ typedef enum Openness {
 // Which numbers an operand of a generic instruction that is an immediate can be.
 Openness immediate_bounds(const Survey *survey, const Function *function, const Instruction *instruction,
                           uint32_t index, int64_t *lowest, int64_t *highest);
+static inline uint64_t configuration_bit(const Survey *survey) {
+  return UINT64_C(1) << (survey->configuration - survey->configurations.items) % 64;
+}
+
 static inline bool has_banks(uint32_t set) { return set == WEIR_SET_SELECT || set == WEIR_SET_ADAPT; }
 
 #endif

@@ -87,11 +87,13 @@ static Term is_misaligned(const Claims *claims, Term address, Term alignment) {
   return not_term(TERMS, equals_number(TERMS, both_terms(TERMS, address, low_bits), 0));
 }
 
-// A load may go on to the end of the aligned block in which the original ends, since that cannot fault.
+// A load may go on to the end of the aligned block in which the original ends, since that cannot fault. One that
+// only a meaning describes, as from a buffer, is taken to have its bounds checked.
 static void check_extent(Claims *claims, const TracedAccess *original, const TracedAccess *access) {
   int64_t end = (int64_t)access->distance + access->bytes;
   if (access->distance >= 0 && end <= original->bytes) return;
   if (access->stores || original->is_volatile || original->ordering) object_always(claims);
+  if (!original->is_described) return;
   Term low_bits = basic_term(TERMS, BASIC_SUB, original->alignment, number_term(TERMS, 64, 1));
   Term last = either_term(TERMS, number_term(TERMS, 64, original->bytes - 1), low_bits);
   object(claims,
@@ -113,7 +115,7 @@ static void compare_access(Claims *claims, const TracedAccess *original, const T
   object(claims, not_term(TERMS, basic_term(TERMS, BASIC_EQUAL, access->address, expected)), NULL);
   if (!keeps_attributes(original, access)) object_always(claims);
   check_extent(claims, original, access);
-  if (access->distance || access->alignment != original->alignment)
+  if (original->is_described && (access->distance || access->alignment != original->alignment))
     object(claims, is_misaligned(claims, expected, access->alignment),
            "it claims an alignment that the address need not have");
   if (access->stores && access->distance >= 0 && (uint32_t)access->distance + access->bytes <= original->bytes)
@@ -164,16 +166,16 @@ static Reply ask(const Claims *claims, Term holds, bool is_exact, bool is_patien
   return solve(PATH->solver, TERMS, &question);
 }
 
-// What holds for any division, float arithmetic and ballot holds for the real ones, and is far easier to show.
-static Ruling rule_on(const Claims *claims, Objection objection, bool is_patient) {
-  Reply reply = ask(claims, objection.holds, false, is_patient);
-  if (reply.answer == ANSWER_SOMETIMES && (objection.holds->flags | REFERENCE->assumed->flags) & TERM_ABSTRACT)
-    reply = ask(claims, objection.holds, true, is_patient);
+// What holds for any product, division, float arithmetic and ballot holds for the real ones, and is far easier to show.
+static Ruling rule_on(const Claims *claims, Objection objection) {
+  Reply reply = ask(claims, objection.holds, false, PATH->is_patient);
+  if (reply.answer != ANSWER_NEVER && (objection.holds->flags | REFERENCE->assumed->flags) & TERM_ABSTRACT)
+    reply = ask(claims, objection.holds, true, PATH->is_patient);
   Witness witness = reply.answer == ANSWER_SOMETIMES ? changed_witness(PATH, &reply.witness) : (Witness){0};
   return (Ruling){reply.answer, witness, objection.fault, objection.holds->inputs};
 }
 
-Ruling rule_on_traces(const Encoding *encoding, bool is_patient) {
+Ruling rule_on_traces(const Encoding *encoding) {
   Claims all = {encoding, {0}}, *claims = &all;
   FOR_EACH_ITEM (const TracedAccess, access, CANDIDATE->accesses)
     compare_access(claims, &REFERENCE->accesses.items[access->original], access);
@@ -184,6 +186,6 @@ Ruling rule_on_traces(const Encoding *encoding, bool is_patient) {
   Ruling ruling = {.answer = ANSWER_NEVER};
   if (claims->objections.count > 1 && ask(claims, any, false, false).answer == ANSWER_NEVER) return ruling;
   for (uint32_t index = 0; index < claims->objections.count && ruling.answer == ANSWER_NEVER; index++)
-    ruling = rule_on(claims, claims->objections.items[index], is_patient);
+    ruling = rule_on(claims, claims->objections.items[index]);
   return ruling;
 }

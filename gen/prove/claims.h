@@ -11,7 +11,6 @@ typedef struct Ruling {
   uint64_t inputs;    // those of the rule that an open question depends on
 } Ruling;
 
-// Unless it is patient, the solver gets little effort.
-Ruling rule_on_traces(const Encoding *encoding, bool is_patient);
+Ruling rule_on_traces(const Encoding *encoding);
 
 #endif

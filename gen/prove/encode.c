@@ -58,6 +58,11 @@ static Element from_lane(const Encoder *encoder, Element value, Term lane) {
   return (Element){in_lane(WAVE, value.bits, lane), in_lane(WAVE, value.undefined, lane)};
 }
 
+static Element in_active_lanes(const Encoder *encoder, Element value) {
+  if (!WAVE->reads_any_lane) return value;
+  return chosen(WAVE, plain(encoder, lane_bit(WAVE, WAVE->active)), value, garbage(encoder, value.bits->width, true));
+}
+
 // ---- Operands
 
 static uint32_t width_of(const Encoder *encoder, Operand operand) {
@@ -148,8 +153,8 @@ static void write_operand(Encoder *encoder, Operand destination, Element value) 
   if (operand_index(destination) < encoder->lifted->original_values && bank->holds != WEIR_HOLDS_LANE_MASK) {
     if (banks[bank->storage].is_uniform) {
       value = from_lane(encoder, value, WAVE->first);
-    } else if (WAVE->reads_any_lane) {
-      value = chosen(WAVE, plain(encoder, lane_bit(WAVE, WAVE->active)), value, garbage(encoder, width, true));
+    } else {
+      value = in_active_lanes(encoder, value);
     }
   }
   encoder->values[operand_index(destination)] = encoder->side ? plain(encoder, value.bits) : value;
@@ -310,6 +315,7 @@ static Element move_bits(Encoder *encoder, const Instruction *instruction, Primi
     case DO_FRAME_INDEX:
     case DO_GLOBAL_VALUE: return bits_at(encoder, plain(encoder, symbol_address(encoder, operands[1])), 0, width);
     case DO_TABLE_ENTRY: return bits_at(encoder, plain(encoder, table_entry(encoder, operands[1])), 0, width);
+    case DO_LANE_COPY: return in_active_lanes(encoder, bits_at(encoder, read_operand(encoder, operands[1]), 0, width));
     case DO_OPAQUE: return opaque_function(encoder, instruction, width);
     default:
       for (uint32_t index = 1; index < instruction->operand_count; index++)
@@ -365,6 +371,7 @@ static TracedAccess access_of(const Encoder *encoder, const Instruction *instruc
                          (bits + 7) / 8,
                          .ordering = memory->ordering,
                          .is_volatile = memory->flags & WEIR_MEMORY_VOLATILE,
+                         .is_described = memory->identity != 0,
                          .is_update = encoder->is_updating};
   assume(encoder, is_zero(WAVE, pointer.undefined));
   for (const WeirSpaceInfo *info = meanings->spaces; info && info < meanings->spaces + meanings->space_count; info++) {

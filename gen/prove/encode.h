@@ -20,6 +20,7 @@ typedef struct TracedAccess {
   uint32_t pointer_bits, bytes;
   Element stored;
   uint8_t ordering;
+  bool is_described;                                // by the draft, and not only by a meaning
   bool stores, is_volatile, is_private, is_update;  // the last is so between G_ATOMICALLY and its end
   // Of the candidate's: the reference's access that it stands for, or -1, and how many bytes further on it seems to be.
   int32_t original, distance;

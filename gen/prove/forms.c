@@ -78,8 +78,24 @@ static uint32_t register_for(const Rewriter *rewriter, uint32_t index) {
   return weir_value_new(function, weir_scalar(bits), value.bank);
 }
 
+// A result that has come to share another value's register is still read as its own type and bank say.
+static void restore_results(Function *function) {
+  FOR_EACH_INSTRUCTION (user, block_at(function, 0)) {
+    Value *result =
+        user->opcode == FOREIGN_TARGET && !user->result_count ? value_of(function, user->operands[0]) : NULL;
+    if (!result || !result->forward) continue;
+    Operand operands[] = {user->operands[0], resolve(function, user->operands[0])};
+    result->forward = 0;
+    result->uses = 1;
+    result->register_class = value_of(function, operands[1])->register_class;
+    Builder builder = builder_before(function, user, user);
+    weir_emit(&builder, COPY, 1, operands, 2)->state |= STATE_PLAIN_COPY;
+  }
+}
+
 void separate_forms(const Rewriter *rewriter) {
   Function *function = rewriter->function;
+  restore_results(function);
   uint32_t count = function->values.count, *registers = NEW_ARRAY(function->arena, uint32_t, count);
   bool *is_converted = NEW_ARRAY(function->arena, bool, count);
   for (uint32_t index = 1; index < count; index++) registers[index] = register_for(rewriter, index);

@@ -32,19 +32,29 @@ static inline Word any_word(Algebra *wave, uint32_t width, Word key) {
   return wave_unknown(wave, width, hash_more(key->hash, NAME_OF_GARBAGE), key->flags & TERM_VARIES);
 }
 
-// Operands that commute are put in the order of their values, so that the solver need not know that they do.
+// Puts two operands in the order of their values, so that the solver need not know that they commute. A product's sign
+// goes to the first.
+static inline void sort_operands(Terms *terms, Term operands[2], bool is_product) {
+  uint32_t width = operands[0]->width - is_product;
+  Term a = part_term(terms, operands[0], 0, width), b = part_term(terms, operands[1], 0, width);
+  Term first = a->hash < b->hash ? a : b, second = first == a ? b : a,
+       is_sorted = basic_term(terms, BASIC_BELOW, first, second);
+  Term sign = is_product ? basic_term(terms, BASIC_XOR, part_term(terms, operands[0], width, 1),
+                                      part_term(terms, operands[1], width, 1))
+                         : NULL;
+  operands[0] = choice_term(terms, is_sorted, first, second);
+  operands[1] = resized_term(terms, choice_term(terms, is_sorted, second, first), width + is_product, false);
+  if (is_product) operands[0] = pair_term(terms, operands[0], sign);
+}
+
 static inline Word float_result(Algebra *wave, const Operation *operation, const Word inputs[3], Word immediate) {
   Terms *terms = wave->terms;
   Primitive primitive = operation->primitive;
   TermNode node = {TERM_FLOAT, TERM_ABSTRACT, .width = operation->width,
                    .number = primitive | operation->result << 8 | immediate->number << 64};
   for (; node.count < 3 && operation->widths[node.count]; node.count++) node.operands[node.count] = inputs[node.count];
-  if (primitive == DO_FADD || primitive == DO_FMUL || primitive == DO_FMA || primitive == DO_FMA_SCALED) {
-    Term a = inputs[inputs[0]->hash > inputs[1]->hash], b = inputs[inputs[0]->hash <= inputs[1]->hash];
-    Term is_sorted = basic_term(terms, BASIC_BELOW, a, b);
-    node.operands[0] = choice_term(terms, is_sorted, a, b);
-    node.operands[1] = choice_term(terms, is_sorted, b, a);
-  }
+  if (primitive == DO_FADD || primitive == DO_FMUL || primitive == DO_FMA || primitive == DO_FMA_SCALED)
+    sort_operands(terms, node.operands, primitive != DO_FADD);
   Term result = primitive == DO_FCANONICALIZE ? inputs[0] : intern_term(terms, node);
   if (!gives_float(operation)) return result;
   uint32_t width = operation->width, fraction = fraction_bits(width);

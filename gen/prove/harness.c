@@ -55,9 +55,21 @@ static bool has_passed_legalizer(const Harness *harness, const Instruction *root
   return true;
 }
 
+// Each processor may get other forms of what only rules make.
+static bool is_made_here(const Harness *harness, const Instruction *root) {
+  const Shape *shape = find_shape(harness->refiner->catalog, RULE->set, harness->functions[1], root);
+  const Survey *survey = harness->survey;
+  bool is_own = !survey->model->signatures.items[root->opcode].record->location.source->is_library;
+  if (!shape || !is_own || !survey->domains[root->opcode].is_built || shape->configurations & configuration_bit(survey))
+    return true;
+  add_features(&EXECUTOR->consulted, &survey->relevant);
+  return false;
+}
+
 static bool comes_to_rule(const Harness *harness, Instruction *root) {
   bool is_action = RULE->set >= WEIR_BUILT_IN_SET_COUNT;
-  if (!has_passed_legalizer(harness, root)) return false;
+  if (!has_passed_legalizer(harness, root) || (harness->level == LEVEL_COMBINED && !is_made_here(harness, root)))
+    return false;
   if (harness->level == LEVEL_COMBINED && !has_banks(RULE->set) && RULE->set != WEIR_SET_COMBINE &&
       dry_run(harness, WEIR_SET_COMBINE, root, NULL) != NO_RULE)
     return false;
@@ -86,8 +98,8 @@ static void constrain(const Harness *harness, Instruction *instruction) {
 static Instruction *finish_instruction(const Harness *harness, Instruction *at) {
   Function *function = harness->functions[1];
   Instruction *after = at->next;
-  resolve_operands(function, at);
   if (at->opcode == FOREIGN_TARGET) return at->previous;
+  resolve_operands(function, at);
   if (is_dead(function, at)) {
     weir_erase(function, at);
   } else if (!is_unselected(function, at)) {
@@ -138,10 +150,10 @@ static void apply_rule(void *argument) {
 static void put_instructions(Buffer *out, Function *function) {
   FOR_EACH_INSTRUCTION (instruction, block_at(function, 0)) {
     if (instruction->opcode == FOREIGN_TARGET && instruction->result_count) continue;
-    resolve_operands(function, instruction);
+    if (instruction->opcode != FOREIGN_TARGET) resolve_operands(function, instruction);
     put(out, "    ");
     if (instruction->opcode == FOREIGN_TARGET) put(out, "giving ");
-    if (instruction->opcode == FOREIGN_TARGET) put_operand(out, function, instruction->operands[0]);
+    if (instruction->opcode == FOREIGN_TARGET) put_operand(out, function, resolve(function, instruction->operands[0]));
     if (instruction->opcode != FOREIGN_TARGET) put_instruction(out, function, instruction);
     put(out, "\n");
   }
@@ -164,7 +176,8 @@ bool build_harness(Harness *harness) {
   EXECUTOR->is_dry = EXECUTOR->needs_features = false;
   EXECUTOR->sought = NULL;
   if (harness->listing) put_instructions(harness->listing, harness->functions[1]);
-  if (!weir_guard(&harness->contexts[1], apply_rule, &applying) || !applying.is_applied) return false;
+  harness->has_failed = !weir_guard(&harness->contexts[1], apply_rule, &applying);
+  if (!applying.is_applied) return false;
   if (harness->listing) put(harness->listing, "  into\n");
   if (harness->listing) put_instructions(harness->listing, harness->functions[1]);
   if (RULE->set == WEIR_SET_SELECT) separate_forms(EXECUTOR->rewriter);

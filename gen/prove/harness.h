@@ -26,6 +26,7 @@ typedef struct Harness {
   Level level;
   bool has_registers;  // the witness gives the free inputs, which are else left open
   Buffer *listing;     // gets the instructions before and after, or is NULL
+  bool has_failed;     // the rule has refused the draft, and the candidate's context says why
 } Harness;
 
 // For the run that the path has started. Returns false if the rule does not rewrite the draft.

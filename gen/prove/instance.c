@@ -97,16 +97,23 @@ static void open_symbol(const Instance *instance, Operand operand) {
 
 // ---- Memory
 
-static uint8_t any_ordering(const Instance *instance, const Memory *memory) {
-  static const uint8_t orderings[][5] = {{UNORDERED, MONOTONIC, ACQUIRE, SEQUENTIAL, SEQUENTIAL},
-                                         {UNORDERED, MONOTONIC, RELEASE, SEQUENTIAL, SEQUENTIAL},
-                                         {MONOTONIC, ACQUIRE, RELEASE, ACQUIRE_RELEASE, SEQUENTIAL}};
-  uint32_t kind = !(memory->flags & WEIR_MEMORY_STORE) ? 0 : memory->flags & WEIR_MEMORY_LOAD ? 2 : 1;
-  Term choice = input_between(instance->path, input_name(INPUT_ORDERING, instance->place, 0), 0, kind == 2 ? 4 : 3);
-  return orderings[kind][fix_number(instance->path, choice)];
+// Where instructions declare what they order, the two sides are compared for each ordering by itself.
+static uint8_t open_ordering(const Instance *instance, const Memory *memory) {
+  static const uint8_t orderings[][4] = {
+      {UNORDERED, MONOTONIC, ACQUIRE}, {UNORDERED, MONOTONIC, RELEASE}, {MONOTONIC, ACQUIRE, RELEASE, ACQUIRE_RELEASE}};
+  const uint8_t *weaker = orderings[!(memory->flags & WEIR_MEMORY_STORE) ? 0
+                                    : memory->flags & WEIR_MEMORY_LOAD   ? 2
+                                                                         : 1];
+  Terms *terms = instance->path->terms;
+  Term choice = input_of(instance, INPUT_ORDERING, 0, 3, false), table = number_term(terms, 64, SEQUENTIAL);
+  for (uint32_t index = 0; index < COUNT_OF(*orderings) && weaker[index]; index++)
+    table = choice_term(terms, equals_number(terms, choice, index + 1), number_term(terms, 64, weaker[index]), table);
+  if (instance->survey->model->meanings.declares_orderings) fix_number(instance->path, table);
+  return (uint8_t)shadowed(instance, SHADOW_ORDERING, memory->identity, table);
 }
 
-// Whether it is volatile, and its ordering, decide what the runtime allows, so each is a path of its own.
+// Whether an access is volatile decides what the runtime allows, so that is a path of its own, unless it is atomic
+// anyway. An intrinsic is volatile by one of its operands, if at all.
 static void open_access(const Instance *instance, Instruction *instruction) {
   enum {
     HINTS = WEIR_MEMORY_NON_TEMPORAL | WEIR_MEMORY_DEREFERENCEABLE | WEIR_MEMORY_INVARIANT | WEIR_MEMORY_UNCLOBBERED
@@ -117,15 +124,17 @@ static void open_access(const Instance *instance, Instruction *instruction) {
   uint32_t bytes = (weir_bits(memory.type) + 7) / 8,
            least = memory.ordering && bytes ? 1U << (63 - leading_zeros(bytes)) : 1;
   bool is_volatile =
+      !memory.ordering && !has_property(function, instruction, WEIR_IS_INTRINSIC) &&
       decide(instance->path, input_term(instance->path, input_name(INPUT_ACCESS_FLAGS, instance->place, 0), 1));
   memory.identity = instance->place;
   memory.offset = 0;
   memory.base_align_log2 = (uint8_t)trailing_zeros(
       shadowed(instance, SHADOW_ALIGNMENT, memory.identity, any_alignment(instance, INPUT_ALIGNMENT, least)));
   memory.flags = (memory.flags & ~(uint32_t)WEIR_MEMORY_VOLATILE) | (is_volatile ? WEIR_MEMORY_VOLATILE : 0U);
-  memory.flags = (uint32_t)shadowed(instance, SHADOW_ACCESS_FLAGS, memory.identity,
-                                    any_flags(instance, INPUT_ACCESS_FLAGS, memory.flags, HINTS));
-  if (memory.ordering) memory.ordering = any_ordering(instance, &memory);
+  memory.flags = (uint32_t)shadowed(
+      instance, SHADOW_ACCESS_FLAGS, memory.identity,
+      any_flags(instance, INPUT_ACCESS_FLAGS, memory.flags, HINTS | (memory.ordering ? WEIR_MEMORY_VOLATILE : 0)));
+  if (memory.ordering) memory.ordering = open_ordering(instance, &memory);
   weir_set_memory(function, instruction, weir_memory_new(function, memory));
 }
 

@@ -1,5 +1,7 @@
 #include "gen/prove/path.h"
 
+enum { MOST_DECISIONS = 100 };
+
 void start_run(Path *path, const Fork *fork, bool is_concrete) {
   path->fork = *fork;
   path->is_concrete = is_concrete;
@@ -23,6 +25,7 @@ Term input_between(Path *path, uint64_t name, int64_t lowest, int64_t highest) {
   uint64_t span = (uint64_t)highest - (uint64_t)lowest;
   if (!span) return number_term(terms, 64, (uint64_t)lowest);
   Term step = input_term(path, name, 64 - leading_zeros(span));
+  if (lowest == ~highest && !(span & (span + 1))) return resized_term(terms, step, 64, true);
   if (span & (span + 1))
     step = choice_term(terms, basic_term(terms, BASIC_BELOW, step, number_term(terms, step->width, span)), step,
                        number_term(terms, step->width, span));
@@ -44,6 +47,7 @@ static void note_decision(Path *path, Term condition, bool is_one_of_many) {
   FOR_EACH_ITEM (const Decision, earlier, path->decisions) {
     if (earlier->condition == condition) return;
   }
+  if (path->decisions.count > MOST_DECISIONS) longjmp(*path->terms->overflow, 1);
   if (!is_number_term(condition)) PUSH(path->arena, path->decisions, (Decision){condition, is_one_of_many});
 }
 
@@ -73,13 +77,15 @@ static void learn_number(Terms *terms, Term term, Term number) {
              end < whole->width ? pair_term(terms, known, part_term(terms, so_far, end, whole->width - end)) : known);
 }
 
-// A truth that is known is a number, and so is whatever is known to equal one.
+// A truth that is known is a number, and so is whatever is known to equal one. Of two equal inputs the first is kept.
 static void learn(Path *path, Term condition, bool holds) {  // NOLINT(misc-no-recursion)
   Term a = condition->operands[0], b = condition->operands[1];
   if (is_number_term(condition) || condition->stamp == path->terms->stamp) return;
   substitute(path->terms, condition, truth_term(path->terms, holds));
   if (condition->kind == BASIC_XOR && is_number_term(b)) learn(path, a, !holds);
   if (condition->kind == BASIC_EQUAL && holds && is_number_term(b)) learn_number(path->terms, a, b);
+  if (condition->kind == BASIC_EQUAL && holds && a->kind == TERM_UNKNOWN && b->kind == TERM_UNKNOWN)
+    substitute(path->terms, a->number > b->number ? a : b, a->number > b->number ? b : a);
   if (condition->kind != (holds ? BASIC_AND : BASIC_OR)) return;
   learn(path, a, holds);
   learn(path, b, holds);
@@ -146,37 +152,79 @@ Witness changed_witness(Path *path, const Witness *changes) {
   return all;
 }
 
-// Where a condition has one small input, or a nearby value will do, trying is far quicker than the solver.
-static Answer try_values(Path *path, Term claim, const WantedList *wanted, Witness *found) {
-  enum { FEW_BITS = 7, NEARBY = 3 };
-  uint32_t bits = 0;
-  FOR_EACH_ITEM (const Wanted, input, *wanted) bits += input->term->width;
-  Witness trial = {0};
-  FOR_EACH_ITEM (const Wanted, input, *wanted) PUSH(path->arena, trial, (Assignment){input->name, 0});
-  for (uint64_t number = 0; number < (bits <= FEW_BITS ? 1U << bits : NEARBY * wanted->count); number++) {
-    for (uint32_t index = 0, shift = 0; index < wanted->count; shift += wanted->items[index++].term->width) {
-      uint64_t old = value_in(&path->fork.witness, trial.items[index].name);
-      uint64_t nearby = number / NEARBY != index ? old
-                        : number % NEARBY == 0   ? old + 1
-                        : number % NEARBY == 1   ? old - 1
-                                                 : 2 * old;
-      trial.items[index].value =
-          (bits <= FEW_BITS ? number >> shift : nearby) & low_mask(wanted->items[index].term->width);
-    }
-    if (!value_of_term(path->terms, claim, witness_value, &trial)) continue;
-    *found = changed_witness(path, &trial);
-    return ANSWER_SOMETIMES;
+typedef struct Guesser {
+  Path *path;
+  Term claim;
+  const WantedList *wanted;
+  Witness trial;
+  Assignment *changed;  // its last few, which are for the wanted inputs
+} Guesser;
+
+static bool holds_for_trial(const Guesser *guesser) {
+  return value_of_term(guesser->path->terms, guesser->claim, witness_value, &guesser->trial);
+}
+
+static bool try_all_values(Guesser *guesser, uint32_t bits) {
+  for (uint64_t number = 0; number < 1U << bits; number++) {
+    for (uint32_t index = 0, shift = 0; index < guesser->wanted->count;
+         shift += guesser->wanted->items[index++].term->width)
+      guesser->changed[index].value = number >> shift & low_mask(guesser->wanted->items[index].term->width);
+    if (holds_for_trial(guesser)) return true;
   }
-  return bits <= FEW_BITS ? ANSWER_NEVER : ANSWER_UNKNOWN;
+  return false;
+}
+
+// One input at a time is changed: in one bit, to a power of two or a mask, by a little, or to a small number.
+static bool try_nearby_values(Guesser *guesser) {
+  enum { SMALL = 16 };
+  for (uint32_t index = 0; index < guesser->wanted->count; index++) {
+    uint64_t *value = &guesser->changed[index].value, old = *value;
+    uint32_t width = guesser->wanted->items[index].term->width;
+    for (uint32_t step = 0; step < larger(width, SMALL); step++) {
+      uint64_t bit = UINT64_C(1) << step % width,
+               guesses[] = {old ^ bit, old + step + 1, step, bit, 2 * bit - 1, 0 - bit};
+      for (size_t guess = 0; guess < COUNT_OF(guesses); guess++) {
+        *value = guesses[guess] & low_mask(width);
+        if (holds_for_trial(guesser)) return true;
+      }
+    }
+    *value = old;
+  }
+  return false;
+}
+
+// Where the inputs are small, or a nearby value will do, trying is far quicker than the solver. Only these inputs are
+// changed, so ANSWER_NEVER holds only if the claim has no others.
+static Answer try_values(Path *path, Term claim, uint64_t inputs, Witness *found) {
+  enum { FEW_BITS = 10, SMALL_CLAIM = 1500 };
+  WantedList wanted = wanted_inputs(path, inputs);
+  Guesser guesser = {path, claim, &wanted, changed_witness(path, &(Witness){0}), NULL};
+  uint32_t bits = 0;
+  FOR_EACH_ITEM (const Wanted, input, wanted) {
+    bits += input->term->width;
+    PUSH(path->arena, guesser.trial, (Assignment){input->name, value_in(&path->fork.witness, input->name)});
+  }
+  guesser.changed = guesser.trial.items + guesser.trial.count - wanted.count;
+  bool is_found = holds_for_trial(&guesser);
+  if (!is_found && bits > FEW_BITS && path->terms->values.count > 2 * SMALL_CLAIM) return ANSWER_UNKNOWN;
+  if (!is_found && !(bits <= FEW_BITS ? try_all_values(&guesser, bits) : try_nearby_values(&guesser)))
+    return bits <= FEW_BITS ? ANSWER_NEVER : ANSWER_UNKNOWN;
+  *found = changed_witness(path, &(Witness){guesser.changed, wanted.count, 0});
+  return ANSWER_SOMETIMES;
 }
 
 static Answer satisfy(Path *path, const TermList *conditions, Term condition, Witness *found) {
   Question question = {
-      both_terms(path->terms, bearing_on(path, conditions, condition->inputs), condition), true, true, {0}};
+      both_terms(path->terms, bearing_on(path, conditions, condition->inputs), condition), true, path->is_patient, {0}};
   if (is_zero_term(question.claim)) return ANSWER_NEVER;
+  Answer answer = try_values(path, question.claim, condition->inputs, found);
+  if (answer == ANSWER_SOMETIMES || (answer == ANSWER_NEVER && question.claim->inputs == condition->inputs))
+    return answer;
+  Term own = condition;
+  FOR_EACH_ITEM (Term, other, *conditions)
+    own = (*other)->inputs & ~condition->inputs ? own : both_terms(path->terms, *other, own);
+  if (answer == ANSWER_NEVER && try_values(path, own, condition->inputs, found) == ANSWER_NEVER) return ANSWER_NEVER;
   question.wanted = wanted_inputs(path, question.claim->inputs);
-  Answer answer = try_values(path, question.claim, &question.wanted, found);
-  if (answer != ANSWER_UNKNOWN) return answer;
   Reply reply = solve(path->solver, path->terms, &question);
   if (reply.answer == ANSWER_SOMETIMES) *found = changed_witness(path, &reply.witness);
   return reply.answer;
@@ -195,15 +243,34 @@ bool may_hold(Path *path, Term condition) {
   return witnessed(path, condition) || satisfy(path, &all, condition, &ignored) != ANSWER_NEVER;
 }
 
-Fork pinned_fork(const Path *path) {
-  return (Fork){path->fork.witness, conditions_before(path, path->decisions.count), path->decisions.count, true};
+// The count is of the values that differ only in their low bits, or that have one run of ones or of zeros.
+static bool has_few_values(Path *path, Term input) {
+  enum { FEW = 200, LOW_VALUES = 256 };
+  Term condition = path_condition(path, input->inputs);
+  Witness trial = changed_witness(path, &(Witness){0});
+  uint64_t old = value_in(&trial, (uint64_t)input->number);
+  uint32_t count = 0;
+  PUSH(path->arena, trial, (Assignment){(uint64_t)input->number, 0});
+  for (uint64_t step = 0; step < LOW_VALUES + 64 * 64; step++) {
+    uint64_t run = low_mask(step % 64) << (step - LOW_VALUES) / 64 % 64, guess = step < LOW_VALUES ? old ^ step
+                                                                                 : step & 1        ? run
+                                                                                                   : ~run;
+    if (guess > low_mask(input->width) && step < LOW_VALUES) continue;
+    trial.items[trial.count - 1].value = guess & low_mask(input->width);
+    count += guess <= low_mask(input->width) && value_of_term(path->terms, condition, witness_value, &trial);
+  }
+  return count < FEW;
 }
 
-void pin_constants(Path *path) {
+bool try_pinning(Path *path, uint64_t inputs, Fork *fork) {
+  *fork = (Fork){path->fork.witness, conditions_before(path, path->decisions.count), path->decisions.count, {0}};
   FOR_EACH_ITEM (Term, input, path->inputs) {
     InputKind kind = (InputKind)((*input)->number >> 56);
-    if (kind == INPUT_CONSTANT || kind == INPUT_IMMEDIATE || kind == INPUT_SIGN_BITS) fix_number(path, *input);
+    bool is_number = kind == INPUT_CONSTANT || kind == INPUT_IMMEDIATE || kind == INPUT_SIGN_BITS;
+    if (is_number && (*input)->inputs & inputs && !path->fork.pinned.count && has_few_values(path, *input))
+      PUSH(path->arena, fork->pinned, *input);
   }
+  return fork->pinned.count;
 }
 
 Witness random_witness(Path *path, uint64_t seed) {
@@ -228,7 +295,7 @@ bool add_forks(Path *path, Forks *forks) {
     Term opposite = not_term(path->terms, decision.condition);
     Fork fork = {.assumed = conditions_before(path, index),
                  .settled = index + !decision.is_one_of_many,
-                 .pins_constants = path->fork.pins_constants};
+                 .pinned = path->fork.pinned};
     Answer answer = satisfy(path, &fork.assumed, opposite, &fork.witness);
     is_complete &= answer != ANSWER_UNKNOWN;
     fork.assumed.items[fork.assumed.count++] = opposite;

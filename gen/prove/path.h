@@ -42,7 +42,8 @@ typedef enum ShadowKind {
   SHADOW_POOLED,
   SHADOW_POOLED_HIGH,  // by symbol
   SHADOW_ALIGNMENT,
-  SHADOW_ACCESS_FLAGS,  // by an access's identity
+  SHADOW_ACCESS_FLAGS,
+  SHADOW_ORDERING,  // by an access's identity
   SHADOW_FACT,
 } ShadowKind;
 
@@ -62,8 +63,8 @@ typedef struct Decision {
 typedef struct Fork {
   Witness witness;
   TermList assumed;
-  uint32_t settled;     // so many decisions have no other way left
-  bool pins_constants;  // each constant is fixed in turn, since the solver has given up on all at once
+  uint32_t settled;  // so many decisions have no other way left
+  TermList pinned;   // inputs whose values are tried one by one, since the solver has given up on all at once
 } Fork;
 
 typedef ARRAY(Fork) Forks;
@@ -73,6 +74,7 @@ typedef struct Path {
   Solver *solver;
   Arena *arena;  // that of the terms, which lasts for a draft
   TermList inputs;
+  bool is_patient;  // with the solver
   // Of the run in hand:
   Fork fork;
   bool is_concrete;  // each input is the witness's number
@@ -103,9 +105,8 @@ Witness changed_witness(Path *path, const Witness *changes);
 Answer find_witness(Path *path, Term condition, Witness *found);
 // Adds a fork for each decision that can go another way. Returns false if the solver could not tell of one.
 bool add_forks(Path *path, Forks *forks);
-// A fork that goes this very way, and then tries each value of the constants by itself.
-Fork pinned_fork(const Path *path);
-void pin_constants(Path *path);
+// Makes a fork that goes this very way, and pins those of these inputs that have few values. Returns false if none has.
+bool try_pinning(Path *path, uint64_t inputs, Fork *fork);
 // A witness of this path, in which as many inputs as the path allows have random values.
 Witness random_witness(Path *path, uint64_t seed);
 // The term, simplified by what the path has decided.

@@ -129,9 +129,7 @@ static uint32_t sum_up(const Prover *prover, Buffer *out) {
     if (!is_counted(prover, index)) continue;
     counts[has_effects(prover->survey->model, rule)][finding->standing]++;
     put_finding(prover, rule, finding, &reported, out);
-    if ((rule->set != WEIR_SET_SELECT && rule->set != WEIR_SET_COMBINE) ||
-        (finding->has_floats && !finding->has_integers))
-      continue;
+    if (!is_selection_or_combine(rule) || (finding->has_floats && !finding->has_integers)) continue;
     on_integers++;
     proved += finding->standing == PROVED;
   }

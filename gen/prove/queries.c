@@ -288,6 +288,8 @@ static Term open_result(Executor *executor, const Call *call) {
     case WEIR_BUILTIN_memory_align: return alignment_of(PATH, FUNCTION, &FUNCTION->memories.items[arguments[0]]);
     case WEIR_BUILTIN_memory_flags:
       return find_shadow(PATH, FUNCTION, SHADOW_ACCESS_FLAGS, FUNCTION->memories.items[arguments[0]].identity);
+    case WEIR_BUILTIN_memory_ordering:
+      return find_shadow(PATH, FUNCTION, SHADOW_ORDERING, FUNCTION->memories.items[arguments[0]].identity);
     case WEIR_BUILTIN_symbol_offset: return offset_of(executor, arguments[0]);
     case WEIR_BUILTIN_symbol_flags:
     case WEIR_BUILTIN_symbol_align:

@@ -7,7 +7,7 @@
 #include "runtime/ir/emit.h"
 #include "sim/internal.h"
 
-enum { MOST_DRAFTS = 6000, MOST_VALUES = 72, DEEPEST = 6 };
+enum { MOST_DRAFTS = 700, MOST_VALUES = 72, DEEPEST = 6 };
 
 static Instruction *copy_whole(Function *to, const Function *from, const Instruction *root) {
   return copy_instruction(to, from, root, (Reach){2 * DEEPEST, NULL, true});
@@ -200,6 +200,17 @@ static bool try_shape(Change *change, const Shape *shape, Value wanted, uint32_t
   return has_fitted;
 }
 
+// Any of a long vector's elements may be undefined, which is too many ways.
+static bool has_enough_undefined(const Function *draft) {
+  enum { LONG_VECTOR = 4 };
+  bool has_undefined = false, has_long_vector = false;
+  FOR_EACH_INSTRUCTION (instruction, block_at(draft, 0)) {
+    has_undefined |= instruction->opcode == G_IMPLICIT_DEF;
+    has_long_vector |= instruction->opcode == G_BUILD_VECTOR && input_count(instruction) > LONG_VECTOR;
+  }
+  return has_undefined && has_long_vector;
+}
+
 // A constant is made anew in whichever bank needs it.
 static void try_definition(Change *change, uint32_t opcode, uint32_t flags) {
   Refiner *refiner = change->refiner;
@@ -207,6 +218,8 @@ static void try_definition(Change *change, uint32_t opcode, uint32_t flags) {
   bool has_fitted = false;
   if (distance_to(change->draft, change->root, change->value) > DEEPEST) {
     refiner->gap = "it follows chains of any length";
+  } else if (opcode == G_IMPLICIT_DEF && has_enough_undefined(change->draft)) {
+    refiner->gap = "its inputs can have too many forms";
   } else if (opcode == G_CONSTANT) {
     Builder builder = at_end(change->draft);
     weir_emit(&builder, G_CONSTANT, 1, (Operand[]){value_operand(change->value), small_immediate(0)}, 2);

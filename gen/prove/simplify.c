@@ -6,7 +6,8 @@
 enum { DEEPEST_TABLE = 70 };
 
 static Term made(Terms *terms, uint32_t kind, uint32_t width, Term a, Term b) {
-  uint8_t flags = kind == BASIC_UDIV || kind == BASIC_UREM ? TERM_ABSTRACT : 0;
+  uint8_t flags =
+      kind == BASIC_UDIV || kind == BASIC_UREM || (kind == BASIC_MUL && !is_number_term(b)) ? TERM_ABSTRACT : 0;
   return intern_term(terms, (TermNode){(uint8_t)kind, flags, b ? 2 : 1, .width = width, .operands = {a, b}});
 }
 
@@ -228,6 +229,8 @@ static Term simpler_equality(Terms *terms, Term a, Term b) {
   if (a->width == 1) return not_term(terms, basic_term(terms, BASIC_XOR, a, b));
   if (a->kind == TERM_PAIR && (is_number_term(b) || b->kind == TERM_PAIR))
     return in_two_parts(terms, BASIC_EQUAL, a, b, a->operands[0]->width);
+  if (a->kind == TERM_SIGNED && b->kind == TERM_SIGNED && a->operands[0]->width == b->operands[0]->width)
+    return basic_term(terms, BASIC_EQUAL, a->operands[0], b->operands[0]);
   if (!is_number_term(b)) return NULL;
   if (ends_in_number(a) || (a->kind == BASIC_XOR && is_number_term(a->operands[1])))
     return basic_term(terms, BASIC_EQUAL, a->operands[0],

@@ -9,9 +9,16 @@
 
 #include "sim/internal.h"
 
+// Z3 does not count all its work, so a question of more characters than this is not asked.
+enum { LONGEST_SCRIPT = 100000 };
 enum { LITTLE_EFFORT = 60000, FULL_EFFORT = 1500000 };
 
-static const char tactic[] = "(then simplify solve-eqs ackermannize_bv fpa2bv simplify bit-blast (or-else sat smt))";
+// A question costs one more for so many characters, and so many times as much if it is hard, without and with patience.
+enum { CHARACTERS_PER_COST = 6000, HARD_FACTOR = 3, PATIENT_FACTOR = 30 };
+
+static const char quick_tactic[] = "(then simplify ackermannize_bv bit-blast sat)";
+static const char full_tactic[] =
+    "(then simplify solve-eqs ackermannize_bv fpa2bv simplify bit-blast (or-else sat smt))";
 
 // ---- The library
 
@@ -134,7 +141,9 @@ static const char *form_of(const Script *script, Term term) {
                                       [TERM_CHOICE] = "(ite (= %0 #b1) %1 %2)",
                                       [TERM_BALLOT] = NULL};
   if (term->kind == TERM_FLOAT) return script->is_exact ? float_form(term) : NULL;
-  return !script->is_exact && (term->kind == BASIC_UDIV || term->kind == BASIC_UREM) ? NULL : forms[term->kind];
+  bool is_hard = term->kind == BASIC_UDIV || term->kind == BASIC_UREM ||
+                 (term->kind == BASIC_MUL && !is_number_term(term->operands[1]));
+  return !script->is_exact && is_hard ? NULL : forms[term->kind];
 }
 
 // As some function, which is the same for the same operation and widths.
@@ -150,7 +159,8 @@ static void put_application(Script *script, Term term, Buffer *out) {
     weir_put_format(&script->declarations, ") (_ BitVec %u))\n", term->width);
   }
   weir_put_format(out, "(f%u", *number);
-  for (uint32_t index = 0; index < term->count; index++) {
+  if (term->kind == BASIC_MUL) put_form(out, " (ite (bvult %0 %1) %0 %1) (ite (bvult %0 %1) %1 %0)", term);
+  for (uint32_t index = 0; index < term->count && term->kind != BASIC_MUL; index++) {
     put(out, " ");
     put_name(out, term->operands[index]);
   }
@@ -227,40 +237,51 @@ static Witness read_witness(Solver *solver, void *context, Arena *scratch, const
 static Reply ask(Solver *solver, void *context, Terms *terms, const Question *question, const char *script,
                  uint32_t effort) {
   Buffer commands = {.arena = terms->arena};
-  weir_put_format(&commands, "(push)\n%s\n(set-option :rlimit %u)(check-sat-using %s)", script, effort, tactic);
+  weir_put_format(&commands, "(push)\n%s\n(set-option :rlimit %u)(check-sat-using %s)", script, effort,
+                  effort == LITTLE_EFFORT ? quick_tactic : full_tactic);
   const char *text = solver->library->evaluate(context, weir_buffer_string(&commands));
   Reply reply = {!strcmp(text, "unsat\n") ? ANSWER_NEVER
                  : !strcmp(text, "sat\n") ? ANSWER_SOMETIMES
                                           : ANSWER_UNKNOWN,
-                 true,
-                 {0}};
+                 .is_final = true};
   solver->library->evaluate(context, "(set-option :rlimit 0)");
   if (reply.answer == ANSWER_SOMETIMES) reply.witness = read_witness(solver, context, terms->arena, &question->wanted);
   solver->library->evaluate(context, "(pop)");
   return reply;
 }
 
-Reply solve(Solver *solver, Terms *terms, const Question *question) {
-  if (is_zero_term(question->claim)) return (Reply){ANSWER_NEVER, true, {0}};
+static Reply *first_try(Solver *solver, Terms *terms, const Question *question) {
   uint64_t key = hash_more(question->claim->hash, question->is_exact);
   FOR_EACH_ITEM (const Wanted, wanted, question->wanted) key = hash_more(key, wanted->term->hash);
-  uint32_t known = counted(&solver->known, key);
-  Reply reply = known ? solver->replies.items[known - 1] : (Reply){ANSWER_UNKNOWN, false, {0}};
-  if (known && (reply.is_final || !question->is_patient)) return reply;
+  if (counted(&solver->known, key)) return &solver->replies.items[counted(&solver->known, key) - 1];
   const char *script = script_for(terms, question);
-  if (!known) {
-    if (!solver->context) solver->context = new_context(solver->library);
-    reply = ask(solver, solver->context, terms, question, script, LITTLE_EFFORT);
-    reply.is_final = reply.answer != ANSWER_UNKNOWN;
-  }
-  if (!reply.is_final && question->is_patient) {
-    void *context = new_context(solver->library);
-    reply = ask(solver, context, terms, question, script, FULL_EFFORT);
-    solver->library->delete_context(context);
-  }
+  if (!solver->context) solver->context = new_context(solver->library);
+  Reply reply = {.answer = ANSWER_UNKNOWN};
+  if (strlen(script) < LONGEST_SCRIPT) reply = ask(solver, solver->context, terms, question, script, LITTLE_EFFORT);
+  reply.is_hard = reply.answer == ANSWER_UNKNOWN;
+  reply.is_final = !reply.is_hard || strlen(script) >= LONGEST_SCRIPT;
+  reply.cost = 1 + (uint32_t)(strlen(script) / CHARACTERS_PER_COST);
   PUSH(solver->arena, solver->replies, reply);
   *key_count(solver->arena, &solver->known, key) = solver->replies.count;
-  return reply;
+  return &solver->replies.items[solver->replies.count - 1];
+}
+
+Reply solve(Solver *solver, Terms *terms, const Question *question) {
+  if (is_zero_term(question->claim)) return (Reply){.answer = ANSWER_NEVER};
+  Reply *reply = first_try(solver, terms, question);
+  bool goes_on = reply->is_hard && question->is_patient;
+  if (reply->charged < 2 * solver->trial + goes_on)
+    solver->work += reply->cost * (goes_on ? PATIENT_FACTOR : reply->is_hard ? HARD_FACTOR : 1);
+  reply->charged = larger(reply->charged, 2 * solver->trial + goes_on);
+  if (goes_on && !reply->is_final) {
+    void *context = new_context(solver->library);
+    Reply last = ask(solver, context, terms, question, script_for(terms, question), FULL_EFFORT);
+    solver->library->delete_context(context);
+    reply->answer = last.answer;
+    reply->witness = last.witness;
+    reply->is_final = true;
+  }
+  return reply->is_hard && !goes_on ? (Reply){.answer = ANSWER_UNKNOWN} : *reply;
 }
 
 uint64_t value_in(const Witness *witness, uint64_t name) {

@@ -25,7 +25,9 @@ typedef enum Answer { ANSWER_NEVER, ANSWER_SOMETIMES, ANSWER_UNKNOWN } Answer;
 typedef struct Reply {
   Answer answer;
   bool is_final;  // more effort is not to be had
+  bool is_hard;
   Witness witness;
+  uint32_t cost, charged;  // of one try, and twice the trial that has last paid that, plus whether it was patient
 } Reply;
 
 // One for each thread. It remembers its replies.
@@ -35,6 +37,9 @@ typedef struct Solver {
   Arena *arena;
   HashSet known;  // 1 + the index of the reply, by the question's hash
   ARRAY(Reply) replies;
+  // What the questions of one trial have cost, in easy ones. It is the same whether or not an earlier trial has asked
+  // them.
+  uint32_t trial, work;
 } Solver;
 
 // What a witness is to give the value of, in at most 64 bits.
@@ -47,7 +52,7 @@ typedef ARRAY(Wanted) WantedList;
 
 typedef struct Question {
   Term claim;
-  bool is_exact;    // or else a division, a float or a ballot is just some function
+  bool is_exact;    // or else a product, a division, a float or a ballot is just some function
   bool is_patient;  // or else it gets little effort
   WantedList wanted;
 } Question;

@@ -8,6 +8,7 @@ enum { MOST_TERMS = 250000, FIRST_CAPACITY = 2048, REQUEST = 0xff };
 
 void reset_terms(Terms *terms) {
   terms->count = 0;
+  memset(&terms->values, 0, sizeof terms->values);
   terms->capacity = FIRST_CAPACITY;
   terms->table = NEW_ARRAY(terms->arena, TermNode *, terms->capacity);
 }
@@ -113,7 +114,6 @@ typedef struct Evaluator {
   Terms *terms;
   Valuation *valuation;
   const void *user;
-  ARRAY(uint64_t) halves;  // of the values, by a term's label
 } Evaluator;
 
 static Bits evaluated(Evaluator *evaluator, Term term);
@@ -141,15 +141,16 @@ static Bits evaluated(Evaluator *evaluator, Term term) {
   if (term->stamp != evaluator->terms->stamp) {
     Bits value = computed(evaluator, term) & ones(term->width);
     ((TermNode *)term)->stamp = evaluator->terms->stamp;
-    ((TermNode *)term)->label = evaluator->halves.count;
-    PUSH(evaluator->terms->arena, evaluator->halves, (uint64_t)value);
-    PUSH(evaluator->terms->arena, evaluator->halves, (uint64_t)(value >> 64));
+    ((TermNode *)term)->label = evaluator->terms->values.count;
+    PUSH(evaluator->terms->arena, evaluator->terms->values, (uint64_t)value);
+    PUSH(evaluator->terms->arena, evaluator->terms->values, (uint64_t)(value >> 64));
   }
-  return (Bits)evaluator->halves.items[term->label + 1] << 64 | evaluator->halves.items[term->label];
+  return (Bits)evaluator->terms->values.items[term->label + 1] << 64 | evaluator->terms->values.items[term->label];
 }
 
 Bits value_of_term(Terms *terms, Term term, Valuation *valuation, const void *user) {
   start_walk_of_terms(terms);
-  return evaluated(&(Evaluator){terms, valuation, user, {0}}, term);
+  terms->values.count = 0;
+  return evaluated(&(Evaluator){terms, valuation, user}, term);
 }
 // NOLINTEND(misc-no-recursion)

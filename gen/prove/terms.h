@@ -25,7 +25,7 @@ enum {
   TERM_VARIES = 1 << 0,
   TERM_OF_WAVE = 1 << 1,  // it depends on the lane's number, or on which lanes are active
   TERM_ABSTRACT =
-      1 << 2,  // it has a division, a float or a ballot, which the solver first takes for just some function
+      1 << 2,  // it has a product, a division, a float or a ballot, which the solver first takes for any function
   TERM_OF_BALLOT = 1 << 3,
   TERM_IS_TABLE = 1 << 4,  // it is a number, or a small choice among numbers
 };
@@ -49,7 +49,8 @@ typedef struct Terms {
   Arena *arena;
   TermNode **table;
   uint32_t count, capacity, stamp;
-  jmp_buf *overflow;  // where to go when there are too many
+  ARRAY(uint64_t) values;  // of the last evaluation, in halves, by a term's label
+  jmp_buf *overflow;       // where to go when there are too many
 } Terms;
 
 // ---- terms.c

@@ -2,8 +2,6 @@
 // rules see to. Only a difference that the simulator has seen at the last of those levels refutes the rule.
 #include "gen/prove/trial.h"
 
-#include <stdio.h>
-
 #include "gen/compile/rules.h"
 #include "gen/prove/claims.h"
 #include "gen/prove/example.h"
@@ -12,33 +10,38 @@
 #define EXECUTOR (&trial->court->executor)
 #define HARNESS (&trial->court->harness)
 
-// Limits on the work for one rule, and for one draft. Those for a rule that can no longer be proved are lower.
+// Limits on the work for one rule: its runs, the paths of one draft, and the solver's work. A rule that can no longer
+// be proved gets only a little more of each.
 enum {
-  MOST_RUNS = 30000,
-  MOST_PATHS = 1500,
-  MOST_PINNED = 300,
-  TESTED_RUNS = 1500,
-  TESTED_PATHS = 40,
-  MOST_SIMULATIONS = 250,
-  MOST_EDGES = 12
+  MOST_RUNS = 10000,
+  MOST_PATHS = 5000,
+  MOST_WORK = 2500,
+  WORK_FOR_MANY_DRAFTS = 500,
+  RUNS_FOR_LOWERING = 250,
+  WORK_FOR_LOWERING = 120
 };
-enum { TESTED_LANES = 128, LEAST_RUNS = 10, MOST_SOLVER_MISSES = 12 };
+enum { TESTED_RUNS = 120, TESTED_PATHS = 40, TESTED_WORK = 20, MOST_SIMULATIONS = 40, MOST_EDGES = 12 };
+enum { TESTED_LANES = 128, LEAST_RUNS = 10 };
 
 typedef struct Trial {
   Court *court;
   const Rule *rule;
   Finding finding;
-  bool has_unrun;
-  uint32_t runs, tested_runs, simulations, solver_misses;
-  Forks forks;  // of the draft in hand
-  uint32_t pinned;
+  const char *refusal;  // the first
+  bool has_unrun, has_pinned;
+  uint32_t runs, tested_runs, simulations;
+  uint32_t work_limit;  // the solver's
+  Forks forks;          // of the draft in hand
 } Trial;
 
-static void remark(Trial *trial, const char *reason, const char *detail) {
-  if (trial->finding.remark) return;
+static const char *lasting_text(const Trial *trial, const char *reason, const char *detail) {
   Buffer text = {.arena = &trial->court->lasting};
   weir_put_format(&text, "%s%s%s", reason, *detail ? ": " : "", detail);
-  trial->finding.remark = weir_buffer_string(&text);
+  return weir_buffer_string(&text);
+}
+
+static void remark(Trial *trial, const char *reason, const char *detail) {
+  if (!trial->finding.remark) trial->finding.remark = lasting_text(trial, reason, detail);
 }
 
 static void reach_standing(Trial *trial, Standing standing) {
@@ -46,18 +49,22 @@ static void reach_standing(Trial *trial, Standing standing) {
 }
 
 static void leave_unproved(Trial *trial, const char *reason) {
+  if (!trial->has_unrun) trial->work_limit = trial->court->solver.work + TESTED_WORK;
   trial->has_unrun = true;
+  PATH->is_patient = false;
   remark(trial, reason, "");
 }
+
+static bool may_ask(const Trial *trial) { return trial->court->solver.work < trial->work_limit; }
 
 static bool can_be_proved(const Trial *trial) { return !trial->has_unrun && trial->finding.standing <= PROVED; }
 
 static void note_obstacle(Trial *trial, const Obstacle *obstacle) {
   const Function *function = obstacle->function;
-  trial->has_unrun = true;
   reach_standing(trial, NOT_RUN);
   remark(trial, obstacle->reason ? obstacle->reason : "no run has ended",
          obstacle->instruction ? target_string(function->target, info_of(function, obstacle->instruction)->name) : "");
+  leave_unproved(trial, "");
 }
 
 // ---- Simulating
@@ -121,9 +128,10 @@ static Verdict simulate(Trial *trial, const Witness *witness, bool has_registers
 // On the path's witness, and on one at each edge of its guards. Returns whether a difference has shown.
 static bool test_path(Trial *trial, const char *reason) {
   ARRAY(Witness) witnesses = {0};
+  leave_unproved(trial, reason);
   PUSH(PATH->arena, witnesses, PATH->fork.witness);
-  for (uint32_t index = 0;
-       index < PATH->edges.count && witnesses.count <= MOST_EDGES && trial->simulations < MOST_SIMULATIONS / 2;
+  for (uint32_t index = 0; index < PATH->edges.count && may_ask(trial) && witnesses.count <= MOST_EDGES &&
+                           trial->simulations < MOST_SIMULATIONS / 2;
        index++) {
     Witness found;
     Term edge = PATH->edges.items[index];
@@ -132,7 +140,6 @@ static bool test_path(Trial *trial, const char *reason) {
   }
   Witness shuffled = random_witness(PATH, trial->runs);
   PUSH(PATH->arena, witnesses, shuffled);
-  leave_unproved(trial, reason);
   reach_standing(trial, NOT_RUN);
   for (uint32_t index = 0; index < witnesses.count && trial->simulations < MOST_SIMULATIONS; index++) {
     Verdict verdict = simulate(trial, &witnesses.items[index], false, NULL);
@@ -159,23 +166,24 @@ static void finish_path(Trial *trial) {
 }
 
 // A product or a shift may be too much for the solver with any constant, and easy with each of the few that can come.
-static bool try_pinning(Trial *trial, const Ruling *ruling) {
-  if (!ruling->inputs || PATH->fork.pins_constants || !can_be_proved(trial)) return false;
-  PUSH(PATH->arena, trial->forks, pinned_fork(PATH));
-  return true;
-}
-
 // A rule's first proof is also run, which holds the formulas to the simulator and the executor to the interpreter.
 static bool judge_traces(Trial *trial, Encoding *encoding) {
-  bool is_patient = can_be_proved(trial);
-  if (PATH->fork.pins_constants) pin_constants(PATH);
-  Ruling ruling = trial->solver_misses < MOST_SOLVER_MISSES ? rule_on_traces(encoding, is_patient)
-                                                            : (Ruling){.answer = ANSWER_UNKNOWN};
+  Fork pinned;
+  FOR_EACH_ITEM (Term, input, PATH->fork.pinned) fix_number(PATH, *input);
+  bool is_patient = PATH->is_patient;
+  PATH->is_patient &= !trial->has_pinned;
+  Ruling ruling = may_ask(trial) ? rule_on_traces(encoding) : (Ruling){.answer = ANSWER_UNKNOWN};
+  PATH->is_patient = is_patient;
+  bool is_open = ruling.answer == ANSWER_UNKNOWN && is_patient,
+       pins = is_open && try_pinning(PATH, ruling.inputs, &pinned);
+  if (is_open && !pins && trial->has_pinned) ruling = rule_on_traces(encoding);
+  trial->has_pinned |= pins;
+  if (!may_ask(trial)) leave_unproved(trial, "the solver does not finish");
   finish_path(trial);
+  if (pins) PUSH(PATH->arena, trial->forks, pinned);
   if (ruling.answer == ANSWER_SOMETIMES) return confirm(trial, &ruling);
   if (ruling.answer == ANSWER_UNKNOWN) {
-    trial->solver_misses++;
-    return !try_pinning(trial, &ruling) && test_path(trial, "the solver does not finish");
+    return !pins && test_path(trial, "the solver does not finish");
   }
   Witness witness = PATH->fork.witness;
   bool is_first = trial->finding.standing < PROVED;
@@ -214,9 +222,12 @@ static bool try_path(Trial *trial, const Fork *fork) {
   start_run(PATH, fork, false);
   HARNESS->has_registers = EXECUTOR->has_pretended = false;
   EXECUTOR->gap = NULL;
+  PATH->is_patient = can_be_proved(trial) && may_ask(trial);
   trial->runs++;
-  trial->tested_runs += !can_be_proved(trial);
+  trial->tested_runs += !can_be_proved(trial) && trial->finding.standing;
   if (build_harness(HARNESS)) return judge_harness(trial);
+  if (HARNESS->has_failed && !trial->refusal)
+    trial->refusal = lasting_text(trial, "it is refused", HARNESS->contexts[1].failure.message);
   if (EXECUTOR->needs_features) add_features(&EXECUTOR->consulted, &trial->court->survey.relevant);
   finish_path(trial);
   return false;
@@ -239,11 +250,10 @@ static bool try_paths(Trial *trial) {
     EXECUTOR->has_pretended = true;
     return test_path(trial, "its formulas grow too large");
   }
-  for (uint32_t pinned = 0; done < trial->forks.count; done++) {
+  for (; done < trial->forks.count; done++) {
     Fork fork = trial->forks.items[done];
-    pinned += fork.pins_constants;
-    if (done >= (can_be_proved(trial) ? MOST_PATHS : TESTED_PATHS) || pinned > MOST_PINNED) {
-      leave_unproved(trial, pinned ? "the solver does not finish" : "it has too many paths");
+    if (done >= (can_be_proved(trial) ? MOST_PATHS : TESTED_PATHS)) {
+      leave_unproved(trial, "it has too many paths");
       return false;
     }
     if (try_path(trial, &fork)) return true;
@@ -273,20 +283,32 @@ static void try_draft(Trial *trial, Draft draft) {
     trial->finding = before.finding;
     trial->has_unrun = before.has_unrun;
     trial->simulations = before.simulations;
+    trial->work_limit = before.work_limit;
   }
   if (trial->finding.standing == REFUTED) return;
+  if (trial->court->refiner.gap) leave_unproved(trial, trial->court->refiner.gap);
   if (level == LEVEL_COMBINED) leave_unproved(trial, "it is right only for what other rules leave to it");
+  if (!can_be_proved(trial) && trial->finding.standing && trial->court->refiner.drafts.count > TESTED_RUNS) return;
   FOR_EACH_ITEM (const Inquiry, inquiry, EXECUTOR->inquiries) add_finer_drafts(&trial->court->refiner, draft, *inquiry);
 }
 
 // ---- One rule
+
+// Many drafts seldom all get proved, so it is the rules with few that are worth much work.
+static uint32_t work_allowed(const Trial *trial) {
+  enum { FEW_DRAFTS = 6 };
+  if (!is_selection_or_combine(trial->rule)) return WORK_FOR_LOWERING;
+  return trial->court->refiner.drafts.count <= FEW_DRAFTS ? MOST_WORK : WORK_FOR_MANY_DRAFTS;
+}
 
 // Once the rule cannot be proved, the drafts that are left are sampled.
 static void try_drafts(Trial *trial) {
   Refiner *refiner = &trial->court->refiner;
   add_first_drafts(refiner, trial->rule);
   for (uint32_t index = 0; index < refiner->drafts.count && trial->finding.standing != REFUTED; index++) {
-    if (trial->runs > MOST_RUNS || trial->tested_runs > TESTED_RUNS) {
+    if (can_be_proved(trial)) trial->work_limit = work_allowed(trial);
+    if (trial->runs > (is_selection_or_combine(trial->rule) ? MOST_RUNS : RUNS_FOR_LOWERING) ||
+        trial->tested_runs > TESTED_RUNS) {
       leave_unproved(trial, "it has too many paths");
       return;
     }
@@ -303,6 +325,8 @@ typedef struct Precedent {
 
 Finding try_rule(Court *court, const Rule *rule) {
   Trial trial = {.court = court, .rule = rule};
+  court->solver.trial++;
+  court->solver.work = 0;
   ARRAY(Precedent) precedents = {0};
   FOR_EACH_ITEM (const Configuration, configuration, court->survey.configurations) {
     const Subtarget *subtarget = &configuration->subtarget;
@@ -317,6 +341,7 @@ Finding try_rule(Court *court, const Rule *rule) {
     try_drafts(&trial);
     PUSH(&court->lasting, precedents, (Precedent){subtarget, court->executor.consulted});
   }
+  if (!trial.finding.standing && trial.refusal) trial.finding.remark = trial.refusal;
   if (trial.has_unrun && trial.finding.standing == PROVED) trial.finding.standing = TESTED;
   return trial.finding;
 }

@@ -25,6 +25,11 @@ typedef struct Court {
   Harness harness;
 } Court;
 
+// A repair is a selection rule too.
+static inline bool is_selection_or_combine(const Rule *rule) {
+  return rule->set == WEIR_SET_SELECT || rule->set == WEIR_SET_COMBINE;
+}
+
 void open_court(Court *court, const Catalog *catalog, const SolverLibrary *library, jmp_buf *escape);
 void close_court(Court *court);
 Finding try_rule(Court *court, const Rule *rule);

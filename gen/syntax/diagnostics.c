@@ -20,6 +20,12 @@ const char *format_text(Generator *generator, const char *format, ...) {
 
 void add_diagnostic(Generator *generator, Location location, const char *severity, const char *message) {
   weir_put_diagnostic(&generator->diagnostics, location.source, location.offset, severity, message);
+  if (generator->listener) generator->listener->diagnostic(generator->listener->user, location, severity, message);
+}
+
+void add_line_note(Generator *generator, Location location, const char *message) {
+  weir_put_format(&generator->diagnostics, "%s:%u: note: %s\n", location.source->path, location.line, message);
+  if (generator->listener) generator->listener->diagnostic(generator->listener->user, location, "note", message);
 }
 
 void add_note(Generator *generator, Location location, const char *message) {

@@ -8,6 +8,8 @@ void report(Generator *generator, Location location, const char *format, ...) __
 // Shows a message at a place, and counts no error. The severity is "error", "warning" or "note".
 void add_diagnostic(Generator *generator, Location location, const char *severity, const char *message);
 void add_note(Generator *generator, Location location, const char *message);
+// The same without the text of the line.
+void add_line_note(Generator *generator, Location location, const char *message);
 // Reports, and gives up on the item in hand.
 _Noreturn void fail(Generator *generator, Location location, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
@@ -21,5 +23,9 @@ void spend(Generator *generator, Location location, uint64_t amount);
 void enter(Generator *generator, Location location);
 void leave(Generator *generator);
 const char *format_text(Generator *generator, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+static inline void mention(const Generator *generator, Mention what) {
+  if (generator->listener && what.location.source) generator->listener->mention(generator->listener->user, &what);
+}
 
 #endif

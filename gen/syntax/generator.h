@@ -94,6 +94,7 @@ typedef struct Scope {
   const char *name;
   Node *value;
   const struct Scope *outer;
+  const Location *location;  // where the name is bound, or NULL
 } Scope;
 
 // Each keyword that declares something, with the fields that it may have. NULL allows any.
@@ -176,6 +177,26 @@ typedef struct Warning {
   const char *message;
 } Warning;
 
+// A use of a name, or its definition.
+typedef struct Mention {
+  Location location;
+  const char *name;
+  Location definition;  // with no source for what is predefined
+  const Node *value;    // NULL for a $variable
+  const char *kind;     // of that, in words
+  bool is_local, is_definition;
+} Mention;
+
+// Follows the front end's work for an editor. With a listener, expansion goes on with what a syntax error has left.
+typedef struct Listener {
+  // Reads a file as weir_read_source does.
+  const char *(*read)(void *user, const char *path, Source *source);
+  void (*parsed)(void *user, const Source *source, const Node *items);
+  void (*diagnostic)(void *user, Location location, const char *severity, const char *message);
+  void (*mention)(void *user, const Mention *mention);
+  void *user;
+} Listener;
+
 typedef struct Generator {
   Arena arena;
   Buffer diagnostics;
@@ -191,7 +212,8 @@ typedef struct Generator {
   uint32_t depth;
   uint64_t work;
   uint32_t repeat_count;  // of errors that were not shown again
-  bool has_given_up, is_expanded;
+  bool has_given_up, is_expanded, is_parsing;
+  const Listener *listener;  // or NULL
   Records records[RECORD_KIND_COUNT];
   ARRAY(Clause) clauses;
 } Generator;

@@ -167,7 +167,11 @@ Node *parse_source(Generator *generator, const Source *source) {
   yyscan_t scanner = NULL;
   if (wtd_lex_init_extra(&reader, &scanner)) longjmp(*generator->arena.escape, ESCAPE_NO_MEMORY);
   wtd__scan_bytes(source->text.start, (int)source->text.length, scanner);
+  generator->is_parsing = true;
   int status = wtd_parse(scanner, &reader);
+  generator->is_parsing = false;
   wtd_lex_destroy(scanner);
+  if (generator->listener) generator->listener->parsed(generator->listener->user, source, reader.result);
+  if (generator->listener) return reader.result;
   return status || generator->errors.count > errors ? NULL : reader.result;
 }

@@ -195,7 +195,14 @@ Node *field_of(const Record *record, const char *name) {
 
 const Scope *bind(Generator *generator, const Scope *outer, const char *name, Node *value) {
   Scope *scope = NEW(&generator->arena, Scope);
-  *scope = (Scope){name, value, outer};
+  *scope = (Scope){name, value, outer, NULL};
+  return scope;
+}
+
+const Scope *bind_written(Generator *generator, const Scope *outer, const Node *binder, Node *value) {
+  Scope *scope = NEW(&generator->arena, Scope);
+  *scope = (Scope){binder->text, value, outer, &binder->location};
+  mention(generator, (Mention){binder->location, binder->text, binder->location, value, NULL, true, true});
   return scope;
 }
 

@@ -26,6 +26,8 @@ void put_type(Buffer *out, WeirType type);
 const char *record_keyword(RecordKind kind);
 Node *field_of(const Record *record, const char *name);
 const Scope *bind(Generator *generator, const Scope *outer, const char *name, Node *value);
+// The same for the name that a parameter, a loop or a defvar has as its text.
+const Scope *bind_written(Generator *generator, const Scope *outer, const Node *binder, Node *value);
 int64_t integer_from(Generator *generator, const Node *node);
 const char *string_from(Generator *generator, const Node *node);
 Record *record_from(Generator *generator, const Node *node, RecordKind kind);

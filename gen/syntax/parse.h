@@ -4,7 +4,7 @@
 
 #include "gen/syntax/generator.h"
 
-// NULL after a syntax error.
+// After a syntax error it gives NULL, or for a listener the items that are whole.
 Node *parse_source(Generator *generator, const Source *source);
 
 #endif

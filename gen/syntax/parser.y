@@ -90,11 +90,15 @@ static Node *with_signature(Reader *reader, Node *signature, const Node *members
 
 %%
 
-file: items                                             { reader->result = $1; }
+file: items
 
 /* ---- Items */
 
-items: %empty                                           { $$ = EMPTY(BLOCK, reader->place); }
+/* The first list is the file's, and is kept even if the parser gives up. */
+items: %empty {
+      $$ = EMPTY(BLOCK, reader->place);
+      if (!reader->result) reader->result = $$;
+    }
   | items item                                          { $$ = ADD($1, $2); }
   | items error ';'                                     { $$ = $1; yyerrok; }
 

@@ -290,6 +290,8 @@ static uint32_t find_symbol(Reader *reader, Text name) {
   if (*name.start == '@')
     weir_describe_global(reader->result->file, reader->target, &function->symbols.items[index], &reader->result->llvm);
   if (*name.start == '@') describe_printed_symbol(reader, &function->symbols.items[index]);
+  if (*name.start == '&')
+    function->symbols.items[index].flags = WEIR_SYMBOL_ROUTINE | WEIR_SYMBOL_FUNCTION | WEIR_SYMBOL_DECLARED;
   if (*name.start == '%') describe_stack_object(reader, &function->symbols.items[index]);
   if (*name.start == '%') describe_pooled_constant(reader, &function->symbols.items[index]);
   return index;

@@ -144,6 +144,13 @@ BUILTIN(symbol_offset) { return (uint64_t)reference_of(rewriter, A).offset; }
 BUILTIN(modifier) { return operand_kind(A) == OPERAND_SYMBOL ? operand_detail(A) : 0; }
 BUILTIN(recall) { return (uint64_t)SYMBOL.note; }
 
+BUILTIN(is_routine) {
+  if (operand_kind(A) != OPERAND_SYMBOL || !(SYMBOL.flags & WEIR_SYMBOL_ROUTINE)) return 0;
+  size_t sigil = !SYMBOL.is_bare;
+  return weir_text_is((Text){SYMBOL.name.start + sigil, SYMBOL.name.length - sigil},
+                      target_string(FUNCTION->target, (uint32_t)B));
+}
+
 BUILTIN(pooled_word) {
   if (!(SYMBOL.flags & WEIR_SYMBOL_POOLED)) weir_fail(FUNCTION, rewriter->root, "a rule needs a pooled constant here");
   return weir_immediate_bits(FUNCTION, SYMBOL.address, 64 * (uint32_t)B);

@@ -145,6 +145,7 @@ OUT_OF_LINE const uint32_t *next_leaf(const Rewriter *rewriter, uint32_t offset)
 OUT_OF_LINE int64_t apply_action(Rewriter *rewriter, uint32_t action) {
   uint32_t set = rewriter->set;
   const uint32_t *leaf = rewriter->leaf;
+  rewriter->action = action;
   int64_t outcome = apply_rules(rewriter, action, rewriter->root);
   rewriter->set = set;
   rewriter->leaf = leaf;

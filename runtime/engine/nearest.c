@@ -72,11 +72,15 @@ static void describe_turn(NearRule *rule, const Rewriter *rewriter, Detour detou
 // A rule that has rejected once does so again, and before it changes anything.
 static void describe_rejection(NearRule *rule, Search *search, const uint32_t *leaf) {
   Rewriter *rewriter = &search->rewriter;
-  rewriter->rejection = 0;
+  const WeirTarget *target = rewriter->function->target;
+  rewriter->rejection = rewriter->action = 0;
   if (weir_node_kind(leaf) == WEIR_NODE_TRY) weir_try_rule(rewriter, leaf);
-  if (rewriter->rejection)
-    add_words(rule, "fails on: %s", target_string(rewriter->function->target, rewriter->rejection));
-  if (!rewriter->rejection) add_words(rule, "has an action with no rule for this");
+  if (rewriter->action) {
+    add_words(rule, "applies '%s', which has no rule for this",
+              target_string(target, target->program.sets[rewriter->action].name));
+  } else {
+    add_words(rule, "fails on: %s", target_string(target, rewriter->rejection));
+  }
 }
 
 // ---- The search
@@ -98,6 +102,12 @@ static void add_rule(Search *search, const uint32_t *leaf, Detour detour) {
 COLD static void explore(Search *search, uint32_t offset, Detour detour) {
   const uint32_t *tree = search->rewriter.program->tree, *node = tree + offset;
   for (; node != tree && weir_is_leaf(node) && search->nearest->count < MAX_NEAR_RULES; node = tree + node[WEIR_NEXT]) {
+    // The last step that applies is the one that was meant to take all that is left.
+    if (search->set == WEIR_SET_LEGALIZE && !search->allowed_misses) {
+      if (weir_node_kind(node) == WEIR_NODE_TRY) explore(search, node[WEIR_NEXT], detour);
+      if (search->nearest->count < MAX_NEAR_RULES) add_rule(search, node, detour);
+      return;
+    }
     if (detour.misses == search->allowed_misses) add_rule(search, node, detour);
     if (weir_node_kind(node) == WEIR_NODE_ANSWER) return;
   }

@@ -35,6 +35,7 @@ typedef struct Rewriter {
   const uint32_t *leaf;          // of the rule in hand
   uint32_t first_fresh;          // the first value that the running rule made
   uint32_t rejection;            // the string that says which test the last rule to reject has failed
+  uint32_t action;               // the set that a step has last applied
   ARRAY(Operand) lists;          // a list is its start here in the high half of a slot, and its size in the low half
   bool wants_revisit;            // a rule added instructions to a block that the walk may have left
   bool is_out_of_order;          // any instruction may name a replaced value, and not only a phi

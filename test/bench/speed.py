@@ -1,6 +1,6 @@
 """Prints the tables of docs/performance.md: speed.py PROGRAMS [TABLE...].
 
-The tables are selection, builds, caller, process, threads, growth, code, waves and footprint.
+The tables are selection, builds, caller, process, threads, growth, code, waves, footprint and editor.
 """
 import os
 import re
@@ -17,6 +17,7 @@ import program  # noqa: E402
 import quality  # noqa: E402
 import seam  # noqa: E402
 import suites  # noqa: E402
+from editor import Editor  # noqa: E402
 
 ROUNDS = 5
 LIBRARIES = ["stb_image", "stb_sprintf", "xxhash"]
@@ -206,6 +207,21 @@ class Bench:
             rules = re.findall(r"\.program = \{.*, (\d+), \d+, \d+\}", tables)[0]
             yield [f"Tables for `{target}`", f"{int(rules):,}", f"{selecting / 1000:.0f}"]
 
+    def editor(self) -> Rows:
+        yield ["File", "Edits", "Median, s", "Slowest, s", "MB after 10 edits", "MB after all"]
+        name, edits = "targets/amdgpu/integers.wtd", 1000
+        file, editor, seconds, megabytes = seam.ROOT / name, Editor("weir-gen"), [], []
+        editor.edit(file, file.read_text(), opens=True)
+        for number in range(edits):
+            start = time.monotonic()
+            line = f"combine (G_ADD:s32 $a, {number + 1}) => (G_SUB $a, -{number + 1});"
+            editor.edit(file, file.read_text() + (line[:number % len(line)] if number % 4 == 3 else line))
+            seconds.append(time.monotonic() - start)
+            megabytes.append(editor.megabytes())
+        editor.close()
+        yield [f"`{name}`", f"{edits:,}", f"{sorted(seconds)[edits // 2]:.2f}", f"{max(seconds):.2f}",
+               f"{megabytes[9]:.0f}", f"{megabytes[-1]:.0f}"]
+
 
 def print_table(name: str, rows: Rows) -> None:
     print(f"\n## {name.capitalize()}\n")
@@ -219,7 +235,7 @@ def main(programs: Path, names: list[str]) -> None:
         bench = Bench(programs, Path(work))
         tables = {table.__name__: table for table in (bench.selection, bench.builds, bench.caller, bench.process,
                                                       bench.threads, bench.growth, bench.code,
-                                                      bench.waves, bench.footprint)}
+                                                      bench.waves, bench.footprint, bench.editor)}
         if not set(names) <= set(tables):
             raise seam.Failure(f"the tables are {', '.join(tables)}")
         for name in names or tables:

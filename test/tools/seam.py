@@ -1,42 +1,16 @@
 """Running clang, llc and weir around the MIR seam, for tests and benchmarks."""
-import os
 import re
-import shutil
 import subprocess
 import sys
 from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-SKIPPED = 77
-STRICT = ["-global-isel", "-global-isel-abort=1"]
+sys.path.insert(0, str(ROOT / "tools/testing"))
+from commands import SKIPPED, STRICT, Failure, require, run, target_flags, use_tools  # noqa: E402
+
+__all__ = ["GPUS", "ROOT", "SKIPPED", "STRICT", "Case", "Failure", "cases_of", "functions_of", "require", "run", "use_tools"]
 GPUS = ["gfx803", "gfx900", "gfx1030", "gfx1030+wave64", "gfx1101"]
-
-
-class Failure(Exception):
-    """A step went wrong; the text says which and how."""
-
-
-def use_tools(programs: Path) -> None:
-    """Puts weir's programs, and then LLVM 22's, first on the path."""
-    llvm = os.environ.get("LLVM_BIN", "/usr/lib/llvm-22/bin")
-    os.environ["PATH"] = os.pathsep.join([str(programs.resolve()), llvm, os.environ["PATH"]])
-
-
-def require(*tools: str) -> None:
-    """Ends the test as skipped unless LLVM 22 provides each tool."""
-    for tool in tools:
-        if not shutil.which(tool) or "version 22." not in run(tool, "--version").stdout:
-            print(f"skipped: {tool} of LLVM 22 is not installed")
-            sys.exit(SKIPPED)
-
-
-def run(*command: object, check: bool = True) -> "subprocess.CompletedProcess[str]":
-    words = [str(word) for word in command]
-    done = subprocess.run(words, capture_output=True, text=True, check=False)
-    if check and done.returncode:
-        raise Failure(f"exit {done.returncode}: {' '.join(words)[:400]}\n{done.stderr[:4000]}")
-    return done
 
 
 @dataclass
@@ -50,8 +24,7 @@ class Case:
     work: Path
 
     def target(self) -> list[str]:
-        cpu, _, wave64 = self.cpu.partition("+")
-        return [f"-mtriple={self.triple}", f"-mcpu={cpu}"] + (["-mattr=+wavefrontsize64"] if wave64 else [])
+        return target_flags(self.triple, self.cpu)
 
     def path(self, suffix: str) -> Path:
         return self.work / f"{self.source.stem}-{self.cpu}{self.level}{suffix}"

@@ -1,7 +1,8 @@
-"""Corrupts or deletes one rule at a time, and counts how often weir-gen notices: wrong_rules.py COUNT PERCENT.
+"""Makes one slip at a time in the shipped targets, and counts how often weir-gen notices: wrong_rules.py COUNT PERCENT.
 
-A rule is deleted only if, by --dump-json, it is the only one of its kind with no guard that could fit its case. It is
-corrupted only where that changes what it computes.
+A slip is in a rule's guard or body, or in a function that a few rules call; or else a rule is deleted. A mutant is left out
+only if it does not compile, or if every rule that it changes is then proved, which shows that it is still right. Any
+other that weir-gen lets pass is missed, also if its rule is only tested or not reached.
 """
 import hashlib
 import json
@@ -9,30 +10,98 @@ import re
 import shutil
 import sys
 import tempfile
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import cycle
 from pathlib import Path
 from typing import Any
 
 import seam
 
 SEED = 1
-PROCESSORS = {"amdgpu": "gfx900", "aarch64": "generic"}
-ORDER_MATTERS = r"G_(SUB|SHL|LSHR|ASHR|[US]DIV|FSUB|FDIV|FSH[LR]|SELECT|USUBSAT|[US]BFX)\b"
+TURNS = ["aarch64", "riscv", "amdgpu", "aarch64", "riscv"]
+KINDS = ["guard", "helper", "several lines", "one line", "guard", "helper", "several lines", "deleted"]
+QUICK_PROCESSOR = {"amdgpu": "gfx900"}
+MOST_CALLERS = 4
+REWRITES = ("select", "expand", "lower", "combine", "adapt")
 SIGNS = [("G_ZEXT", "G_SEXT"), ("G_LSHR", "G_ASHR"), ("G_UMIN", "G_SMIN"), ("G_UMAX", "G_SMAX"), ("G_UMULH", "G_SMULH"),
-         ("G_UITOFP", "G_SITOFP"), ("zero_bits", "sign_bits"), ("S_BFE_U32", "S_BFE_I32"), ("S_MIN_U32", "S_MIN_I32"),
-         ("V_BFE_U32", "V_BFE_I32"), ("S_LSHR_B32", "S_ASHR_I32"), ("UBFM", "SBFM"), ("ult", "slt"), ("ugt", "sgt")]
+         ("G_UITOFP", "G_SITOFP"), ("zero_extend", "sign_extend"), ("!zext", "!sext"), ("S_BFE_U32", "S_BFE_I32"),
+         ("V_BFE_U32", "V_BFE_I32"), ("S_LSHR_B32", "S_ASHR_I32"), ("UBFM", "SBFM"), ("SRLI", "SRAI"), ("ult,", "slt,"),
+         ("ugt,", "sgt,"), ("G_ADD ", "G_SUB "), ("G_AND ", "G_OR ")]
+SLIPS = [(r"(\$\w+), (\$\w+)\)", r"\2, \1)"), (" < ", " <= "), (" > ", " >= "), (" == ", " != "), (" != ", " == "),
+         (" && ", " || "), (r"\bnot ", ""), (r" \+ ", " - "), (" - ", " + "), (" << ", " >> "),
+         *((re.escape(old), new) for pair in SIGNS for old, new in (pair, pair[::-1]))]
 
 Rule = dict[str, Any]
 
 
 @dataclass(frozen=True)
-class Mutant:
-    target: str
-    file: str
+class Item:
+    """A rule or a function, as it is written."""
+
+    file: Path
+    start: int
     line: int
     text: str
+    keyword: str
+
+
+@dataclass(frozen=True)
+class Mutant:
+    item: Item
+    text: str
     kind: str
+    rules: tuple[Item, ...]  # that it changes
+
+    def place_in_sample(self) -> bytes:
+        """A seeded order in which a mutant keeps its place when other rules change."""
+        return hashlib.sha256(f"{SEED} {self.item.text} {self.text}".encode()).digest()
+
+
+def end_of_item(text: str, start: int) -> int:
+    depth = 0
+    for found in re.compile(r'//.*|"[^"\n]*"|[(\[{}\]);]').finditer(text, start):
+        depth += (found[0] in "([{") - (found[0] in ")]}")
+        if not depth and found[0] in ";}":
+            return found.end()
+    return len(text)
+
+
+def items_of(file: Path) -> Iterator[Item]:
+    text = file.read_text()
+    for found in re.finditer(rf"(?:^ *| in +|priority \d+ )({'|'.join(REWRITES)}|assign|function) (?=\(|\w+\()", text, re.M):
+        start = found.start(1)
+        yield Item(file, start, text.count("\n", 0, start) + 1, text[start:end_of_item(text, start)], found[1])
+
+
+def slips(text: str, start: int, end: int) -> Iterator[str]:
+    """The text with one change between two offsets, outside comments and strings."""
+    code = re.sub(r'//.*|"[^"\n]*"', lambda found: " " * len(found[0]), text)
+    for pattern, replacement in SLIPS:
+        for found in re.compile(pattern).finditer(code, start, end):
+            yield text[:found.start()] + found.expand(replacement) + text[found.end():]
+    for found in re.compile(r"(?<=[ (])(0x[0-9a-f]+|\d+)(?=[ ,);])").finditer(code, start, end):
+        yield f"{text[:found.start()]}{int(found[0], 0) + 1}{text[found.end():]}"
+
+
+def end_of_pattern(text: str) -> int:
+    depth = 0
+    for index, character in enumerate(text):
+        depth += (character == "(") - (character == ")")
+        if character == ")" and not depth:
+            return index + 1
+    return len(text)
+
+
+def callers(function: Item, items: list[Item]) -> list[Item]:
+    """The rules that name the function, or name one that leads to it."""
+    reached = [function]
+    for one in reached:
+        if one.keyword == "function":
+            name = re.compile(rf"\b{re.split('[ (]', one.text)[1]}\b")
+            reached += [item for item in items if item not in reached and name.search(item.text)]
+    return [item for item in reached if item.keyword in REWRITES]
 
 
 def may_overlap(a: Rule, b: Rule) -> bool:
@@ -40,93 +109,86 @@ def may_overlap(a: Rule, b: Rule) -> bool:
 
 
 def is_only_cover(rule: Rule, rules: list[Rule]) -> bool:
+    """Whether it is the only rule of its kind with no guard that could fit its case."""
     if rule["kind"] not in ("select", "assign") or rule["guarded"] or any("feature" in test for test in rule["tests"]):
         return False
-    return not any(other is not rule and (other["kind"], other["name"]) == (rule["kind"], rule["name"])
-                   and not other["guarded"] and may_overlap(rule, other) for other in rules)
+    return not any(other is not rule and other["kind"] == rule["kind"] and not other["guarded"] and may_overlap(rule, other)
+                   for other in rules)
 
 
-def corruptions(line: str, opcodes: str) -> Iterator[tuple[str, str]]:
-    """Other right sides for a rule that is written on one line."""
-    left, _, right = line.partition("=>")
-    swapped = re.sub(r"(\$\w+), (\$\w+)\);$", r"\2, \1);", right, count=1)
-    if swapped != right and re.search(ORDER_MATTERS, opcodes) and not re.search(r"G_(ADD|AND|OR|XOR|MUL)\b", right):
-        yield "operands swapped", f"{left}=>{swapped}"
-    for pair in SIGNS:
-        for old, new in (pair, pair[::-1]):
-            if re.search(rf"\b{old}", right) and not (old.endswith("EXT") and "is_nonzero" in right):
-                yield "other sign", left + "=>" + re.sub(rf"\b{old}", new, right, count=1)
-    for number in re.finditer(r"(?<=[ (])(0x[0-9a-f]+|\d+)(?=[,);])", right):
-        if re.search(r"!sext\([^,]*, $", right[:number.start()]):
-            continue  # this only changes how the same bits are written
-        yield "off by one", f"{left}=>{right[:number.start()]}{int(number[0], 0) + 1}{right[number.end():]}"
+def mutants_of(target: str, folder: Path) -> Iterator[Mutant]:
+    by_line: dict[tuple[Path, int], list[Rule]] = {}
+    by_opcode: dict[str, list[Rule]] = {}
+    for rule in json.loads(seam.run("weir-gen", "-I", folder, "--dump-json", folder / target / f"{target}.wtd").stdout)["rules"]:
+        by_line.setdefault((Path(rule["file"]), rule["line"]), []).append(rule)
+        by_opcode.setdefault(rule["name"], []).append(rule)
+    items = [item for file in sorted((folder / target).rglob("*.wtd")) for item in items_of(file)]
+    for item in (item for item in items if "!error" not in item.text):
+        head, rules = end_of_pattern(item.text), by_line.get((item.file, item.line), [])
+        body = min(at for at in (item.text.find("=>", head), item.text.find("{", head), len(item.text)) if at >= 0)
+        if item.keyword == "function" and 0 < len(users := callers(item, items)) <= MOST_CALLERS:
+            yield from (Mutant(item, text, "helper", tuple(users)) for text in slips(item.text, head, len(item.text)))
+        if rules and all(is_only_cover(rule, by_opcode[rule["name"]]) for rule in rules):
+            yield Mutant(item, "{ }", "deleted", ())
+        if rules and item.keyword in REWRITES:
+            kind = "several lines" if "\n" in item.text else "one line"
+            yield from (Mutant(item, text, "guard", (item,)) for text in slips(item.text, head, body))
+            yield from (Mutant(item, text, kind, (item,)) for text in slips(item.text, body, len(item.text)))
 
 
-def mutants_of(target: str, folder: Path) -> list[Mutant]:
-    dump = seam.run("weir-gen", "-I", folder, "--dump-json", folder / target / f"{target}.wtd").stdout
-    rules = [rule for rule in json.loads(dump)["rules"] if rule["kind"] not in ("means", "legalize", "uniformity")]
-    by_line: dict[tuple[str, int], list[Rule]] = {}
-    for rule in rules:
-        by_line.setdefault((rule["file"], rule["line"]), []).append(rule)
-    found = []
-    for (file, number), group in sorted(by_line.items()):
-        line = Path(file).read_text().splitlines()[number - 1]
-        opcodes = " ".join(rule["name"] for rule in group)
-        is_whole = re.fullmatch(r"\s*(select|assign|expand|lower|combine|adapt) \(.*=>.*;", line)
-        if not is_whole or "!error" in line or Path(file).parent.name != target:
-            continue
-        if all(is_only_cover(rule, rules) for rule in group):
-            found.append(Mutant(target, file, number, "{ }", "deleted"))
-        if group[0]["kind"] != "assign" and "G_IMPLICIT_DEF" not in line:
-            found += [Mutant(target, file, number, text, kind) for kind, text in corruptions(line, opcodes)]
-    return found
-
-
-def place_in_sample(mutant: Mutant) -> bytes:
-    """A seeded order in which a mutant keeps its place when other rules change."""
-    original = Path(mutant.file).read_text().splitlines()[mutant.line - 1]
-    return hashlib.sha256(f"{SEED} {original} {mutant.text}".encode()).digest()
-
-
-def outcome(mutant: Mutant, folder: Path) -> str:
-    """caught, survived, or invalid where the description does not compile or no probe uses the rule.
-
-    One processor is tried first, since that is quicker and mostly enough.
-    """
-    path = Path(mutant.file)
-    original = path.read_text()
-    lines = original.split("\n")
-    lines[mutant.line - 1] = mutant.text
-    path.write_text("\n".join(lines))
-    flags = ["--check"] if mutant.kind == "deleted" else ["--prove", f"--only={path.name}:{mutant.line}"]
-    command = ["weir-gen", "-I", str(folder), *flags, str(folder / mutant.target / f"{mutant.target}.wtd")]
-    done = seam.run(*command, f"-mcpu={PROCESSORS[mutant.target]}", check=False)
-    if not done.returncode:
-        done = seam.run(*command, check=False)
-    path.write_text(original)
-    if re.search(r"is wrong|no rule selects|note: with -mtriple", done.stderr):
+def verdict(command: list[object]) -> str:
+    done = seam.run(*command, check=False)
+    if re.search(r"is wrong|note: with -mtriple", done.stderr):
         return "caught"
-    return "invalid" if done.returncode or done.stdout.count("0 proved, 0 tested") == 2 else "survived"
+    if done.returncode:
+        return "invalid"
+    is_proved = re.search(r"[1-9]\d* proved", done.stdout) and not re.search(r": (tested|not run|not reached): ", done.stdout)
+    return "right" if is_proved else "missed"
+
+
+def outcome(mutant: Mutant, target: str, folder: Path) -> str:
+    """One processor is tried first, since that is quicker and mostly enough."""
+    item, original = mutant.item, mutant.item.file.read_text()
+    item.file.write_text(original[:item.start] + mutant.text + original[item.start + len(item.text):])
+    command: list[object] = ["weir-gen", "-I", folder, "--threads=1", folder / target / f"{target}.wtd"]
+    processors = [[f"-mcpu={QUICK_PROCESSOR[target]}"], []] if target in QUICK_PROCESSOR else [[]]
+    verdicts = []
+    for flags in processors:
+        verdicts = []
+        for rule in mutant.rules:
+            verdicts.append(verdict([*command, *flags, "--prove", f"--only={rule.file}:{rule.line}"]))
+            if verdicts[-1] in ("caught", "invalid"):
+                break
+        if {"caught", "invalid"} & set(verdicts):
+            break
+    else:
+        if (not verdicts or "missed" in verdicts) and verdict([*command, "--check"]) == "caught":
+            verdicts = ["caught"]
+    item.file.write_text(original)
+    return next((one for one in ("caught", "invalid", "missed", "right") if one in verdicts), "missed")
 
 
 def main(count: int, percent: int) -> int:
+    results: Counter[tuple[str, str]] = Counter()
     with tempfile.TemporaryDirectory() as work:
         folder = Path(shutil.copytree(seam.ROOT / "targets", Path(work) / "targets"))
-        mutants = [mutant for target in PROCESSORS for mutant in mutants_of(target, folder)]
-        mutants.sort(key=place_in_sample)
-        results: list[tuple[str, str]] = []
-        while mutants and len(results) < count:
-            mutant = mutants.pop()
-            result = outcome(mutant, folder)
-            if result != "invalid":
-                results.append((mutant.kind, result))
-            if result == "survived":
-                print(f"survived: {Path(mutant.file).name}:{mutant.line}: {mutant.kind}: {mutant.text.strip()}")
-    for kind in sorted({kind for kind, _ in results}):
-        print(f"{kind}: {results.count((kind, 'caught'))} of {sum(other == kind for other, _ in results)}")
-    caught = sum(result == "caught" for _, result in results)
-    print(f"{caught} of {len(results)} wrong rules caught")
-    return len(results) < count or 100 * caught < percent * len(results)
+        piles: dict[tuple[str, str], list[Mutant]] = {(target, kind): [] for target in TURNS for kind in KINDS}
+        for target in set(TURNS):
+            for mutant in sorted(mutants_of(target, folder), key=Mutant.place_in_sample):
+                piles[target, mutant.kind].append(mutant)
+        for target, kind in zip(cycle(TURNS), cycle(KINDS)):
+            if sum(number for (_, result), number in results.items() if result in ("caught", "missed")) == count:
+                break
+            if piles[target, kind]:
+                mutant = piles[target, kind].pop()
+                results[kind, result := outcome(mutant, target, folder)] += 1
+                if result == "missed":
+                    print(f"missed: {target}/{mutant.item.file.name}:{mutant.item.line}: {kind}: {mutant.text}", flush=True)
+    for kind in dict.fromkeys(KINDS):
+        print(f"{kind}: {results[kind, 'caught']} caught, {results[kind, 'missed']} missed, {results[kind, 'right']} still right")
+    caught = sum(results[kind, "caught"] for kind in set(KINDS))
+    print(f"{caught} of {count} wrong rules caught")
+    return 100 * caught < percent * count
 
 
 if __name__ == "__main__":

@@ -1,109 +1,107 @@
-// Each primitive's formula gives what the simulator computes, and leaves no more undefined, on edge and random values.
-#include "gen/prove/terms.h"
-#include "gen/probe/survey.h"
+// Terms are simplified as they are made, and the solver reads them. Neither may change what they are worth.
+#include "gen/prove/solver.h"
 
 #include "test/unit/suite.h"
 
-enum { SAMPLES = 24 };
+enum { ROUNDS = 3000, ASKED_EVERY = 40, STEPS = 14, UNKNOWNS = 3 };
+
+// A term, and its value as worked out step by step without any simplifying.
+typedef struct Sample {
+  Term term;
+  Bits value;
+} Sample;
 
 typedef struct Bench {
   Survey dice;
-  Solver solver;
   Arena arena;
+  Terms terms;
+  Sample samples[UNKNOWNS + STEPS];
+  uint32_t count;
 } Bench;
 
-static uint64_t sample(Bench *bench, uint32_t width, bool is_float) {
-  static const double reals[] = {0,    0.5,  1,    1.5, 2.5, 127, 128, 255.9, 32768, 65504, 2147483648.0, 4294967296.0,
-                                 1e-7, 1e30, 1e300};
-  uint64_t random = (uint64_t)random_below(&bench->dice, UINT32_MAX) << 32 | random_below(&bench->dice, UINT32_MAX),
-           encoding = 0;
-  uint64_t sign = (random >> 7 & 1) << (width - 1),
-           edges[] = {0, 1, random % width, sign, low_mask(width - 1), low_mask(width)};
-  if (random_below(&bench->dice, 3) == 0) return random & low_mask(width);
-  if (!is_float || random_below(&bench->dice, 4) == 0) return edges[random_below(&bench->dice, COUNT_OF(edges))];
-  memcpy(&encoding, &reals[random_below(&bench->dice, COUNT_OF(reals))], sizeof encoding);
-  return (width == 64 ? encoding : weir_convert_float(encoding, 64, width)) | sign;
+static uint32_t below(Bench *bench, uint32_t limit) { return random_below(&bench->dice, limit); }
+
+static Bits edge_or_random(Bench *bench, uint32_t width) {
+  uint64_t random = (uint64_t)below(bench, UINT32_MAX) << 32 | below(bench, UINT32_MAX);
+  Bits choices[] = {
+      0, 1, ~(Bits)0, below(bench, width + 2), (Bits)1 << below(bench, width), ones(below(bench, width)), random};
+  return choices[below(bench, COUNT_OF(choices))] & ones(width);
 }
 
-static uint32_t input_count_of(Primitive primitive) {
-  if (primitive == DO_FSHL || primitive == DO_FSHR) return 3;
-  bool is_binary = primitive <= DO_SMAX || primitive == DO_ICMP || primitive == DO_FCOPYSIGN || primitive == DO_FCMP ||
-                   (primitive >= DO_FADD && primitive <= DO_FMUL) || primitive == DO_FMINNUM || primitive == DO_FMAXNUM;
-  return 1U + is_binary;
+static Sample resized(Bench *bench, Sample a, uint32_t width, bool is_signed) {
+  return (Sample){resized_term(&bench->terms, a.term, width, is_signed),
+                  (is_signed ? (Bits)as_signed(a.value, a.term->width) : a.value) & ones(width)};
 }
 
-static Operation random_operation(Bench *bench, Primitive primitive, uint32_t width, uint32_t from) {
-  Operation operation = {.primitive = primitive, .width = width, .is_from_input = true};
-  if (primitive == DO_ICMP) operation.immediate = 32 + random_below(&bench->dice, 10);
-  if (primitive == DO_FCMP || primitive == DO_IS_FPCLASS)
-    operation.immediate = random_below(&bench->dice, primitive == DO_FCMP ? 16 : 1024);
-  if (primitive == DO_SEXT_INREG) operation.immediate = 1 + random_below(&bench->dice, width);
-  for (uint32_t index = 0; index < input_count_of(primitive); index++) {
-    operation.widths[index] = from;
-    operation.inputs[index].bits = sample(bench, from, primitive >= DO_FADD && primitive < DO_SITOFP);
+static Sample operand(Bench *bench, uint32_t width) {
+  Bits number = edge_or_random(bench, width);
+  if (!below(bench, 4)) return (Sample){number_term(&bench->terms, width, number), number};
+  return resized(bench, bench->samples[below(bench, bench->count)], width, below(bench, 2));
+}
+
+static Sample next_sample(Bench *bench) {
+  static const uint32_t widths[] = {1, 5, 8, 16, 32};
+  uint32_t width = widths[below(bench, COUNT_OF(widths))], kind = below(bench, BASIC_COUNT + 6),
+           offset = below(bench, width);
+  Sample a = operand(bench, width), b = kind >= BASIC_CTLZ && kind < BASIC_COUNT ? a : operand(bench, width),
+         bit = operand(bench, 1);
+  Terms *terms = &bench->terms;
+  if (kind < BASIC_COUNT) {
+    Term term = basic_term(terms, kind, a.term, b.term);
+    return (Sample){term, basic_result(kind, a.value, b.value, width) & ones(term->width)};
   }
-  return operation;
+  if (kind % 3 == 0) return (Sample){part_term(terms, a.term, offset, width - offset), a.value >> offset};
+  if (kind % 3 == 1) return (Sample){pair_term(terms, a.term, b.term), a.value | b.value << width};
+  return (Sample){choice_term(terms, bit.term, a.term, b.term), bit.value ? a.value : b.value};
 }
 
-// `flip` is added to what the simulator says, to show that a difference is seen.
-static Answer can_differ(Bench *bench, Primitive primitive, uint32_t width, uint32_t from, uint64_t flip) {
-  Query query = {.arena = &bench->arena,
-                 .text.arena = &bench->arena,
-                 .bindings.arena = &bench->arena,
-                 .lanes = 1,
-                 .is_exact = true,
-                 .is_reference = true};
-  Buffer differences = {.arena = &bench->arena};
-  ck_assert_msg(!setjmp(query.stop), "primitive %d has no formula", primitive);
-  for (uint32_t count = 0; count < SAMPLES; count++) {
-    Operation operation = random_operation(bench, primitive, width, from);
-    Symbolic inputs[3] = {{0}};
-    for (uint32_t index = 0; index < input_count_of(primitive); index++)
-      inputs[index] = plain(number_term(&query, from, (uint64_t)operation.inputs[index].bits), from);
-    Number expected = (primitive < DO_FADD ? weir_integer_operation : weir_float_operation)(&operation);
-    Symbolic actual = (primitive < DO_FADD ? encode_integer : encode_float)(&query, &operation, inputs);
-    Term open = number_term(&query, width, (uint64_t)expected.undefined);
-    weir_put_format(&differences, " (distinct %s %s) (distinct (bvor %s %s) %s)", undefined_bits(&query, actual), open,
-                    actual.bits, open,
-                    number_term(&query, width, ((uint64_t)expected.bits ^ flip) | (uint64_t)expected.undefined));
+static Bits value_of_unknown(const void *bench, Term unknown, Bits argument) {
+  (void)argument;
+  return ((const Bench *)bench)->samples[(uint32_t)unknown->number].value;
+}
+
+static void fill_bench(Bench *bench) {
+  weir_arena_reset(&bench->arena);
+  bench->terms.arena = &bench->arena;
+  reset_terms(&bench->terms);
+  for (bench->count = 0; bench->count < UNKNOWNS; bench->count++)
+    bench->samples[bench->count] =
+        (Sample){unknown_term(&bench->terms, 32, bench->count, 0, 0), edge_or_random(bench, 32)};
+  for (; bench->count < COUNT_OF(bench->samples); bench->count++) bench->samples[bench->count] = next_sample(bench);
+}
+
+// `flip` is added to each value, to show that a difference is seen.
+static Answer can_differ(Bench *bench, Solver *solver, uint32_t flip) {
+  Terms *terms = &bench->terms;
+  Term given = truth_term(terms, true), differs = truth_term(terms, false);
+  for (const Sample *sample = bench->samples; sample < bench->samples + bench->count; sample++) {
+    bool is_unknown = sample < bench->samples + UNKNOWNS;
+    Term agrees = equals_number(terms, sample->term, sample->value ^ (is_unknown ? 0 : flip));
+    if (is_unknown) given = both_terms(terms, given, agrees);
+    if (!is_unknown) differs = either_term(terms, differs, not_term(terms, agrees));
   }
-  Claim claim = {.text = claim_any(&query, weir_buffer_string(&differences))};
-  return solve(&bench->solver, &bench->arena, &claim, NULL);
+  return solve(solver, terms, &(Question){both_terms(terms, given, differs), true, true, {0}}).answer;
 }
 
-static bool changes_width(Primitive primitive) {
-  return (primitive >= DO_TRUNC && primitive <= DO_PTRTOINT) || primitive == DO_FPEXT || primitive == DO_FPTRUNC ||
-         primitive >= DO_FPTOSI;
-}
-
-static bool has_formula(Primitive primitive) {
-  return primitive <= DO_FMUL || (primitive >= DO_FMINNUM && primitive <= DO_INTRINSIC_ROUNDEVEN) ||
-         (primitive >= DO_FPEXT && primitive != DO_FFREXP);
-}
-
-static bool makes_sense(Primitive primitive, uint32_t width, uint32_t from) {
-  if (primitive == DO_ICMP || primitive == DO_FCMP || primitive == DO_IS_FPCLASS) return width == 1 && from > 1;
-  if (width == 1 || from == 1 || !changes_width(primitive)) return width == from && width > 1;
-  if (primitive == DO_TRUNC || primitive == DO_FPTRUNC) return width < from;
-  return primitive >= DO_FPTOSI || width > from;
-}
-
-START_TEST(formulas_agree_with_the_simulator) {
-  static const uint32_t widths[] = {1, 16, 32, 64};
+START_TEST(simplifying_and_solving_keep_each_value) {
   Bench bench = {0};
-  ck_assert_ptr_null(open_solver(&bench.solver));
-  ck_assert_int_eq(can_differ(&bench, DO_ADD, 32, 32, 1), ANSWER_SOMETIMES);
-  for (Primitive primitive = DO_ADD; primitive <= DO_UITOFP; primitive++) {
-    for (size_t pair = 0; pair < COUNT_OF(widths) * COUNT_OF(widths) && has_formula(primitive); pair++) {
-      uint32_t width = widths[pair % COUNT_OF(widths)], from = widths[pair / COUNT_OF(widths)];
-      if (makes_sense(primitive, width, from))
-        ck_assert_msg(can_differ(&bench, primitive, width, from, 0) == ANSWER_NEVER, "primitive %d from %u bits to %u",
-                      primitive, from, width);
-    }
+  Arena lasting = {0};
+  SolverLibrary library;
+  ck_assert_ptr_null(load_solver(&library));
+  Solver solver = {.library = &library, .arena = &lasting};
+  for (uint32_t round = 0; round < ROUNDS; round++) {
+    fill_bench(&bench);
+    for (const Sample *sample = bench.samples; sample < bench.samples + bench.count; sample++)
+      ck_assert_msg(value_of_term(&bench.terms, sample->term, value_of_unknown, &bench) == sample->value, "round %u",
+                    round);
+    if (!round) ck_assert_int_eq(can_differ(&bench, &solver, 1), ANSWER_SOMETIMES);
+    if (round % ASKED_EVERY == 0) ck_assert_msg(can_differ(&bench, &solver, 0) == ANSWER_NEVER, "round %u", round);
   }
-  close_solver(&bench.solver);
+  close_solver(&solver);
+  unload_solver(&library);
   weir_arena_free(&bench.arena);
+  weir_arena_free(&lasting);
 }
 END_TEST
 
-RUN_TESTS(formulas_agree_with_the_simulator)
+RUN_TESTS(simplifying_and_solving_keep_each_value)

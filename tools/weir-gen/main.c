@@ -7,6 +7,7 @@
 
 #include "gen/check/ambiguity.h"
 #include "gen/check/completeness.h"
+#include "gen/check/declarations.h"
 #include "gen/compile/build.h"
 #include "gen/expand/expand.h"
 #include "gen/model/model.h"
@@ -20,6 +21,7 @@
 #include "gen/syntax/warnings.h"
 #include "text/terminal.h"
 #include "tools/common/library.h"
+#include "tools/weir-lsp/serve.h"
 
 enum { EXIT_OK, EXIT_BAD_INPUT, EXIT_BAD_USAGE };
 enum { MOST_THREADS = 64 };
@@ -41,6 +43,7 @@ static const char usage[] =
     "  --dump-json         print the expanded description\n"
     "  --dump-tables       print the decision trees\n"
     "  --dump-coverage     print an lcov file for weir's --coverage to add to\n"
+    "  --lsp               be a language server on standard input and output; TARGET.wtd may be left out\n"
     "  --version, --help\n"
     "\n"
     "Examples:\n"
@@ -49,7 +52,7 @@ static const char usage[] =
 
 typedef struct Options {
   const char *input, *output, *dependencies, *only, *processor, *threads;
-  bool checks, lists_unsupported, proves, dumps_json, dumps_tables, dumps_coverage;
+  bool checks, lists_unsupported, proves, dumps_json, dumps_tables, dumps_coverage, serves;
 } Options;
 
 static int bad_usage(const char *problem, const char *argument) {
@@ -72,6 +75,7 @@ static bool read_long_option(Options *options, const char *argument, Suggestion 
                {"dump-json", NULL, &options->dumps_json},
                {"dump-tables", NULL, &options->dumps_tables},
                {"dump-coverage", NULL, &options->dumps_coverage},
+               {"lsp", NULL, &options->serves},
                {"only", &options->only, NULL},
                {"threads", &options->threads, NULL},
                {"mcpu", &options->processor, NULL}};
@@ -91,6 +95,7 @@ static bool read_long_option(Options *options, const char *argument, Suggestion 
 
 static int check_options(Options *options) {
   options->checks |= options->lists_unsupported;
+  if (options->serves) return -1;
   if (!options->input) return bad_usage("no description is given", "");
   if (options->dependencies && !options->output) return bad_usage("-d needs -o", "");
   if (options->only && !options->proves) return bad_usage("--only needs --prove", "");
@@ -190,7 +195,8 @@ static bool examine(Model *model, const Options *options, bool proves, Buffer *o
   if (!has_processor(model, options->processor)) return false;
   uint32_t errors = !open_survey(&survey, model, options->processor);
   if (!proves && !errors)
-    errors = check_ambiguity(model) + check_completeness(&survey, options->lists_unsupported ? out : NULL);
+    errors = check_ambiguity(model) + check_declarations(model) +
+             check_completeness(&survey, options->lists_unsupported ? out : NULL);
   if (proves && !errors) errors = prove_rules(&survey, options->only, thread_count(options), out);
   close_survey(&survey);
   return !errors;
@@ -239,6 +245,17 @@ static bool generate(Generator *generator, const Options *options) {
          write_output(generator, options->output, &tables);
 }
 
+static int serve(const Generator *generator, const Options *options) {
+#ifdef WEIR_HAS_SERVER
+  return serve_editor(options->input, generator->include_directories.items, generator->include_directories.count);
+#else
+  (void)generator, (void)options;
+  print_complaint("weir-gen",
+                  "this weir-gen was built without Jansson, which --lsp needs; on Debian it is libjansson-dev");
+  return EXIT_BAD_USAGE;
+#endif
+}
+
 static int run(Generator *generator, char **arguments) {
   if (setjmp(*generator->arena.escape)) {
     (void)fputs("weir-gen: error: out of memory\n", stderr);
@@ -248,6 +265,7 @@ static int run(Generator *generator, char **arguments) {
   int status = read_options(generator, &options, arguments + (*arguments != NULL));
   const char *library = library_directory(&generator->arena, *arguments);
   if (library) PUSH(&generator->arena, generator->include_directories, library);
+  if (status < 0 && options.serves) status = serve(generator, &options);
   if (status < 0) status = generate(generator, &options) ? EXIT_OK : EXIT_BAD_INPUT;
   print_diagnostics(buffer_text(&generator->diagnostics));
   return status;

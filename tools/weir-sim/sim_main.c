@@ -212,6 +212,7 @@ static int run_plainly(Input *input, const Options *options) {
   Launch launch = {.groups = (uint32_t)options->groups,
                    .waves = (uint32_t)options->waves,
                    .step_limit = options->steps,
+                   .seed = options->seed,
                    .report = &report};
   if (options->traces) launch.tracer = (Tracer){trace_instruction, trace_result, input};
   int status = read_launch(tool, input->target.target, &launch);

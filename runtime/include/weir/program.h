@@ -192,7 +192,7 @@ enum {
   X(modifier, "modifier", "iv") X(sequence, "sequence", "ll")                                                          \
   X(instruction_next, "next", "nn") X(is_ahead, "is_ahead", "iv")                                                      \
   X(subregister_offset, "subregister_offset", "iv") X(subregister_bits, "subregister_bits", "iv")                      \
-  X(family_inputs, "family inputs", "lni")
+  X(family_inputs, "family inputs", "lni") X(is_routine, "is_routine", "ivs")
 
 #define WEIR_EFFECT_BUILTINS(X)                                                                                        \
   X(at, "at", "-n") X(verbatim, "verbatim", "vs") X(pool, "pool", "viii")                                              \

@@ -17,13 +17,25 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Optional
 
-import seam
+import commands
 from random_functions import Setting, make_function, module_of
 from statements import Function, smaller_bodies
 
 BATCH = 25  # functions in a file, since starting llc takes longer than compiling one
 NO_INPUT = "llc to MIR"
-TARGETS = ["amdgpu", "aarch64"]
+
+
+@dataclass(frozen=True)
+class Target:
+    name: str
+    triples: tuple[str, ...]
+    cpus: tuple[str, ...]
+    features: str = ""
+
+
+GPUS = ("gfx803", "gfx900", "gfx1030", "gfx1030+wave64", "gfx1101")
+TARGETS = {target.name: target for target in [Target("amdgpu", ("amdgcn-amd-amdpal", "amdgcn-amd-amdhsa"), GPUS),
+                                              Target("aarch64", ("aarch64-linux-gnu",), ("generic",))]}
 
 
 @dataclass(frozen=True)
@@ -45,28 +57,27 @@ class Finding:
     fault: Fault
 
 
-def setting_for(target: str, seed: int) -> Setting:
+def setting_for(target: Target, seed: int) -> Setting:
     rng = random.Random(seed // BATCH)
     level = rng.choice(["-O2", "-O2", "-O2", "-O0"])
     is_thorough = seed // BATCH % 4 == 0
-    if target == "aarch64":
-        return Setting("aarch64-linux-gnu", "generic", level, is_thorough)
-    triple = "amdgcn-amd-" + rng.choice(["amdpal", "amdhsa"])
-    return Setting(triple, seam.GPUS[seed // BATCH % len(seam.GPUS)], level, is_thorough)
+    cpu = target.cpus[seed // BATCH % len(target.cpus)]
+    return Setting(rng.choice(target.triples), cpu, level, is_thorough, target.features)
 
 
 def check(setting: Setting, functions: list[Function], work: Path, last_step: str = "") -> Optional[Fault]:
     """Leaves the functions in SSA form in work/in.ll."""
     (work / "slots.ll").write_text(module_of(setting, functions))
-    target = seam.Case(work, setting.triple, setting.cpu, setting.level, work).target()
-    llc = ["llc", setting.level, *target, *seam.STRICT]
+    target = commands.target_flags(setting.triple, setting.cpu, setting.features)
+    selector, simulator = os.environ["WEIR_SELECTOR"], os.environ["WEIR_SIMULATOR"]
+    llc = ["llc", setting.level, *target, *commands.STRICT]
     # llc always verifies what it reads. To do so after each of its passes too takes longer than all else together.
     verifying = ["-verify-machineinstrs"] * setting.is_thorough
     steps = {"opt": ["opt", "-S", "-passes=mem2reg,adce", "slots.ll", "-o", "in.ll"],
              NO_INPUT: [*llc, "-stop-before=legalizer", "in.ll", "-o", "in.mir"],
-             "weir": ["weir", *target, "-verify-machineinstrs", "in.mir", "-o", "out.mir"],
-             "weir-sim": ["weir-sim", *target, "--runs=10", "--compare", "in.mir", "out.mir"],
-             "weir without caches": ["env", "WEIR_NO_CACHES=1", "weir", *target, "in.mir", "-o", "plain.mir"],
+             "weir": [selector, *target, "-verify-machineinstrs", "in.mir", "-o", "out.mir"],
+             "weir-sim": [simulator, *target, "--runs=10", "--compare", "in.mir", "out.mir"],
+             "weir without caches": ["env", "WEIR_NO_CACHES=1", selector, *target, "in.mir", "-o", "plain.mir"],
              "the caches": ["cmp", "out.mir", "plain.mir"],
              "llc from MIR": [*llc, "-start-after=instruction-select", *verifying, "-filetype=null", "out.mir"]}
     for step, command in steps.items():
@@ -95,7 +106,7 @@ def find_faults(setting: Setting, functions: list[Function], work: Path) -> list
     return [finding for part in parts for finding in find_faults(setting, part, work)]
 
 
-def run_batch(target: str, seeds: range) -> list[Finding]:
+def run_batch(target: Target, seeds: range) -> list[Finding]:
     setting = setting_for(target, seeds[0])
     with tempfile.TemporaryDirectory() as work:
         return find_faults(setting, [make_function(seed, setting) for seed in seeds], Path(work))
@@ -140,7 +151,7 @@ def batches(first: int, count: int) -> list[range]:
     return [range(start, end) for start, end in zip(starts, starts[1:])]
 
 
-def fuzz(target: str, options: argparse.Namespace) -> bool:
+def fuzz(target: Target, options: argparse.Namespace) -> bool:
     done = failed = skipped = 0
     kinds: dict[str, int] = {}
     start, parts = time.monotonic(), batches(options.seed, options.count)
@@ -153,15 +164,15 @@ def fuzz(target: str, options: argparse.Namespace) -> bool:
                 skipped += finding.fault.step == NO_INPUT
                 failed += finding.fault.step != NO_INPUT
                 if finding.fault.step != NO_INPUT:
-                    path = save(finding, options.keep / target, kinds[kind] <= options.shrink)
+                    path = save(finding, options.keep / target.name, kinds[kind] <= options.shrink)
                     print(f"{clear}{path}: {finding.setting.cpu} {finding.setting.level}: {kind}", flush=True)
             done += len(seeds)
             if clear or done // 1000 > (done - len(seeds)) // 1000:
                 left = (time.monotonic() - start) * (options.count - done) / done
-                print(f"{clear}{target}: {done} of {options.count}, {failed} failed, about {left:.0f} s left",
+                print(f"{clear}{target.name}: {done} of {options.count}, {failed} failed, about {left:.0f} s left",
                       end="" if clear else "\n", file=sys.stderr, flush=True)
     print(clear, end="", file=sys.stderr, flush=True)
-    print(f"{target}: {done - skipped - failed} of {done - skipped} random functions passed"
+    print(f"{target.name}: {done - skipped - failed} of {done - skipped} random functions passed"
           + f"; llc could not make MIR of {skipped} more" * bool(skipped))
     return not failed and done > skipped
 
@@ -175,17 +186,25 @@ def positive(text: str) -> int:
 def main() -> int:
     parser = argparse.ArgumentParser(prog="./run fuzz", description=__doc__)
     parser.add_argument("--target", choices=TARGETS, help="by default, one after the other")
+    parser.add_argument("--triple", help="of a target of your own, in place of --target")
+    parser.add_argument("--cpu", default="", help="its processor")
+    parser.add_argument("--features", default="", help="as for -mattr")
+    parser.add_argument("--selector", default="weir", help="the program that has the target (weir)")
+    parser.add_argument("--simulator", default="weir-sim", help="and its simulator (weir-sim)")
     parser.add_argument("--count", type=positive, default=20000, help="functions for each target (20000)")
     parser.add_argument("--seed", type=int, default=0, help="of the first function (0)")
     parser.add_argument("--jobs", type=positive, default=os.cpu_count(), help="processes (one a core)")
     parser.add_argument("--shrink", type=int, default=3, help="how many failures of each kind to shrink (3)")
-    parser.add_argument("--keep", type=Path, default=seam.ROOT / "build/fuzz", help="where failures go (build/fuzz)")
+    parser.add_argument("--keep", type=Path, default=Path("build/fuzz"), help="where failures go (build/fuzz)")
     parser.add_argument("--bin", type=Path, help="where weir and weir-sim are; by default on the path, or in build/bin")
     options = parser.parse_args()
-    on_path = shutil.which("weir")
-    seam.use_tools(options.bin or (Path(on_path).parent if on_path else seam.ROOT / "build/bin"))
-    seam.require("llc", "opt")
-    return not all([fuzz(target, options) for target in ([options.target] if options.target else TARGETS)])
+    commands.use_tools(options.bin or Path(shutil.which(options.selector) or "build/bin/weir").parent)
+    commands.require("llc", "opt")
+    os.environ.update(WEIR_SELECTOR=options.selector, WEIR_SIMULATOR=options.simulator)
+    targets = [TARGETS[options.target]] if options.target else list(TARGETS.values())
+    if options.triple:
+        targets = [Target(options.triple, (options.triple,), (options.cpu,), options.features)]
+    return not all([fuzz(target, options) for target in targets])
 
 
 if __name__ == "__main__":

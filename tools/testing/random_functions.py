@@ -59,6 +59,7 @@ class Setting:
     cpu: str
     level: str
     is_thorough: bool  # whether llc verifies them after each pass
+    features: str = ""
 
     def is_gpu(self) -> bool:
         return self.triple.startswith("amdgcn")
