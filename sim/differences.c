@@ -109,15 +109,27 @@ static bool is_part_of(const Access *part, const Access *whole) {
          part->bytes <= whole->bytes - offset && (part->bytes == whole->bytes || !whole->ordering || whole->is_private);
 }
 
+// LLVM leaves open which accesses a volatile fill or copy is made of.
+static bool is_in_block(const Lane *lane, const Access *access) {
+  for (uint32_t index = 0; index < lane->blocks.count; index++) {
+    if (!access->ordering && is_part_of(access, &lane->blocks.items[index])) return true;
+  }
+  return false;
+}
+
 static bool accesses_agree(Pair *pair, uint32_t wave, uint64_t lane) {
   const Lane *expected = &pair->reference.waves[wave].lanes[lane], *actual = &pair->candidate.waves[wave].lanes[lane];
   uint32_t first = 0, second = 0;
-  for (uint32_t bytes = 0; first < expected->accesses.count && second < actual->accesses.count &&
-                           is_part_of(&actual->accesses.items[second], &expected->accesses.items[first]);) {
-    bytes += actual->accesses.items[second++].bytes;
-    if (bytes < expected->accesses.items[first].bytes) continue;
-    bytes = 0;
-    first++;
+  for (uint32_t bytes = 0; second < actual->accesses.count; second++) {
+    const Access *access = &actual->accesses.items[second];
+    if (first < expected->accesses.count && is_part_of(access, &expected->accesses.items[first])) {
+      bytes += access->bytes;
+      if (bytes < expected->accesses.items[first].bytes) continue;
+      bytes = 0;
+      first++;
+    } else if (!is_in_block(expected, access)) {
+      break;
+    }
   }
   if (first == expected->accesses.count && second == actual->accesses.count) return true;
   put_inputs(pair, wave, lane);

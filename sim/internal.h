@@ -210,6 +210,7 @@ typedef struct Access {
 } Access;
 
 typedef struct Lane {
+  ARRAY(Access) blocks;  // of fills and copies
   ARRAY(Access) accesses;
   ARRAY(Event) events;
   ARRAY(uint64_t) words;

@@ -217,6 +217,10 @@ static void fill_or_copy(Machine *machine, uint64_t lane) {
   bool is_fill = running_primitive(machine) == DO_MEMSET;
   Pointer target = pointer_at(machine, 0), source = pointer_at(machine, 1);
   uint64_t to = address_in(machine, target, lane), from = is_fill ? 0 : address_in(machine, source, lane);
+  for (uint32_t reads = 0; reads <= !is_fill && !machine->inputs->launch; reads++) {
+    PUSH(machine->arena, machine->wave->lanes[lane].blocks,
+         (Access){.address = reads ? from : to, .bytes = (uint32_t)size.bits, .stores = !reads});
+  }
   for (uint64_t done = 0; done < size.bits; done++) {
     uint64_t at = to > from ? (uint64_t)size.bits - 1 - done : done;
     Number byte = is_fill ? weir_get(source.cell, lane, 0, 8) : load_part(machine, advance(source, from, at), lane, 0);

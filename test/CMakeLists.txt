@@ -62,12 +62,13 @@ foreach(file IN LISTS files)
   endif()
 endforeach()
 
-# The proofs, as a test for each file that has rules. One more test for each target adds up what those have printed.
+# The proofs, as a test for each file. One more test for each target adds up what those have printed.
 foreach(target IN ITEMS aarch64 amdgpu riscv)
   file(GLOB_RECURSE descriptions CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/targets" ../targets/${target}/*.wtd)
   weir_add_proofs(${target} ROOT ../targets/${target}/${target}.wtd FILES ${descriptions} generic/)
   list(TRANSFORM descriptions PREPEND ${target}/proofs/)
-  set_tests_properties(${descriptions} ${target}/proofs/generic/ PROPERTIES FIXTURES_SETUP ${target}-proofs COST 500 LABELS "${target};proofs;long")
+  set_tests_properties(${descriptions} ${target}/proofs/generic/ PROPERTIES FIXTURES_SETUP ${target}-proofs
+                       COST 500 LABELS "${target};proofs;long")
   set_tests_properties(${target}/proofs.test PROPERTIES FIXTURES_REQUIRED ${target}-proofs LABELS "${target};proofs;long"
                        ENVIRONMENT "WEIR_PROOFS=${CMAKE_CURRENT_BINARY_DIR}/${target}-proofs")
 endforeach()

@@ -460,6 +460,11 @@ static void encode_instruction(Encoder *encoder, const Instruction *instruction)
     access_memory(encoder, instruction, primitive);
     return;
   }
+  if (primitive == DO_COPY && is_physical(instruction->operands[1]) && !operand_index(instruction->operands[1])) {
+    write_operand(encoder, instruction->operands[0],
+                  garbage(encoder, width_of(encoder, instruction->operands[0]), false));
+    return;
+  }
   if (!instruction->result_count) encode_effect(encoder, instruction, primitive);
   for (uint32_t index = 0; index < instruction->result_count; index++) {
     write_operand(encoder, instruction->operands[index],
@@ -509,7 +514,10 @@ bool encode_both(Encoding *encoding, const Lifted *reference, const Lifted *cand
     FOR_EACH_INSTRUCTION (instruction, block_at(sides[side]->function, 0))
       encoding->wave.reads_any_lane |= sides[side]->primitives[instruction->opcode] == DO_READ_LANE;
   }
-  for (uint32_t side = 0; side < 2; side++)
+  for (uint32_t side = 0; side < 2; side++) {
+    // The reference's garbage may be anything, so it may be the candidate's. Then like code gives the same terms.
+    encoding->garbage_count = 0;
     encode_function(&(Encoder){encoding, side, sides[side], sides[side]->function, .stop = &stop});
+  }
   return true;
 }

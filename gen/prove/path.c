@@ -196,7 +196,8 @@ static bool try_nearby_values(Guesser *guesser) {
 // Where the inputs are small, or a nearby value will do, trying is far quicker than the solver. Only these inputs are
 // changed, so ANSWER_NEVER holds only if the claim has no others.
 static Answer try_values(Path *path, Term claim, uint64_t inputs, Witness *found) {
-  enum { FEW_BITS = 10, SMALL_CLAIM = 1500 };
+  enum { SMALL_CLAIM = 1500 };
+  const uint32_t few_bits = path->is_patient ? 10 : 6;
   WantedList wanted = wanted_inputs(path, inputs);
   Guesser guesser = {path, claim, &wanted, changed_witness(path, &(Witness){0}), NULL};
   uint32_t bits = 0;
@@ -206,9 +207,9 @@ static Answer try_values(Path *path, Term claim, uint64_t inputs, Witness *found
   }
   guesser.changed = guesser.trial.items + guesser.trial.count - wanted.count;
   bool is_found = holds_for_trial(&guesser);
-  if (!is_found && bits > FEW_BITS && path->terms->values.count > 2 * SMALL_CLAIM) return ANSWER_UNKNOWN;
-  if (!is_found && !(bits <= FEW_BITS ? try_all_values(&guesser, bits) : try_nearby_values(&guesser)))
-    return bits <= FEW_BITS ? ANSWER_NEVER : ANSWER_UNKNOWN;
+  if (!is_found && bits > few_bits && path->terms->values.count > 2 * SMALL_CLAIM) return ANSWER_UNKNOWN;
+  if (!is_found && !(bits <= few_bits ? try_all_values(&guesser, bits) : try_nearby_values(&guesser)))
+    return bits <= few_bits ? ANSWER_NEVER : ANSWER_UNKNOWN;
   *found = changed_witness(path, &(Witness){guesser.changed, wanted.count, 0});
   return ANSWER_SOMETIMES;
 }

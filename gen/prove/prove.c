@@ -24,12 +24,26 @@ typedef struct Prover {
 
 // ---- Choosing
 
+// The name is the end of a file's path, or of a folder's if it ends with a slash.
+static bool names_source(const char *name, size_t length, const Source *source) {
+  for (const char *at = source->path; length && strlen(at) >= length; at++) {
+    bool is_whole = (at == source->path || at[-1] == '/') && (!at[length] || name[length - 1] == '/');
+    if (is_whole && !strncmp(at, name, length)) return true;
+  }
+  return false;
+}
+
 static bool matches(const Rule *rule, const char *only) {
-  const char *colon = strrchr(only, ':'), *path = rule->location.source->path;
-  size_t length = colon ? (size_t)(colon - only) : strlen(only),
-         start = strlen(path) - smaller((uint32_t)length, (uint32_t)strlen(path));
-  if (strncmp(path + start, only, length) != 0 || (start && path[start - 1] != '/')) return false;
-  return !colon || strtoul(colon + 1, NULL, 10) == rule->location.line;
+  const char *colon = strrchr(only, ':');
+  return names_source(only, colon ? (size_t)(colon - only) : strlen(only), rule->location.source) &&
+         (!colon || strtoul(colon + 1, NULL, 10) == rule->location.line);
+}
+
+static bool is_in_description(const Generator *generator, const char *only) {
+  FOR_EACH_ITEM (const Source *, source, generator->sources) {
+    if (names_source(only, strlen(only), *source)) return true;
+  }
+  return false;
 }
 
 static void choose_rules(Prover *prover, const char *only) {
@@ -161,10 +175,11 @@ uint32_t prove_rules(Survey *survey, const char *only, uint32_t threads, Buffer 
   Prover prover = {.survey = survey};
   const char *problem = load_solver(&prover.library);
   choose_rules(&prover, only);
-  if (!problem && !prover.wanted.count)
+  if (!problem && !prover.wanted.count && !(only && is_in_description(survey->generator, only)))
     problem = "there is no rule to prove there; --only takes a file's name, or the first line of a rule";
-  uint32_t errors =
-      problem ? complain(&prover, problem) : try_rules(&prover, smaller(threads, prover.wanted.count), out);
+  uint32_t errors = problem               ? complain(&prover, problem)
+                    : prover.wanted.count ? try_rules(&prover, smaller(threads, prover.wanted.count), out)
+                                          : sum_up(&prover, out);
   unload_solver(&prover.library);
   return errors;
 }

@@ -7,7 +7,7 @@
 #include "runtime/ir/emit.h"
 #include "sim/internal.h"
 
-enum { MOST_DRAFTS = 700, MOST_VALUES = 72, DEEPEST = 6 };
+enum { MOST_DRAFTS = 1000, MOST_VALUES = 72, DEEPEST = 6 };
 
 static Instruction *copy_whole(Function *to, const Function *from, const Instruction *root) {
   return copy_instruction(to, from, root, (Reach){2 * DEEPEST, NULL, true});

@@ -9,9 +9,10 @@
 
 #include "sim/internal.h"
 
-// Z3 does not count all its work, so a question of more characters than this is not asked.
-enum { LONGEST_SCRIPT = 100000 };
-enum { LITTLE_EFFORT = 60000, FULL_EFFORT = 1500000 };
+// Z3 does not count all its work, so a question is not asked if it has more characters than this, or if its products
+// and divisions take more gates.
+enum { LONGEST_SCRIPT = 100000, MOST_GATES = 30000 };
+enum { LITTLE_EFFORT = 60000, FULL_EFFORT = 1500000, THOROUGH_EFFORT = 8000000 };
 
 // A question costs one more for so many characters, and so many times as much if it is hard, without and with patience.
 enum { CHARACTERS_PER_COST = 6000, HARD_FACTOR = 3, PATIENT_FACTOR = 30 };
@@ -65,7 +66,7 @@ typedef struct Script {
   bool is_exact;
   Buffer declarations, bindings;
   HashSet functions;
-  uint32_t count;
+  uint32_t count, gates;
 } Script;
 
 static void put_name(Buffer *out, Term term) {
@@ -167,6 +168,12 @@ static void put_application(Script *script, Term term, Buffer *out) {
   put(out, ")");
 }
 
+// Roughly, and only where that grows with the square of the width.
+static uint32_t gates_of(Term term) {
+  if (term->kind == BASIC_MUL) return term->width * term->width / (is_number_term(term->operands[1]) ? 4 : 2);
+  return term->kind == BASIC_UDIV || term->kind == BASIC_UREM ? 2 * term->width * term->width : 0;
+}
+
 static void put_term(Script *script, Term term) {  // NOLINT(misc-no-recursion)
   Buffer *out = &script->bindings;
   if (is_number_term(term) || term->stamp == script->terms->stamp) return;
@@ -189,14 +196,16 @@ static void put_term(Script *script, Term term) {  // NOLINT(misc-no-recursion)
     put_form(out, "%0)", term);
   } else if (form_of(script, term)) {
     put_form(out, form_of(script, term), term);
+    script->gates += gates_of(term);
   } else {
     put_application(script, term, out);
   }
   put(out, "))\n");
 }
 
+// NULL if the question is too large.
 static const char *script_for(Terms *terms, const Question *question) {
-  Script script = {terms, question->is_exact, {.arena = terms->arena}, {.arena = terms->arena}, {0}, 0};
+  Script script = {terms, question->is_exact, {.arena = terms->arena}, {.arena = terms->arena}, {0}, 0, 0};
   Buffer *out = &script.declarations;
   start_walk_of_terms(terms);
   put_term(&script, question->claim);
@@ -214,7 +223,7 @@ static const char *script_for(Terms *terms, const Question *question) {
   }
   put(out, "))");
   for (const char *at = weir_buffer_string(&script.bindings); (at = strchr(at, '\n')) != NULL; at++) put(out, ")");
-  return weir_buffer_string(out);
+  return strlen(weir_buffer_string(out)) < LONGEST_SCRIPT && script.gates < MOST_GATES ? weir_buffer_string(out) : NULL;
 }
 
 // ---- Asking
@@ -251,16 +260,16 @@ static Reply ask(Solver *solver, void *context, Terms *terms, const Question *qu
 }
 
 static Reply *first_try(Solver *solver, Terms *terms, const Question *question) {
-  uint64_t key = hash_more(question->claim->hash, question->is_exact);
+  uint64_t key = hash_more(question->claim->hash, 2U * solver->is_thorough + question->is_exact);
   FOR_EACH_ITEM (const Wanted, wanted, question->wanted) key = hash_more(key, wanted->term->hash);
   if (counted(&solver->known, key)) return &solver->replies.items[counted(&solver->known, key) - 1];
   const char *script = script_for(terms, question);
   if (!solver->context) solver->context = new_context(solver->library);
   Reply reply = {.answer = ANSWER_UNKNOWN};
-  if (strlen(script) < LONGEST_SCRIPT) reply = ask(solver, solver->context, terms, question, script, LITTLE_EFFORT);
+  if (script) reply = ask(solver, solver->context, terms, question, script, LITTLE_EFFORT);
   reply.is_hard = reply.answer == ANSWER_UNKNOWN;
-  reply.is_final = !reply.is_hard || strlen(script) >= LONGEST_SCRIPT;
-  reply.cost = 1 + (uint32_t)(strlen(script) / CHARACTERS_PER_COST);
+  reply.is_final = !reply.is_hard || !script;
+  reply.cost = 1 + (uint32_t)((script ? strlen(script) : LONGEST_SCRIPT) / CHARACTERS_PER_COST);
   PUSH(solver->arena, solver->replies, reply);
   *key_count(solver->arena, &solver->known, key) = solver->replies.count;
   return &solver->replies.items[solver->replies.count - 1];
@@ -275,7 +284,8 @@ Reply solve(Solver *solver, Terms *terms, const Question *question) {
   reply->charged = larger(reply->charged, 2 * solver->trial + goes_on);
   if (goes_on && !reply->is_final) {
     void *context = new_context(solver->library);
-    Reply last = ask(solver, context, terms, question, script_for(terms, question), FULL_EFFORT);
+    Reply last = ask(solver, context, terms, question, script_for(terms, question),
+                     solver->is_thorough ? THOROUGH_EFFORT : FULL_EFFORT);
     solver->library->delete_context(context);
     reply->answer = last.answer;
     reply->witness = last.witness;

@@ -40,6 +40,7 @@ typedef struct Solver {
   // What the questions of one trial have cost, in easy ones. It is the same whether or not an earlier trial has asked
   // them.
   uint32_t trial, work;
+  bool is_thorough;  // a patient question gets several times the effort
 } Solver;
 
 // What a witness is to give the value of, in at most 64 bits.

@@ -13,14 +13,14 @@
 // Limits on the work for one rule: its runs, the paths of one draft, and the solver's work. A rule that can no longer
 // be proved gets only a little more of each.
 enum {
-  MOST_RUNS = 10000,
+  MOST_RUNS = 15000,
   MOST_PATHS = 5000,
-  MOST_WORK = 2500,
+  MOST_WORK = 1200,
   WORK_FOR_MANY_DRAFTS = 500,
-  RUNS_FOR_LOWERING = 250,
+  RUNS_FOR_LOWERING = 150,
   WORK_FOR_LOWERING = 120
 };
-enum { TESTED_RUNS = 120, TESTED_PATHS = 40, TESTED_WORK = 20, MOST_SIMULATIONS = 40, MOST_EDGES = 12 };
+enum { TESTED_RUNS = 80, TESTED_PATHS = 40, TESTED_WORK = 20, MOST_SIMULATIONS = 30, MOST_EDGES = 12 };
 enum { TESTED_LANES = 128, LEAST_RUNS = 10 };
 
 typedef struct Trial {
@@ -307,6 +307,7 @@ static void try_drafts(Trial *trial) {
   add_first_drafts(refiner, trial->rule);
   for (uint32_t index = 0; index < refiner->drafts.count && trial->finding.standing != REFUTED; index++) {
     if (can_be_proved(trial)) trial->work_limit = work_allowed(trial);
+    trial->court->solver.is_thorough = trial->work_limit == MOST_WORK && !trial->has_pinned;
     if (trial->runs > (is_selection_or_combine(trial->rule) ? MOST_RUNS : RUNS_FOR_LOWERING) ||
         trial->tested_runs > TESTED_RUNS) {
       leave_unproved(trial, "it has too many paths");

@@ -37,7 +37,7 @@ static const char usage[] =
     "  --check             look for gaps, cycles, rules that never fire and rules that cross\n"
     "  --list-unsupported  the same, and print what the description declares unsupported\n"
     "  --prove             check each rule against the instructions' meanings; needs Z3\n"
-    "  --only=FILE[:LINE]  prove only the rules of a file or a line\n"
+    "  --only=FILE[:LINE]  prove only the rules of a file, of a line, or of a FOLDER/\n"
     "  --threads=N         prove N rules at a time; the default is one for each processor\n"
     "  -mcpu=P             check or prove for one processor only\n"
     "  --dump-json         print the expanded description\n"
