@@ -160,10 +160,9 @@ Verdict weir_sim_compare(Module *reference, Module *candidate, Text symbol, Comp
   }
   Arena arena = {.allocator = reference->arena->allocator, .escape = reference->arena->escape}, wide = arena;
   Verdict verdict = VERDICT_SAME;
-  bool is_observed = !first->has_outputs;
   uint64_t work = 0;
   int32_t endless[RUN_KINDS] = {0};  // runs of each kind that did not end; negative once one has
-  for (uint32_t attempt = 0; !verdict && (comparison->runs < comparison->wanted_runs || !is_observed) &&
+  for (uint32_t attempt = 0; !verdict && (comparison->runs < comparison->wanted_runs || !comparison->is_observed) &&
                              attempt < ATTEMPTS_PER_RUN * comparison->wanted_runs;
        attempt++) {
     Inputs inputs = {.arena = &arena, .seed = comparison->first_seed + attempt, .constants = &first->constants};
@@ -173,7 +172,7 @@ Verdict weir_sim_compare(Module *reference, Module *candidate, Text symbol, Comp
     Pair pair = {new_machine(reference, first, &inputs, waves, &wide),
                  new_machine(candidate, second, &inputs, waves, &wide), comparison->report, false, comparison};
     verdict = compare_seed(&pair, symbol, comparison, &work);
-    is_observed |= verdict || (pair.reference.ending == ENDING_DONE && weir_is_observed(&pair.reference));
+    comparison->is_observed |= verdict || (pair.reference.ending == ENDING_DONE && weir_is_observed(&pair.reference));
     *misses = pair.reference.ending == ENDING_DONE || *misses < 0
                   ? -1
                   : *misses + (pair.reference.ending == ENDING_EXHAUSTED);
@@ -182,9 +181,10 @@ Verdict weir_sim_compare(Module *reference, Module *candidate, Text symbol, Comp
   }
   weir_arena_free(&arena);
   weir_arena_free(&wide);
-  if (comparison->runs && !is_observed)
+  bool is_blind = first->sets_results && !comparison->is_observed;
+  if (comparison->runs && is_blind)
     comparison->obstacle = (Obstacle){first->function, NULL, "no run has returned, stored or done anything to compare"};
-  return comparison->runs && is_observed ? verdict : VERDICT_NOT_RUN;
+  return comparison->runs && !is_blind ? verdict : VERDICT_NOT_RUN;
 }
 
 // ---- A plain run

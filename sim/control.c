@@ -22,6 +22,12 @@ void weir_doubt(Machine *machine, uint64_t lanes, const char *reason) {
     weir_stop(machine, ENDING_UNDEFINED, reason);
 }
 
+// One instruction means both the call and the return.
+static bool is_tail_call(const Machine *machine) {
+  const Instruction *call = machine->instruction;
+  return machine->frame->lifted->primitives[call->next->opcode] == DO_RETURN && call->next->origin == call->origin;
+}
+
 static void enter_function(Machine *machine, const Lifted *lifted, uint32_t block, uint64_t lanes) {
   Wave *wave = machine->wave;
   if (!lifted->is_ready) {
@@ -35,6 +41,7 @@ static void enter_function(Machine *machine, const Lifted *lifted, uint32_t bloc
   Frame frame = {.lifted = lifted, .cells = NEW_ARRAY(machine->arena, Cell, function->values.count)};
   frame.waiting = NEW_ARRAY(machine->arena, uint64_t, function->blocks.count);
   frame.waiting[block] = lanes;
+  frame.is_outermost = !wave->frames.count || (machine->frame->is_outermost && is_tail_call(machine));
   PUSH(machine->arena, wave->frames, frame);
 }
 
@@ -171,7 +178,7 @@ static bool run_instruction(Machine *machine) {
       weir_record_event(machine, active_lanes(machine), TAG_TRAP, NULL, 0);
       weir_stop(machine, ENDING_DONE, "it traps");
     case DO_RETURN:
-      if (machine->wave->frames.count == 1)
+      if (frame->is_outermost)
         weir_record_event(machine, active_lanes(machine), TAG_RETURN, instruction->operands,
                           instruction->operand_count);
       frame->threads = 0;

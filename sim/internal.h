@@ -139,7 +139,7 @@ struct Lifted {
   Numbers constants;    // that the function had before lifting
   uint32_t original_values;
   bool is_ready, is_generic, has_barrier;
-  bool has_outputs;   // it has an instruction that stores, or copies to a physical register
+  bool sets_results;  // it copies to a physical register in a block that ends it
   Obstacle obstacle;  // if it is not ready
 };
 
@@ -192,6 +192,7 @@ typedef struct Frame {
   const Instruction *atomic_start;  // of the sequence that is being run for one lane at a time
   uint64_t atomic_lanes, atomic_threads;
   uint32_t traced_origin;
+  bool is_outermost;  // it is the first, or only tail calls have led to it
 } Frame;
 
 typedef struct Event {

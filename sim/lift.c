@@ -348,12 +348,11 @@ static void add_start(Lifter *lifter, const WeirMeanings *meanings) {
   if (meanings->start_function) weir_call(&lifter->rewriter, meanings->start_function - 1, 0);
 }
 
-static bool has_outputs(const Function *function) {
+static bool sets_results(const Function *function) {
   for (uint32_t position = 0; position < function->order.count; position++) {
-    FOR_EACH_INSTRUCTION (instruction, block_at(function, function->order.items[position])) {
-      if (instruction->opcode == COPY ? is_physical(instruction->operands[0])
-                                      : has_property(function, instruction, WEIR_IS_STORES))
-        return true;
+    const Block *block = block_at(function, function->order.items[position]);
+    FOR_EACH_INSTRUCTION (instruction, block) {
+      if (instruction->opcode == COPY && is_physical(instruction->operands[0]) && !block->successors.count) return true;
     }
   }
   return false;
@@ -373,7 +372,7 @@ static void lift(void *argument) {
   give_types(function);
   weir_order_blocks(function);
   if (is_generic) weir_tidy(function);  // A value that nothing uses is not computed, so it cannot trap.
-  lifted->has_outputs = has_outputs(function);
+  lifted->sets_results = sets_results(function);
   eliminate_phis(function, true);
   add_start(&lifter, module->meanings);
   weir_order_blocks(function);

@@ -40,6 +40,7 @@ typedef struct Comparison {
   uint32_t wanted_runs;
   bool heeds_flags;  // `nsw` and its like make poison in every run, and not only to excuse a difference
   uint32_t runs;     // that counted
+  bool is_observed;  // one of them has returned a value, stored or had an effect
   Obstacle obstacle;
   Buffer *report;  // where a difference is described
   // Where two effects differ, the words of each, with their undefined bits in the high half. In the report's arena.

@@ -72,3 +72,5 @@ foreach(target IN ITEMS aarch64 amdgpu riscv)
   set_tests_properties(${target}/proofs.test PROPERTIES FIXTURES_REQUIRED ${target}-proofs LABELS "${target};proofs;long"
                        ENVIRONMENT "WEIR_PROOFS=${CMAKE_CURRENT_BINARY_DIR}/${target}-proofs")
 endforeach()
+set_tests_properties(gen/wrong-rules.test PROPERTIES FIXTURES_REQUIRED "aarch64-proofs;amdgpu-proofs;riscv-proofs"
+                     ENVIRONMENT "WEIR_PROOFS=${CMAKE_CURRENT_BINARY_DIR}" PROCESSORS 2 LABELS "gen;proofs;long")

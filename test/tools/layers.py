@@ -10,7 +10,7 @@ LAYERS = """
     runtime/include runtime/support runtime/ir runtime/engine runtime/legalize runtime/banks+runtime/select runtime/api
     text sim+hosts/llvm hosts/print hosts/mir+hosts/plugin hosts/spirv hosts/spirv/import+hosts/spirv/write
     gen/syntax gen/expand gen/model gen/compile gen/output+gen/probe gen/check gen/prove
-    tools/common tools/weir-lsp tools/weir+tools/weir-sim+tools/weir-gen+tools/weir-import
+    tools/common tools/weir-lsp tools/weir+tools/weir-sim+tools/weir-gen+tools/weir-import+tools/testing
 """
 RANKS = {folder: rank for rank, group in enumerate(LAYERS.split()) for folder in group.split("+")}
 

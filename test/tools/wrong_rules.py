@@ -1,8 +1,11 @@
-"""Makes one slip at a time in the shipped targets, and counts how often weir-gen notices: wrong_rules.py COUNT PERCENT.
+"""Makes one slip at a time in the shipped targets, and counts how often weir-gen notices: wrong_rules.py COUNT PERCENT [FILE...].
 
-A slip is in a rule's guard or body, or in a function that a few rules call; or else a rule is deleted. A mutant is left out
-only if it does not compile, or if every rule that it changes is then proved, which shows that it is still right. Any
-other that weir-gen lets pass is missed, also if its rule is only tested or not reached.
+A slip is in a rule's guard or body, or in a function that a few rules call; or else a rule is deleted. A mutant is not
+counted if it does not compile, or if every rule that it changes is then proved, which shows that it is still right. Any
+other that weir-gen lets pass is missed, also if its rule is then only tested or not reached.
+
+Further arguments are files with the output of --prove. The rules that those list as unproved get no slips, since there
+nothing could show that a mutant is still right.
 """
 import hashlib
 import json
@@ -12,6 +15,7 @@ import sys
 import tempfile
 from collections import Counter
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import cycle
 from pathlib import Path
@@ -20,7 +24,8 @@ from typing import Any
 import seam
 
 SEED = 1
-TURNS = ["aarch64", "riscv", "amdgpu", "aarch64", "riscv"]
+SHARES = 2
+TURNS = ["riscv", "aarch64", "riscv", "amdgpu", "riscv"]
 KINDS = ["guard", "helper", "several lines", "one line", "guard", "helper", "several lines", "deleted"]
 QUICK_PROCESSOR = {"amdgpu": "gfx900"}
 MOST_CALLERS = 4
@@ -63,7 +68,7 @@ def end_of_item(text: str, start: int) -> int:
     depth = 0
     for found in re.compile(r'//.*|"[^"\n]*"|[(\[{}\]);]').finditer(text, start):
         depth += (found[0] in "([{") - (found[0] in ")]}")
-        if not depth and found[0] in ";}":
+        if not depth and found[0] in (";" if text.startswith("assign", start) else ";}"):
             return found.end()
     return len(text)
 
@@ -116,21 +121,26 @@ def is_only_cover(rule: Rule, rules: list[Rule]) -> bool:
                    for other in rules)
 
 
-def mutants_of(target: str, folder: Path) -> Iterator[Mutant]:
+def mutants_of(target: str, folder: Path, unproved: set[tuple[Path, int]]) -> Iterator[Mutant]:
     by_line: dict[tuple[Path, int], list[Rule]] = {}
     by_opcode: dict[str, list[Rule]] = {}
     for rule in json.loads(seam.run("weir-gen", "-I", folder, "--dump-json", folder / target / f"{target}.wtd").stdout)["rules"]:
         by_line.setdefault((Path(rule["file"]), rule["line"]), []).append(rule)
         by_opcode.setdefault(rule["name"], []).append(rule)
     items = [item for file in sorted((folder / target).rglob("*.wtd")) for item in items_of(file)]
+
+    def is_proved(rule: Item) -> bool:
+        return (rule.file.relative_to(folder), rule.line) not in unproved
+
     for item in (item for item in items if "!error" not in item.text):
         head, rules = end_of_pattern(item.text), by_line.get((item.file, item.line), [])
         body = min(at for at in (item.text.find("=>", head), item.text.find("{", head), len(item.text)) if at >= 0)
-        if item.keyword == "function" and 0 < len(users := callers(item, items)) <= MOST_CALLERS:
+        users = callers(item, items) if item.keyword == "function" else []
+        if 0 < len(users) <= MOST_CALLERS and all(map(is_proved, users)):
             yield from (Mutant(item, text, "helper", tuple(users)) for text in slips(item.text, head, len(item.text)))
         if rules and all(is_only_cover(rule, by_opcode[rule["name"]]) for rule in rules):
             yield Mutant(item, "{ }", "deleted", ())
-        if rules and item.keyword in REWRITES:
+        if rules and item.keyword in REWRITES and is_proved(item):
             kind = "several lines" if "\n" in item.text else "one line"
             yield from (Mutant(item, text, "guard", (item,)) for text in slips(item.text, head, body))
             yield from (Mutant(item, text, kind, (item,)) for text in slips(item.text, body, len(item.text)))
@@ -150,31 +160,36 @@ def outcome(mutant: Mutant, target: str, folder: Path) -> str:
     """One processor is tried first, since that is quicker and mostly enough."""
     item, original = mutant.item, mutant.item.file.read_text()
     item.file.write_text(original[:item.start] + mutant.text + original[item.start + len(item.text):])
-    command: list[object] = ["weir-gen", "-I", folder, "--threads=1", folder / target / f"{target}.wtd"]
+    command: list[object] = ["weir-gen", "-I", folder, folder / target / f"{target}.wtd"]
     processors = [[f"-mcpu={QUICK_PROCESSOR[target]}"], []] if target in QUICK_PROCESSOR else [[]]
     verdicts = []
     for flags in processors:
         verdicts = []
         for rule in mutant.rules:
-            verdicts.append(verdict([*command, *flags, "--prove", f"--only={rule.file}:{rule.line}"]))
+            verdicts.append(verdict([*command, *flags, "--prove", "--threads=1", f"--only={rule.file}:{rule.line}"]))
             if verdicts[-1] in ("caught", "invalid"):
                 break
+        else:
+            verdicts += [verdict([*command, *flags, "--check"])] if not verdicts or "missed" in verdicts else []
         if {"caught", "invalid"} & set(verdicts):
             break
-    else:
-        if (not verdicts or "missed" in verdicts) and verdict([*command, "--check"]) == "caught":
-            verdicts = ["caught"]
     item.file.write_text(original)
     return next((one for one in ("caught", "invalid", "missed", "right") if one in verdicts), "missed")
 
 
-def main(count: int, percent: int) -> int:
+def unproved_in(outputs: list[str]) -> set[tuple[Path, int]]:
+    text = "".join(Path(output).read_text() for output in outputs)
+    return {(Path(file), int(line)) for file, line in re.findall(r"^.*targets/(\S+):(\d+): (?:tested|not )", text, re.M)}
+
+
+def try_mutants(share: int, count: int, outputs: list[str]) -> Counter[tuple[str, str]]:
+    """Takes every SHARES-th mutant of each pile, until `count` have been caught or missed."""
     results: Counter[tuple[str, str]] = Counter()
     with tempfile.TemporaryDirectory() as work:
         folder = Path(shutil.copytree(seam.ROOT / "targets", Path(work) / "targets"))
         piles: dict[tuple[str, str], list[Mutant]] = {(target, kind): [] for target in TURNS for kind in KINDS}
         for target in set(TURNS):
-            for mutant in sorted(mutants_of(target, folder), key=Mutant.place_in_sample):
+            for mutant in sorted(mutants_of(target, folder, unproved_in(outputs)), key=Mutant.place_in_sample)[share::SHARES]:
                 piles[target, mutant.kind].append(mutant)
         for target, kind in zip(cycle(TURNS), cycle(KINDS)):
             if sum(number for (_, result), number in results.items() if result in ("caught", "missed")) == count:
@@ -183,7 +198,15 @@ def main(count: int, percent: int) -> int:
                 mutant = piles[target, kind].pop()
                 results[kind, result := outcome(mutant, target, folder)] += 1
                 if result == "missed":
-                    print(f"missed: {target}/{mutant.item.file.name}:{mutant.item.line}: {kind}: {mutant.text}", flush=True)
+                    changed = set(mutant.text.splitlines()) - set(mutant.item.text.splitlines())
+                    print(f"missed: {target}/{mutant.item.file.name}:{mutant.item.line}: {kind}:", *changed, flush=True)
+    return results
+
+
+def main(count: int, percent: int, outputs: list[str]) -> int:
+    with ThreadPoolExecutor(SHARES) as pool:
+        shares = pool.map(lambda share: try_mutants(share, len(range(share, count, SHARES)), outputs), range(SHARES))
+        results = sum(shares, Counter[tuple[str, str]]())
     for kind in dict.fromkeys(KINDS):
         print(f"{kind}: {results[kind, 'caught']} caught, {results[kind, 'missed']} missed, {results[kind, 'right']} still right")
     caught = sum(results[kind, "caught"] for kind in set(KINDS))
@@ -192,4 +215,4 @@ def main(count: int, percent: int) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main(int(sys.argv[1]), int(sys.argv[2])))
+    sys.exit(main(int(sys.argv[1]), int(sys.argv[2]), sys.argv[3:]))

@@ -150,7 +150,8 @@ static int compare_function(Input inputs[2], const Options *options, Text symbol
     complain(inputs->tool, "'%.*s' differs\n%.*s", (int)symbol.length - 1, symbol.start + 1, (int)report.length - 1,
              report.start);
   if (verdict == VERDICT_SAME)
-    printf("%.*s: the same in %u runs\n", (int)symbol.length - 1, symbol.start + 1, comparison.runs);
+    printf("%.*s: the same in %u runs%s\n", (int)symbol.length - 1, symbol.start + 1, comparison.runs,
+           comparison.is_observed ? "" : ", in which neither has returned a value, stored or done anything");
   unload(&inputs[0]);
   unload(&inputs[1]);
   return verdict == VERDICT_SAME ? EXIT_OK : verdict == VERDICT_DIFFERENT ? EXIT_BAD_INPUT : EXIT_NOT_RUN;
