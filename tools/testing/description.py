@@ -62,10 +62,13 @@ class Description:
         return f"s{bits}"
 
     def operand(self, written: Json) -> Operand:
-        """An immediate with no declared range gets small numbers."""
+        """An immediate with no declared range gets its default, or else small numbers."""
         kind, name = (written["parts"][0] if written["kind"] == "named" else written)["parts"][-2:]
         fields = self.declarations[kind]["fields"] if self.kind_of(kind) == "operand" else {}
         classes = [one for one in [kind, *flat(fields.get("value"))] if self.kind_of(one) == "regclass"]
+        default = written["parts"][-1] if written["kind"] == "named" else None
+        if kind == "imm" and isinstance(default, int):
+            return Operand(name, "", range(default, default + 1))
         scale = fields.get("scale", 1)
         highest = scale << (fields["signed"] - 1 if "signed" in fields else fields.get("unsigned", 4))
         return Operand(name, classes[0] if classes else "", range(-highest * ("signed" in fields), highest, scale))

@@ -94,7 +94,7 @@ def new_round(subject: Subject, number: int, word: int, chance: random.Random) -
 def candidates(instruction: Instruction, chance: random.Random) -> list[Form]:
     """With memory the immediates stay small, so that the address stays in the window."""
     def number(numbers: range) -> int:
-        near = [one * numbers.step for one in range(-2, 4) if one * numbers.step in numbers]
+        near = [one * numbers.step for one in range(-2, 4) if one * numbers.step in numbers] or [numbers[0]]
         if instruction.has_any("loads", "stores"):
             return chance.choice(near)
         return chance.choice([chance.choice(near), numbers[-1], chance.choice(numbers), chance.choice(numbers[:64])])
@@ -138,7 +138,7 @@ def accepted(names: list[str], attempt: Callable[[list[str]], "subprocess.Comple
 
 def encode(bench: Bench, subjects: dict[str, Subject], names: list[str]) -> "subprocess.CompletedProcess[str]":
     """Leaves an object file if it succeeds."""
-    path = bench.work / f"{names[0]}.mir"
+    path = bench.work / f"from_{names[0]}.mir"  # A message with this name must not seem to name the function.
     path.write_text("".join(subjects[name].text for name in names))
     done = commands.run(bench.options.selector, *bench.target(), path, "-o", path.with_suffix(".out"), check=False)
     if not done.returncode:
