@@ -41,7 +41,8 @@ static void enter_function(Machine *machine, const Lifted *lifted, uint32_t bloc
   Frame frame = {.lifted = lifted, .cells = NEW_ARRAY(machine->arena, Cell, function->values.count)};
   frame.waiting = NEW_ARRAY(machine->arena, uint64_t, function->blocks.count);
   frame.waiting[block] = lanes;
-  frame.is_outermost = !wave->frames.count || (machine->frame->is_outermost && is_tail_call(machine));
+  frame.is_outermost =
+      !wave->frames.count || (wave->frames.items[wave->frames.count - 1].is_outermost && is_tail_call(machine));
   PUSH(machine->arena, wave->frames, frame);
 }
 

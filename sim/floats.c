@@ -98,7 +98,7 @@ Number weir_loosened(const Operation *operation, Number exact) {
   if (primitive < DO_FDIV || primitive > DO_FCOS) return exact;
   double a = decode(operation->inputs[0].bits, operation->width),
          b = decode(operation->inputs[1].bits, operation->width);
-  uint32_t width = operation->width, rough = 1U << fraction_bits(width) / 2;
+  uint32_t width = operation->width, rough = 1U << smaller(fraction_bits(width) / 2, 31);
   Number anything = {exact.bits, ~(Bits)0};
   bool is_relaxed = operation->flags & (WEIR_FLAG_AFN | WEIR_FLAG_ARCP);
   if (primitive == DO_FDIV && is_relaxed)

@@ -207,6 +207,48 @@ static void inherit_access(const Lifter *lifter, Instruction *built, const Instr
   if (!access.has_next) weir_set_memory(function, built, weir_memory_new(function, access));
 }
 
+static bool writes_part_of(const Function *function, const Instruction *first, const Instruction *end,
+                           Operand physical) {
+  const WeirRegisterInfo *all = function->target->registers, *whole = &all[operand_index(physical)];
+  for (const Instruction *at = first; at != end; at = at->next) {
+    if (!at->result_count || !is_physical(at->operands[0])) continue;
+    const WeirRegisterInfo *written = &all[operand_index(at->operands[0])];
+    if (written->offset < whole->offset + whole->bits && whole->offset < written->offset + written->bits) return true;
+  }
+  return false;
+}
+
+// A register that an instruction clobbers is undefined afterwards, unless its meaning says what is left there. The mask
+// and the stack pointer are clobbered only by pseudo-instructions that the host expands.
+static void spoil_clobbered(const Lifter *lifter, Instruction *anchor, Instruction *end, const Instruction *root) {
+  enum { CLOBBERED = OPERAND_IMPLICIT | OPERAND_DEFINES | OPERAND_DEAD };
+  Function *function = lifter->function;
+  const WeirTarget *target = function->target;
+  for (uint32_t index = 0; index < root->operand_count && !has_property(function, root, WEIR_IS_CALL); index++) {
+    Operand operand = root->operands[index];
+    if (!is_physical(operand) || (operand & CLOBBERED) != CLOBBERED) continue;
+    const WeirRegisterInfo *info = &target->registers[operand_index(operand)];
+    bool is_mask = target->execution_mask && info->offset == target->registers[target->execution_mask].offset;
+    if (is_mask || operand_index(operand) == lifter->module->meanings->stack_pointer ||
+        writes_part_of(function, resume_after(anchor), end, operand))
+      continue;
+    Builder builder = builder_before(function, end, root);
+    Operand garbage = weir_emit_value(&builder, G_IMPLICIT_DEF, weir_scalar(info->bits), 0, 0, 0);
+    weir_emit(&builder, COPY, 1, (Operand[]){make_operand(OPERAND_REGISTER, operand_index(operand)), garbage}, 2);
+  }
+}
+
+// The simulator would read an immediate in a register's place as anything.
+static void require_registers(Function *function, Instruction *primitive) {
+  Declared declared = declared_operands(function, primitive);
+  for (uint32_t index = 0; index < smaller(declared.count, primitive->operand_count); index++) {
+    if (declared.operands[index].role <= WEIR_ROLE_FIXED_TYPE &&
+        operand_kind(primitive->operands[index]) == OPERAND_IMMEDIATE)
+      weir_fail(function, primitive, "operand %u is a number, and must be a register; give it a type, as in s32:$n",
+                index);
+  }
+}
+
 // A call passes the registers that its instruction lists, and a branch comes after all else that the instruction does.
 static void finish_replacement(const Lifter *lifter, Instruction *first, const Instruction *end,
                                const Instruction *root) {
@@ -238,15 +280,22 @@ static Instruction *lift_instruction(Lifter *lifter, Instruction *root) {
   const Module *module = lifter->module;
   if ((module->find_meaning ? module->find_meaning(module->finder, &lifter->rewriter, root)
                             : apply_rules(&lifter->rewriter, WEIR_SET_MEANING, root)) != REWRITTEN) {
-    if (lifter->lifted->primitives[root->opcode]) return end;
+    if (lifter->lifted->primitives[root->opcode]) {
+      require_registers(function, root);
+      return end;
+    }
     if (has_property(function, root, WEIR_IS_RETURN)) {
       weir_erase(function, root);
     } else if (is_called(function, root, "INLINEASM")) {
       lift_assembly(lifter, root);
     } else {
-      weir_fail(function, root, "the target's description does not say what this means");
+      weir_fail(function, root,
+                has_property(function, root, WEIR_IS_GENERIC)
+                    ? "neither the library nor the target says what this means"
+                    : "the target's description does not say what this means");
     }
   }
+  spoil_clobbered(lifter, anchor, end, root);
   finish_replacement(lifter, resume_after(anchor), end, root);
   return resume_after(anchor);
 }

@@ -78,10 +78,11 @@ Number weir_float_operation(const Operation *operation) {
 }
 
 // These are most of what programs and meanings do.
-#define COMMON_PRIMITIVES(X)                                                                                     \
-  X(ADD)                                                                                                         \
-  X(PTR_ADD) X(SUB) X(MUL) X(AND) X(OR) X(XOR) X(SHL) X(LSHR) X(ASHR) X(ICMP) X(TRUNC) X(ANYEXT) X(ZEXT) X(SEXT) \
-      X(FNEG) X(FABS)
+// clang-format off
+#define COMMON_PRIMITIVES(X) \
+  X(ADD) X(PTR_ADD) X(SUB) X(MUL) X(AND) X(OR) X(XOR) X(SHL) X(LSHR) X(ASHR) X(ICMP) X(TRUNC) X(ANYEXT) X(ZEXT) \
+  X(SEXT) X(FNEG) X(FABS)
+// clang-format on
 
 // Inlined into a switch over the primitives, so that each gets a loop of its own from its one definition.
 static inline void sweep_lanes(const Sweep *sweep, Primitive primitive, Number (*compute)(const Operation *)) {

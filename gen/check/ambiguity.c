@@ -127,7 +127,10 @@ static void check_crossings(Auditor *auditor, Rule *const *first, Rule *const *r
       continue;
     report_pair(auditor, *rule,
                 "this rule crosses another, and neither is narrower; state their order with 'ordered' or 'priority'",
-                *earlier, "this is the other");
+                *earlier,
+                (*earlier)->clause->is_derived ? "this is the other, which 'selects' has made; it tests the bank and "
+                                                 "the type of the result, so a narrower rule must too"
+                                               : "this is the other");
   }
 }
 

@@ -15,8 +15,9 @@ typedef struct Item {
   Kind kind;
   uint32_t source;
   bool is_root;
-  bool has_operands;  // of an instruction: the slots after its own hold its operands 1 to 3
-  const Node *known;  // its value if that is known now; or, for an opcode, one that it may be; else NULL
+  bool has_operands;   // of an instruction: the slots after its own hold its operands 1 to 3
+  bool may_be_number;  // of a value: it is a parameter, and the caller has given a number
+  const Node *known;   // its value if that is known now; or, for an opcode, one that it may be; else NULL
 } Item;
 
 typedef struct Items {

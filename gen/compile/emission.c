@@ -192,7 +192,8 @@ static Item implied_type(Emission *emission, const DeclaredOperand *operand) {
     return constant_item(compiler, KIND_TYPE, operand->detail, emission->dag->location);
   if (emission->type.kind && (operand == declared || shares_type(operand, declared))) return emission->type;
   FOR_EACH_ITEM (const Argument, input, emission->inputs) {
-    if (input->item.kind == KIND_VALUE && shares_type(input->declared, operand)) return input->item;
+    if (input->item.kind == KIND_VALUE && !input->item.may_be_number && shares_type(input->declared, operand))
+      return input->item;
   }
   for (uint32_t index = 0; index < emission->results.count; index++) {
     if (shares_type(&declared[index], operand)) return emission->results.items[index];
@@ -200,17 +201,35 @@ static Item implied_type(Emission *emission, const DeclaredOperand *operand) {
   return operand->initial ? compile_as(compiler, operand->initial, KIND_TYPE) : (Item){0};
 }
 
+// The function may have given its parameter another value since, so only the run can tell.
+static Item constant_unless_register(Compiler *compiler, Item given, Item type, Location at) {
+  Item result = new_slot(compiler, KIND_VALUE, at),
+       is_register = call_builtin(compiler, WEIR_BUILTIN_is_virtual, &given, at);
+  Label done = {0};
+  PUT(compiler, WEIR_OP_MOVE, result.source, given.source);
+  PUT(compiler, WEIR_OP_JUMP_UNLESS_EQUAL, is_register.source, constant_item(compiler, KIND_INTEGER, 0, at).source);
+  put_jump(compiler, &done);
+  Item number = new_slot(compiler, KIND_INTEGER, at);
+  PUT(compiler, WEIR_OP_TO_INTEGER, number.source, given.source);
+  Item constant = make_constant(compiler, number, type, at);
+  PUT(compiler, WEIR_OP_MOVE, result.source, constant.source);
+  place_label(compiler, &done, at);
+  return result;
+}
+
 // A number where a register belongs becomes a constant. With nothing else to go by, it has the first input's type.
 static void make_constants(Emission *emission) {
   FOR_EACH_ITEM (Argument, input, emission->inputs) {
-    if (!is_typed_role(input->declared) || !is_number(input->item)) continue;
+    if (!is_typed_role(input->declared) || !(is_number(input->item) || input->item.may_be_number)) continue;
     Item type = implied_type(emission, input->declared);
     if (!type.kind && emission->inputs.items[0].item.kind == KIND_VALUE &&
-        is_typed_role(emission->inputs.items[0].declared))
+        !emission->inputs.items[0].item.may_be_number && is_typed_role(emission->inputs.items[0].declared))
       type = emission->inputs.items[0].item;
     if (!type.kind && emission->results.count) type = emission->results.items[0];
+    if (!type.kind && input->item.may_be_number) continue;
     if (!type.kind) fail(emission->compiler->generator, input->location, "this number needs a type, as in s32:1");
-    input->item = make_constant(emission->compiler, input->item, type, input->location);
+    input->item = (is_number(input->item) ? make_constant : constant_unless_register)(emission->compiler, input->item,
+                                                                                      type, input->location);
   }
 }
 

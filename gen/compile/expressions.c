@@ -442,13 +442,16 @@ static Items compile_operator(Compiler *compiler, Node *node) {
 // ---- Calls
 
 static Items compile_call(Compiler *compiler, const Node *node) {
-  const Subroutine *callee = compile_subroutine(compiler->model, compiler->program, node->record);
-  uint32_t sources[WEIR_MAX_SOURCES], count = 0;
+  uint32_t sources[WEIR_MAX_SOURCES], count = 0, numbers = 0;
   FOR_EACH_CHILD (parameter, definition_parameters(node->record->definition)) {
-    if (parameter->text[0] != '$') continue;
-    sources[count] = compile_as(compiler, child_at(node, count), parameter_kind(compiler->generator, parameter)).source;
-    count++;
+    if (parameter->text[0] != '$' || count == WEIR_MAX_SOURCES) continue;
+    Kind kind = parameter_kind(compiler->generator, parameter);
+    Node *argument = child_at(node, count);
+    Item given = kind == KIND_VALUE ? compile_value(compiler, argument) : compile_as(compiler, argument, kind);
+    numbers |= (uint32_t)(kind == KIND_VALUE && (given.kind == KIND_INTEGER || given.may_be_number)) << count;
+    sources[count++] = coerce(compiler, given, kind, argument->location).source;
   }
+  const Subroutine *callee = compile_subroutine(compiler->model, compiler->program, node->record, numbers);
   if (callee->has_effects) note_effect(compiler, node->location);
   compiler->replaces |= callee->replaces;
   PUT(compiler, WEIR_OP_CALL, callee->index, count);

@@ -336,9 +336,9 @@ static void compile_function_body(Compiler *compiler, Node *body) {
   compile_return(compiler, ending);
 }
 
-const Subroutine *compile_subroutine(Model *model, ProgramBuilder *program, const Record *instance) {
+const Subroutine *compile_subroutine(Model *model, ProgramBuilder *program, const Record *instance, uint32_t numbers) {
   FOR_EACH_ITEM (Subroutine *, earlier, program->subroutines) {
-    if ((*earlier)->instance == instance) return *earlier;
+    if ((*earlier)->instance == instance && (*earlier)->numbers == numbers) return *earlier;
   }
   Compiler compiler = {
       .model = model, .generator = model->generator, .program = program, .subroutine = NEW(model->arena, Subroutine)};
@@ -346,14 +346,15 @@ const Subroutine *compile_subroutine(Model *model, ProgramBuilder *program, cons
     if (parameter->text[0] != '$') continue;
     if (compiler.top == WEIR_MAX_SOURCES)
       fail(model->generator, parameter->location, "a function has at most %d parameters", WEIR_MAX_SOURCES);
-    define_written_variable(&compiler, parameter,
-                            new_slot(&compiler, parameter_kind(model->generator, parameter), parameter->location),
-                            true);
+    Item item = new_slot(&compiler, parameter_kind(model->generator, parameter), parameter->location);
+    item.may_be_number = numbers >> item.source & 1;
+    define_written_variable(&compiler, parameter, item, true);
   }
   compile_function_body(&compiler, instance->body);
   if (program->functions.count > UINT16_MAX) fail(model->generator, instance->location, "there are too many functions");
   Subroutine *subroutine = compiler.subroutine;
   subroutine->instance = instance;
+  subroutine->numbers = numbers;
   subroutine->index = program->functions.count;
   subroutine->has_effects = compiler.has_effects;
   subroutine->replaces = compiler.replaces;
@@ -374,7 +375,7 @@ uint32_t compile_hook(Model *model, ProgramBuilder *program, const Node *functio
     fail(generator, function->location,
          argument_count ? "this function must take one 'int $parameter'" : "this function must have a block");
   }
-  const Subroutine *subroutine = compile_subroutine(model, program, call->record);
+  const Subroutine *subroutine = compile_subroutine(model, program, call->record, 0);
   if (argument_count &&
       (subroutine->result_count != 1 || subroutine->results[0] != KIND_INTEGER || subroutine->has_effects)) {
     fail(generator, function->location, "this function must only give an integer");

@@ -9,7 +9,7 @@
 static inline bool keeps_root(uint32_t set) { return set == WEIR_SET_INFER || set == WEIR_SET_REQUIRE; }
 
 void compile_rule_body(Compiler *compiler, Node *body);
-const Subroutine *compile_subroutine(Model *model, ProgramBuilder *program, const Record *instance);
+const Subroutine *compile_subroutine(Model *model, ProgramBuilder *program, const Record *instance, uint32_t numbers);
 Kind parameter_kind(Generator *generator, const Node *parameter);
 // A function that the runtime calls by itself, with this many integers. Returns its index.
 uint32_t compile_hook(Model *model, ProgramBuilder *program, const Node *function, uint32_t argument_count);

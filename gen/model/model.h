@@ -35,6 +35,7 @@ enum { MAX_RESULTS = 8 };
 
 typedef struct Subroutine {
   const Record *instance;
+  uint32_t numbers;     // a bit for each parameter that is a value, and to which its callers give a number
   uint32_t index, end;  // the end of its slots
   bool has_effects, has_returned, replaces;
   bool is_pure;  // its results follow from the numbers that it is given, and from features

@@ -65,7 +65,8 @@ static void set_column(Generator *generator, const Signature *signature, Case *c
     if (node->kind != NODE_STRING) integer_from(generator, node);
     chosen->details[column - types] = node;
   } else if (!has_memory || column > details + 2) {
-    fail(generator, node->location, "this column is one too many: the row has given all that %s leaves open", signature->record->name);
+    fail(generator, node->location, "this column is one too many: the row has given all that %s leaves open",
+         signature->record->name);
   } else if (column == details) {
     chosen->accessed = type_from(generator, node);
   } else {

@@ -41,7 +41,7 @@ static void assume_aligned(const Harness *harness, const Builder *builder, const
   const Signature *signature = &harness->survey->model->signatures.items[instruction->opcode];
   const Function *function = builder->function;
   for (uint32_t index = 0; index < smaller(signature->operands.count, instruction->operand_count); index++) {
-    if (strcmp(signature->operands.items[index].name, "$address") ||
+    if (strcmp(signature->operands.items[index].name, "$address") != 0 ||
         !weir_is_pointer(type_of(function, instruction->operands[index])))
       continue;
     Operand bits = as_integer(builder, instruction->operands[index]);

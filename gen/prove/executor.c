@@ -274,8 +274,7 @@ static bool pass_sources(Run *run, uint32_t operation, uint32_t open, Sources *s
 }
 
 static bool changes_ir(uint32_t operation) {
-  if (operation >= WEIR_FIRST_BUILTIN)
-    return operation >= WEIR_FIRST_BUILTIN + FIRST_EFFECT_BUILTIN || operation == WEIR_OP_remember;
+  if (operation >= WEIR_FIRST_BUILTIN) return operation >= WEIR_FIRST_BUILTIN + FIRST_EFFECT_BUILTIN;
   return (operation >= WEIR_OP_FRESH && operation <= WEIR_OP_YIELD_LIST) || operation == WEIR_OP_DONE;
 }
 
@@ -298,7 +297,7 @@ static int64_t run_fixed(Run *run, uint32_t operation) {
   const uint16_t *at = run->state.at;
   uint32_t builtin = operation - WEIR_FIRST_BUILTIN, first_value = REWRITER->function->values.count;
   bool is_builtin = operation >= WEIR_FIRST_BUILTIN;
-  Sources sources;
+  Sources sources = {0};
   if (changes_ir(operation) && !commit(run)) return GOES_ON;
   if (changes_ir(operation) && executor->is_dry) return REWRITTEN;
   if (!pass_sources(run, operation, is_builtin ? open_arguments(builtin) : 0, &sources)) return GOES_ON;

@@ -53,7 +53,8 @@ static inline Word float_result(Algebra *wave, const Operation *operation, const
   TermNode node = {TERM_FLOAT, TERM_ABSTRACT, .width = operation->width,
                    .number = primitive | operation->result << 8 | immediate->number << 64};
   for (; node.count < 3 && operation->widths[node.count]; node.count++) node.operands[node.count] = inputs[node.count];
-  if (primitive == DO_FADD || primitive == DO_FMUL || primitive == DO_FMA || primitive == DO_FMA_SCALED)
+  if (node.count >= 2 &&
+      (primitive == DO_FADD || primitive == DO_FMUL || primitive == DO_FMA || primitive == DO_FMA_SCALED))
     sort_operands(terms, node.operands, primitive != DO_FADD);
   Term result = primitive == DO_FCANONICALIZE ? inputs[0] : intern_term(terms, node);
   if (!gives_float(operation)) return result;

@@ -107,8 +107,8 @@ Term on_path(Path *path, Term term) {
 
 // The conditions of a fork that has got as far as the decision with this index.
 static TermList conditions_before(const Path *path, uint32_t end) {
-  TermList all = {0};
-  RESERVE(path->arena, all, path->fork.assumed.count + end + 1);
+  uint32_t room = path->fork.assumed.count + end + 1;
+  TermList all = {NEW_ARRAY(path->arena, Term, room), 0, room};
   FOR_EACH_ITEM (Term, assumed, path->fork.assumed) all.items[all.count++] = *assumed;
   for (uint32_t index = path->fork.settled; index < end; index++)
     all.items[all.count++] = path->decisions.items[index].condition;

@@ -127,8 +127,8 @@ static void finish_change(const Change *change) {
 }
 
 // How many definitions lie between an instruction and the value, at most; 0 if it does not depend on the value.
-static uint32_t distance_to(const Function *draft, const Instruction *user,
-                            uint32_t value) {  // NOLINT(misc-no-recursion)
+// NOLINTNEXTLINE(misc-no-recursion)
+static uint32_t distance_to(const Function *draft, const Instruction *user, uint32_t value) {
   uint32_t distance = 0;
   for (uint32_t index = 0; user && index < input_count(user); index++) {
     Operand input = inputs_of(user)[index];

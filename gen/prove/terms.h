@@ -90,9 +90,11 @@ Term not_term(Terms *terms, Term term);
 static inline bool is_number_term(Term term) { return term->kind == TERM_NUMBER; }
 bool is_zero_term(Term term);
 bool is_ones_term(Term term);
+// NOLINTBEGIN(misc-no-recursion): the simplifier builds terms from smaller ones.
 static inline Term truth_term(Terms *terms, bool truth) { return number_term(terms, 1, truth); }
 static inline Term both_terms(Terms *terms, Term a, Term b) { return basic_term(terms, BASIC_AND, a, b); }
 static inline Term either_term(Terms *terms, Term a, Term b) { return basic_term(terms, BASIC_OR, a, b); }
+// NOLINTEND(misc-no-recursion)
 static inline Term equals_number(Terms *terms, Term a, Bits number) {
   return basic_term(terms, BASIC_EQUAL, a, number_term(terms, a->width, number));
 }

@@ -231,7 +231,9 @@ static void describe_stack_object(Reader *reader, Symbol *symbol) {
   const YamlNode *likely = is_fixed ? NULL : stack_object_at(reader, number);
   if (likely && texts_equal(weir_yaml_text(likely, "id"), number)) object = likely;
   while (object && !texts_equal(weir_yaml_text(object, "id"), number)) object = object->next;
-  if (!object) weir_reject(reader, symbol->name, "there is no such stack object");
+  if (!object)
+    weir_reject(reader, symbol->name,
+                "there is no such stack object; the function's 'stack:' or 'fixedStack:' must list it");
   Text texts[] = {weir_yaml_text(object, "size"), weir_yaml_text(object, "alignment"),
                   weir_yaml_text(object, "offset")};
   int64_t numbers[3] = {0};

@@ -28,10 +28,15 @@ class Editor:
             raise EOFError(f"the server has ended with status {self.server.wait()}")
         return json.loads(self.server.stdout.read(int(header.split()[1])))
 
+    def next_with(self, key: str) -> Json:
+        while key not in (message := self.receive()):
+            pass
+        return message
+
     def ask(self, method: str, parameters: Json) -> Json:
         """Gives the whole response."""
         self.send(id=1, method=method, params=parameters)
-        return next(message for message in iter(self.receive, None) if "id" in message)
+        return self.next_with("id")
 
     def ask_at(self, method: str, file: Path, line: int, column: int) -> Json:
         place = {"textDocument": {"uri": file.as_uri()}, "position": {"line": line, "character": column}}
@@ -40,10 +45,11 @@ class Editor:
     def edit(self, file: Path, text: str, opens: bool = False) -> Json:
         """Gives the file's diagnostics, once they have come."""
         document = {"uri": file.as_uri(), "text": text}
-        change = {"textDocument": document} if opens else {"textDocument": document, "contentChanges": [{"text": text}]}
+        change: Json = {"textDocument": document} if opens else {"textDocument": document, "contentChanges": [{"text": text}]}
         self.send(method="textDocument/didOpen" if opens else "textDocument/didChange", params=change)
-        lists = (message["params"] for message in iter(self.receive, None) if "params" in message)
-        return next(one["diagnostics"] for one in lists if one["uri"] == file.as_uri())
+        while (sent := self.next_with("params")["params"])["uri"] != file.as_uri():
+            pass
+        return sent["diagnostics"]
 
     def megabytes(self) -> float:
         return int(re.findall(r"VmRSS:\s*(\d+)", Path(f"/proc/{self.server.pid}/status").read_text())[0]) / 1000

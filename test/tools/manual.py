@@ -17,6 +17,8 @@ to a description. Each is in a file of `generic/`, which is always on the includ
 This page is made from the comments in those files by `test/tools/manual.py library`. The [language server](editors.md)
 shows the same text.
 """
+HELPERS = ("resize|zero_extend|sign_extend|as_integer|part_above|invert|offset_by|with_bits|elements|is_negative|sign_of|"
+           "call_for_integer|call_for_float|integer_argument|AddressOpcodes")
 PREAMBLE = """
 defvar Floats = [s32, s64];
 include "small-cpu.wtd"
@@ -50,6 +52,10 @@ def library_page() -> str:
         page += f"\n## {title}\n"
         for entry in (entry for entry in entries() if entry.keyword == keyword):
             page += f"\n### {entry.name}\n\n`{keyword} {entry.head}`, in `generic/{entry.file}`.\n\n{entry.text}\n```wtd\n{entry.example}```\n"
+    page += "\n## Functions\n\nThese help with writing rules and meanings.\n\n| Function | In | What it gives |\n|---|---|---|\n"
+    for path in sorted((ROOT / "targets/generic").glob("*.wtd")):
+        for comment, head in re.findall(rf"((?:^//.*\n)+)^(?:function|defvar) ((?:{HELPERS})\b(?:\(.*?\))?)", path.read_text(), re.M):
+            page += f"| `{head}` | `{path.name}` | {' '.join(re.sub('^//', '', comment, flags=re.M).split())} |\n"
     return page
 
 

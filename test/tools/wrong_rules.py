@@ -161,8 +161,8 @@ def outcome(mutant: Mutant, target: str, folder: Path) -> str:
     item, original = mutant.item, mutant.item.file.read_text()
     item.file.write_text(original[:item.start] + mutant.text + original[item.start + len(item.text):])
     command: list[object] = ["weir-gen", "-I", folder, folder / target / f"{target}.wtd"]
-    processors = [[f"-mcpu={QUICK_PROCESSOR[target]}"], []] if target in QUICK_PROCESSOR else [[]]
-    verdicts = []
+    processors: list[list[str]] = [[f"-mcpu={QUICK_PROCESSOR[target]}"], []] if target in QUICK_PROCESSOR else [[]]
+    verdicts: list[str] = []
     for flags in processors:
         verdicts = []
         for rule in mutant.rules:

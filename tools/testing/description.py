@@ -58,7 +58,7 @@ class Description:
         for name in flat(self.target["types"]):
             found = re.fullmatch(r"(?:v(\d+))?s(\d+)", name)
             if found and int(found[1] or 1) * int(found[2]) == bits:
-                return f"<{found[1]} x s{found[2]}>" if found[1] else name
+                return f"<{found[1]} x s{found[2]}>" if found[1] else found[0]
         return f"s{bits}"
 
     def operand(self, written: Json) -> Operand:
