@@ -23,9 +23,9 @@ void weir_doubt(Machine *machine, uint64_t lanes, const char *reason) {
 }
 
 // One instruction means both the call and the return.
-static bool is_tail_call(const Machine *machine) {
-  const Instruction *call = machine->instruction;
-  return machine->frame->lifted->primitives[call->next->opcode] == DO_RETURN && call->next->origin == call->origin;
+static bool is_outermost_tail_call(const Frame *caller, const Instruction *call) {
+  return caller->is_outermost && caller->lifted->primitives[call->next->opcode] == DO_RETURN &&
+         call->next->origin == call->origin;
 }
 
 static void enter_function(Machine *machine, const Lifted *lifted, uint32_t block, uint64_t lanes) {
@@ -42,7 +42,7 @@ static void enter_function(Machine *machine, const Lifted *lifted, uint32_t bloc
   frame.waiting = NEW_ARRAY(machine->arena, uint64_t, function->blocks.count);
   frame.waiting[block] = lanes;
   frame.is_outermost =
-      !wave->frames.count || (wave->frames.items[wave->frames.count - 1].is_outermost && is_tail_call(machine));
+      !wave->frames.count || is_outermost_tail_call(&wave->frames.items[wave->frames.count - 1], machine->instruction);
   PUSH(machine->arena, wave->frames, frame);
 }
 
