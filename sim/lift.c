@@ -291,7 +291,7 @@ static Instruction *lift_instruction(Lifter *lifter, Instruction *root) {
     } else {
       weir_fail(function, root,
                 has_property(function, root, WEIR_IS_GENERIC)
-                    ? "neither the library nor the target says what this means"
+                    ? "the library does not say what this means, and nor does the target"
                     : "the target's description does not say what this means");
     }
   }
