@@ -57,7 +57,7 @@ foreach(file IN LISTS files)
     set_tests_properties(${file} PROPERTIES ENVIRONMENT "WEIR_C_FLAGS=-fsanitize=${WEIR_SANITIZERS}")
   endif()
   # These start first, so that they do not run alone at the end.
-  if(file MATCHES "^example/|wrong-rules|mutants|random|llvm-selection|data-races")
+  if(file MATCHES "^example/|wrong-rules|mutants|random|llvm-selection|data-races|meanings|riscv.instructions|stb_image|warnings")
     set_tests_properties(${file} PROPERTIES LABELS "${label};long" COST 1000)
   endif()
 endforeach()
